@@ -1,0 +1,65 @@
+"""Options that several commands share."""
+
+import argparse
+import math
+from typing import TYPE_CHECKING, TypeAlias
+
+if TYPE_CHECKING:
+    from canthus.face.choice import FaceChoice
+
+Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+
+MATCHERS = ("fused", "deep", "spartans", "pls")
+
+
+def add_command(commands: Commands, name: str, summary: str) -> argparse.ArgumentParser:
+    parser = commands.add_parser(name, help=summary, description=summary)
+    parser.add_argument("--json", action="store_true", help="print one JSON object a line")
+    return parser
+
+
+def add_face_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_mutually_exclusive_group()
+    group.add_argument(
+        "--face",
+        type=_face_choice,
+        metavar="largest|centre|N",
+        help="which of several faces to use; N counts from 1, as `inspect` lists them",
+    )
+    group.add_argument(
+        "--eyes",
+        type=_eyes,
+        metavar="X1,Y1,X2,Y2",
+        help="place the face by hand: the two eye centres in pixels, the image's left first",
+    )
+
+
+def add_matcher_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--matcher", choices=MATCHERS, default="fused", help="default: fused")
+
+
+def count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"expected a whole number from 1 up, not {text!r}")
+    return int(text)
+
+
+def _face_choice(text: str) -> "FaceChoice":
+    if text == "largest":
+        return "largest"
+    if text in ("centre", "center"):
+        return "centre"
+    if text.isdecimal():
+        return count(text)
+    raise argparse.ArgumentTypeError(f"expected largest, centre or a number, not {text!r}")
+
+
+def _eyes(text: str) -> tuple[tuple[float, float], tuple[float, float]]:
+    problem = argparse.ArgumentTypeError(f"expected four numbers, X1,Y1,X2,Y2, not {text!r}")
+    try:
+        x1, y1, x2, y2 = map(float, text.split(","))
+    except ValueError:
+        raise problem from None
+    if not all(map(math.isfinite, (x1, y1, x2, y2))):
+        raise problem
+    return (x1, y1), (x2, y2)

@@ -1,0 +1,1 @@
+"""The Canthus engine: forensic face comparison as a library. It imports no Qt."""

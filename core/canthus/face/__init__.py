@@ -1,0 +1,1 @@
+"""Finding faces: detection, landmarks, pose and the shape model."""

@@ -1,0 +1,70 @@
+"""The generic 3D face, and the pose that lays it over a photo's landmarks.
+
+Axes: x to the image's right, y down, z away from the camera.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from canthus.arrays import Floats
+from canthus_resources import FOLDER
+
+
+@cache
+def mean_shape() -> Floats:
+    """(79, 3), frontal, with the origin between the eye centres and those one unit apart."""
+    shape: Floats = np.load(FOLDER / "mean_shape.npy")
+    return shape
+
+
+@dataclass(frozen=True)
+class Pose:
+    """Degrees. Positive: the nose to the image's right, the nose up, the head tilted clockwise."""
+
+    yaw: float = 0.0
+    pitch: float = 0.0
+    roll: float = 0.0
+
+    @property
+    def rotation(self) -> Floats:
+        """(3, 3): nods a frontal face, then turns it, then tilts it in the image's plane."""
+        angles = np.radians([self.yaw, self.pitch, self.roll])
+        (cy, cp, cr), (sy, sp, sr) = np.cos(angles), np.sin(angles)
+        nod = np.array([[1, 0, 0], [0, cp, sp], [0, -sp, cp]])
+        turn = np.array([[cy, 0, -sy], [0, 1, 0], [sy, 0, cy]])
+        tilt = np.array([[cr, -sr, 0], [sr, cr, 0], [0, 0, 1]])
+        rotation: Floats = tilt @ turn @ nod
+        return rotation
+
+    @classmethod
+    def from_rotation(cls, rotation: Floats) -> "Pose":
+        yaw = np.arctan2(rotation[2, 0], np.hypot(rotation[0, 0], rotation[1, 0]))
+        pitch = np.arctan2(-rotation[2, 1], rotation[2, 2])
+        roll = np.arctan2(rotation[1, 0], rotation[0, 0])
+        return cls(*np.degrees([yaw, pitch, roll]).tolist())
+
+
+@dataclass(frozen=True, eq=False)
+class Camera:
+    """A scaled orthographic view: pixel = scale * (rotation @ point)[:2] + offset."""
+
+    rotation: Floats  # (3, 3)
+    scale: float  # pixels between the eyes, were the face frontal
+    offset: Floats  # (2,)
+
+    def project(self, shape: Floats) -> Floats:
+        """(n, 3) -> (n, 2)."""
+        pixels: Floats = self.scale * shape @ self.rotation[:2].T + self.offset
+        return pixels
+
+
+def fit_camera(shape: Floats, points: Floats) -> Camera:
+    """The rigid view of `shape` (n, 3) nearest to the best affine fit to `points` (n, 2)."""
+    centre, middle = shape.mean(0), points.mean(0)
+    affine = np.linalg.lstsq(shape - centre, points - middle)[0].T
+    left, stretch, right = np.linalg.svd(affine, full_matrices=False)
+    across, down = left @ right
+    rotation, scale = np.array([across, down, np.cross(across, down)]), float(stretch.mean())
+    return Camera(rotation, scale, middle - scale * rotation[:2] @ centre)

@@ -1,0 +1,1 @@
+"""Turning faces into templates, and templates into scores."""

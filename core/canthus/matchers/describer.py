@@ -1,0 +1,30 @@
+"""What every maker of templates offers."""
+
+import hashlib
+from pathlib import Path
+from typing import Protocol
+
+from canthus.arrays import Floats, Pixels
+from canthus.face.face import Face
+
+
+class Describer(Protocol):
+    """Turns a face into a unit vector. The dot product of two of them is their similarity."""
+
+    @property
+    def kind(self) -> str:
+        """Name and version, from `template_kind`. Only templates of one kind can be compared."""
+
+    @property
+    def size(self) -> int: ...
+
+    def describe(self, pixels: Pixels, face: Face) -> Floats:
+        """(size,) float32."""
+
+
+def template_kind(name: str, revision: int, *files: Path) -> str:
+    """`name-digest`, which changes with the recipe's revision and with any of its model files."""
+    digest = hashlib.sha256(str(revision).encode())
+    for file in files:
+        digest.update(file.read_bytes())
+    return f"{name}-{digest.hexdigest()[:12]}"

@@ -1,0 +1,40 @@
+"""The one runtime for every network."""
+
+import sys
+import threading
+from pathlib import Path
+from typing import Any
+
+from canthus.arrays import Floats
+
+# OpenVINO imports its model converter, and with it a telemetry client, unless that import fails.
+sys.modules.setdefault("openvino.tools.ovc", None)  # type: ignore[arg-type]
+
+import openvino
+
+
+class Network:
+    """An ONNX model with one input. Any thread may call it.
+
+    Args:
+        shape: the input's shape, with -1 for sizes that vary.
+        exact: compute in float32 even where the processor has the faster bfloat16.
+        threads: 0 for every core.
+    """
+
+    def __init__(
+        self, path: Path, shape: tuple[int, ...], *, exact: bool = False, threads: int = 0
+    ) -> None:
+        core = openvino.Core()
+        model = core.read_model(path)
+        model.reshape(list(shape))
+        settings: dict[str, Any] = {"INFERENCE_NUM_THREADS": threads, "ENABLE_CPU_PINNING": False}
+        if exact:
+            settings["INFERENCE_PRECISION_HINT"] = "f32"
+        self._compiled = core.compile_model(model, "CPU", settings)
+        self._local = threading.local()
+
+    def __call__(self, batch: Floats) -> list[Floats]:
+        if not hasattr(self._local, "request"):
+            self._local.request = self._compiled.create_infer_request()
+        return list(self._local.request.infer(batch, share_inputs=True).to_tuple())

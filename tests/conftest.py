@@ -1,0 +1,27 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_home(tmp_path_factory):
+    """No test reads or writes the user's own models, settings, caches or log."""
+    home = tmp_path_factory.mktemp("home")
+    (home / "models").mkdir()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CANTHUS_MODELS", str(home / "models"))
+        for name in ("CONFIG", "CACHE", "DATA", "STATE"):
+            patch.setenv(f"XDG_{name}_HOME", str(home / name.lower()))
+        yield home
+
+
+@pytest.fixture(scope="session")
+def engine(private_home):
+    from canthus.engine import Engine
+
+    return Engine()
