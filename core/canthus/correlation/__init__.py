@@ -1,0 +1,1 @@
+"""Correlation filters designed from synthesized poses, their planes and the PSR."""

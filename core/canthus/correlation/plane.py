@@ -1,0 +1,84 @@
+"""A correlation plane and its peak-to-sidelobe ratio (PSR)."""
+
+import csv
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from canthus.arrays import Floats, Integers
+
+MASK_RADIUS = 2  # the 5 x 5 values on the peak are no sidelobes
+WINDOW_RADIUS = 10  # the sidelobes are the rest of 21 x 21
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """A filter's response at every shift of the probe, with no shift in the middle.
+
+    The correlation is circular, so the mask and the sidelobe window wrap round the edges.
+    """
+
+    values: Floats  # (len(y), len(x)); the views that the filter was designed from peak at 1
+
+    @property
+    def x(self) -> Integers:
+        """Each column's shift to the right, in the view's pixels."""
+        return np.arange(self.values.shape[1]) - self.values.shape[1] // 2
+
+    @property
+    def y(self) -> Integers:
+        """Each row's shift downwards."""
+        return np.arange(self.values.shape[0]) - self.values.shape[0] // 2
+
+    @cached_property
+    def peak_index(self) -> tuple[int, int]:
+        """Row and column of the highest value."""
+        return divmod(int(self.values.argmax()), self.values.shape[1])
+
+    @property
+    def peak(self) -> float:
+        return float(self.values[self.peak_index])
+
+    @property
+    def shift(self) -> tuple[int, int]:
+        """How far the probe lies to the right of and below the reference."""
+        row, column = self.peak_index
+        return int(self.x[column]), int(self.y[row])
+
+    @property
+    def profiles(self) -> tuple[Floats, Floats]:
+        """The values through the peak: along `x`, and along `y`."""
+        row, column = self.peak_index
+        return self.values[row], self.values[:, column]
+
+    @cached_property
+    def sidelobes(self) -> Floats:
+        """The values in the window round the peak, without the mask."""
+        steps = np.arange(-WINDOW_RADIUS, WINDOW_RADIUS + 1)
+        row, column = self.peak_index
+        window = self.values.take(row + steps, 0, mode="wrap").take(column + steps, 1, mode="wrap")
+        outside_mask: Floats = window[np.maximum.outer(abs(steps), abs(steps)) > MASK_RADIUS]
+        return outside_mask
+
+    @property
+    def sidelobe_mean(self) -> float:
+        return float(self.sidelobes.mean())
+
+    @property
+    def sidelobe_deviation(self) -> float:
+        return float(self.sidelobes.std())
+
+    @property
+    def psr(self) -> float:
+        """(peak - sidelobe mean) / sidelobe deviation; 0 for the flat plane of a blank view."""
+        deviation = self.sidelobe_deviation
+        return (self.peak - self.sidelobe_mean) / deviation if deviation else 0.0
+
+    def save_csv(self, path: Path) -> None:
+        """Write every value, with `x` in the first row and `y` in the first column."""
+        with path.open("w", newline="", encoding="utf-8") as file:
+            writer = csv.writer(file)
+            writer.writerow(["y/x", *self.x])
+            writer.writerows([y, *row] for y, row in zip(self.y, self.values))
