@@ -1,0 +1,1 @@
+"""The gallery: subjects, photos and templates in one journalled HDF5 file."""

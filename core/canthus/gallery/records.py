@@ -1,0 +1,114 @@
+"""What goes into a gallery and comes out of it. None of these holds on to the file."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Literal
+
+from canthus.arrays import Floats
+from canthus.face.face import Face
+
+
+@dataclass(frozen=True)
+class Subject:
+    id: str  # opaque, and never changed or given to anyone else
+    label: str
+    fields: Mapping[str, str]
+    review_by: date | None
+    legal_hold: bool
+    photo_ids: tuple[str, ...]  # oldest first
+    review_ids: tuple[str, ...]  # photos that wait in the review queue
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a photo came from."""
+
+    name: str  # the file's name or path
+    source: str = ""  # who or what supplied it
+    captured: date | None = None
+    page: int | None = None  # in a file of several pictures
+    seconds: float | None = None  # into a video
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """What the engine made of the chosen face."""
+
+    face: Face
+    quality: float
+    templates: Mapping[str, Floats]  # by kind
+    thumbnail: bytes
+
+
+@dataclass(frozen=True, eq=False)
+class Undecided:
+    """Why a photo must wait for the analyst."""
+
+    reason: str
+    faces: tuple[Face, ...]
+    thumbnail: bytes
+
+
+@dataclass(frozen=True)
+class Claim:
+    """Whose photo it is said to be: the subject with that id, or else with that label.
+
+    `key_field` names one of the fields, such as a laboratory's own reference number, that tells
+    namesakes apart: a subject with another value there is someone else.
+    """
+
+    label: str
+    fields: Mapping[str, str] = field(default_factory=dict)
+    subject_id: str | None = None
+    key_field: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class NewPhoto:
+    claim: Claim
+    data: bytes
+    origin: Origin
+    finding: Analysis | Undecided
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: Literal["enrolled", "duplicate", "review", "rejected"]
+    message: str = ""
+    subject_id: str | None = None
+    photo_id: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class StoredPhoto:
+    id: str
+    subject_id: str
+    subject: str  # the label
+    sha256: str
+    origin: Origin
+    face: Face
+    quality: float
+
+
+@dataclass(frozen=True, eq=False)
+class ReviewItem:
+    """A photo in the review queue. It keeps its id when it is enrolled."""
+
+    id: str
+    subject_id: str
+    subject: str
+    origin: Origin
+    reason: str
+    faces: tuple[Face, ...]
+
+
+@dataclass(frozen=True)
+class Summary:
+    subjects: int  # without those who only have photos in the review queue
+    photos: int
+    reviews: int
+    kinds: Mapping[str, int]  # how many photos have a template of each kind
+    fields: tuple[str, ...]  # the names in use
+    revision: int  # the length of the log
+    log_hash: str
