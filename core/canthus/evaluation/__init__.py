@@ -1,0 +1,1 @@
+"""Protocols, which say what to compare, and metrics, which say how well it went."""

@@ -1,0 +1,165 @@
+"""Pair lists in the style of Labeled Faces in the Wild.
+
+    10 300                  View 2's header: folds, and pairs of each kind in a fold
+    1100                    or View 1's: pairs of each kind
+    Ann_Lee 1 4             one person: Ann_Lee/Ann_Lee_0001.jpg and Ann_Lee/Ann_Lee_0004.jpg
+    Ann_Lee 1 Bo_Chan 2     two people
+
+Cells are parted by tabs, commas, semicolons or spaces. The header may be missing or be a row of
+column names, as in the CSV copies of these lists.
+"""
+
+import csv
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from canthus.arrays import Booleans, Integers
+from canthus.errors import InputError
+from canthus.evaluation.protocol import FOLDS, Protocol
+
+LARGEST_FILE = 64_000_000  # bytes; about two million pairs
+NUMBER = re.compile(r"([0-9]{1,9})(?:\.0)?")  # data frames write 4.0 in a column with gaps
+NUMBERED_STEM = re.compile(r"[0-9]+$")
+
+
+@dataclass(frozen=True, order=True)
+class Listed:
+    person: str
+    number: int
+
+
+def read_pair_list(path: Path, photos: Path | None = None) -> Protocol:
+    """`photos` has a sub-folder for each person. By default it is looked for beside the list.
+
+    A listed photo that is missing keeps its place, and fails when it is read.
+    """
+    header, rows = _parse(path)
+    listed = sorted({photo for row in rows for photo in row})
+    index = {photo: place for place, photo in enumerate(listed)}
+    same = np.array([a.person == b.person for a, b in rows])
+    folds, own = _folds(path, header, same)
+    root = _photo_folder(path, photos, {photo.person for photo in listed})
+    return Protocol(
+        photos=tuple(_locate(root, listed)),
+        people=tuple(photo.person for photo in listed),
+        pairs=np.array([(index[a], index[b]) for a, b in rows]),
+        folds=folds,
+        refit=own,
+    )
+
+
+def _parse(path: Path) -> tuple[list[int], list[tuple[Listed, Listed]]]:
+    header: list[int] = []
+    rows = []
+    for place, (line, cells) in enumerate(_rows(path)):
+        numbers = [int(match[1]) if (match := NUMBER.fullmatch(cell)) else None for cell in cells]
+        match numbers:
+            case [_, int(first), int(second)]:
+                rows.append((Listed(cells[0], first), Listed(cells[0], second)))
+            case [_, int(first), _, int(second)]:
+                rows.append((Listed(cells[0], first), Listed(cells[2], second)))
+            case [int()] | [int(), int()] if place == 0:
+                header = [number for number in numbers if number is not None]
+            case [None, None, None] | [None, None, None, None] if place == 0:
+                pass  # column names
+            case _:
+                raise InputError(
+                    f"{path.name}, line {line}: expected “name 1 2” for one person or "
+                    f"“name 1 name 2” for two, found “{' '.join(cells)[:80]}”."
+                )
+    return header, rows
+
+
+def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
+    """Each line's number and cells, without blank lines and blank cells."""
+    try:
+        if path.stat().st_size > LARGEST_FILE:
+            raise InputError(f"{path.name} is over the {LARGEST_FILE // 10**6} MB of a pair list.")
+        lines = path.read_text(encoding="utf-8-sig").splitlines()
+        for number, line in enumerate(lines, 1):
+            separator = next((mark for mark in "\t;," if mark in line), " ")
+            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+            if kept := [cell.strip() for cell in cells if cell.strip()]:
+                yield number, kept
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from error
+    except (UnicodeError, csv.Error) as error:
+        raise InputError(f"{path.name} is not a pair list saved as UTF-8 text.") from error
+
+
+def _folds(path: Path, header: list[int], same: Booleans) -> tuple[Integers, bool]:
+    """Each pair's fold, and whether the folds are the list's own."""
+    found = int(same.sum()), int((~same).sum())
+    if not all(found):
+        raise InputError(
+            f"{path.name} needs pairs of one person and pairs of two people, "
+            f"and has {found[0]:,} and {found[1]:,}."
+        )
+    if header and found != (np.prod(header),) * 2:
+        raise InputError(
+            f"{path.name}'s first line promises {np.prod(header):,} pairs of each kind, but it has "
+            f"{found[0]:,} of one person and {found[1]:,} of two. Correct or remove that line."
+        )
+    if len(header) == 2:
+        own = header[0]
+    else:
+        # View 2 without its header still shows its folds, as equal runs of each kind in turn.
+        runs = np.diff(np.flatnonzero(np.diff(same, prepend=~same[0], append=~same[-1])))
+        own = len(runs) // 2 if not header and runs.min() == runs.max() > 1 else 1
+    count = own if own > 1 else min(FOLDS, *found)
+    folds = np.empty(len(same), int)
+    for kind, size in zip((same, ~same), found):
+        folds[kind] = np.arange(size) * count // size
+    return folds, own > 1
+
+
+def _photo_folder(path: Path, photos: Path | None, people: set[str]) -> Path:
+    """The folder that holds the listed people: the one given or the list's, or one inside it."""
+    start = photos or path.parent
+    if not start.is_dir():
+        raise InputError(f"{start} is not a folder.")
+    if _sub_folders(start).keys() & people:
+        return start
+    found = [inner for inner in _sub_folders(start).values() if _sub_folders(inner).keys() & people]
+    if len(found) > 1:
+        raise InputError(
+            f"The people of {path.name} are in more than one folder "
+            f"({', '.join(sorted(folder.name for folder in found))}). Choose the photo folder."
+        )
+    if not found:
+        raise InputError(
+            f"No person of {path.name}, such as {min(people)}, has a sub-folder in {start}. "
+            "Choose the photo folder."
+        )
+    return found[0]
+
+
+def _sub_folders(folder: Path) -> dict[str, Path]:
+    return {inner.name: inner for inner in folder.glob("*/")}
+
+
+def _locate(root: Path, listed: list[Listed]) -> Iterator[Path]:
+    """A photo is the file in its person's folder whose name ends in its number."""
+    folders = _sub_folders(root)
+    files = defaultdict(list)
+    for person in folders.keys() & {photo.person for photo in listed}:
+        for file in folders[person].glob("[!.]*"):
+            if number := NUMBERED_STEM.search(file.stem):
+                files[Listed(person, int(number[0]))].append(file)
+    for photo in listed:
+        match sorted(files[photo]):
+            case [file]:
+                yield file
+            case [first, second, *_]:
+                raise InputError(
+                    f"Photo {photo.number} of {photo.person} could be {first.name} or "
+                    f"{second.name}. Move one of them out of the folder."
+                )
+            case _:
+                name = re.sub(r"[\\/:]", "_", photo.person)  # a name never leads out of the root
+                yield root / f"{name.lstrip('.')}/{name}_{photo.number:04}.jpg".lstrip("/")

@@ -1,0 +1,50 @@
+"""The four settings in which Vareto et al. train their ensemble.
+
+Random and One-F-M train on a protocol's other folds. Dev-Eval trains on the development part of
+the same set, and Cross on another set: both are `train_on` with all of that protocol's pairs.
+
+`templates` is (photos, D), in the protocol's order, with a row of NaN for a photo that failed.
+"""
+
+import numpy as np
+
+from canthus.arrays import Booleans, Floats
+from canthus.errors import InputError
+from canthus.evaluation.protocol import Protocol
+from canthus.matchers import pls
+
+
+def train_on(
+    protocol: Protocol, templates: Floats, training: pls.Training, among: Booleans | None = None
+) -> pls.Ensemble:
+    """Each model draws from all of the protocol's pairs, or from those marked in `among`."""
+    usable = np.all(np.isfinite(templates[:, 0])[protocol.pairs], axis=1)
+    if among is not None:
+        usable &= among
+    same = protocol.same[usable]
+    if same.all() or not same.any():
+        raise InputError(
+            "PLS needs training pairs of one person and of two, with faces found and with people "
+            "who are not in the fold under test. This pair list leaves none."
+        )
+    a, b = templates[protocol.pairs[usable].T]
+    return pls.train(a, b, same, training)
+
+
+def random_setting(
+    protocol: Protocol, templates: Floats, training: pls.Training, fold: int
+) -> pls.Ensemble:
+    """Each model draws its pairs at random from all the other folds."""
+    return train_on(protocol, templates, training, protocol.training(fold))
+
+
+def one_fold_a_model(
+    protocol: Protocol, templates: Floats, components: int, fold: int
+) -> pls.Ensemble:
+    """One-F-M: each of the other folds trains one model, whole."""
+    training = pls.Training(models=1, pairs=len(protocol.pairs), components=components)
+    allowed = protocol.training(fold)
+    others = [other for other in range(protocol.fold_count) if other != fold]
+    return pls.join(
+        [train_on(protocol, templates, training, allowed & (protocol.folds == f)) for f in others]
+    )
