@@ -1,0 +1,66 @@
+"""A pyqtgraph plot in the application's colours."""
+
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QFrame
+
+from canthus_app.theme import colours, font, theme
+
+
+class Plot(pg.PlotWidget):  # type: ignore[misc]
+    """No menu, no mouse zoom. pyqtgraph renders titles and legends as HTML: escape users' text."""
+
+    def __init__(self, x_label: str = "", y_label: str = "") -> None:
+        super().__init__(enableMenu=False)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setAntialiasing(True)
+        self._series: dict[Any, int] = {}
+        item = self.getPlotItem()
+        item.setMouseEnabled(False, False)
+        item.hideButtons()
+        item.showGrid(x=True, y=True, alpha=0.35)
+        for side, text in (("bottom", x_label), ("left", y_label)):
+            axis = item.getAxis(side)
+            axis.enableAutoSIPrefix(False)
+            axis.setStyle(tickFont=font(0.88), maxTickLevel=0)
+            axis.label.setFont(font(0.92))
+            axis.setLabel(text or None)
+        theme().changed.connect(self._restyle)
+        self._restyle()
+
+    def curve(self, x: Any, y: Any, series: int = 0, name: str | None = None, **style: Any) -> Any:
+        """Add a line in the theme's colour number `series`. `style` goes to PlotDataItem."""
+        item = self.getPlotItem()
+        line = item.plot(x, y, name=name, antialias=True, **style)
+        self._series = {old: n for old, n in self._series.items() if old in item.items}
+        self._series[line] = series
+        self._colour(line, series)
+        return line
+
+    def _restyle(self) -> None:
+        item = self.getPlotItem()
+        self.setBackground(colours().panel)
+        for side in ("bottom", "left"):
+            axis = item.getAxis(side)
+            axis.setPen(colours().outline)
+            axis.setTextPen(colours().muted)
+        if item.legend:
+            item.legend.setLabelTextColor(colours().text)
+            for _, label in item.legend.items:
+                label.setText(label.text, color=colours().text)
+        for line, series in self._series.items():
+            self._colour(line, series)
+
+    def legend(self, offset: tuple[int, int] = (-10, -10)) -> None:
+        """Name the curves added from now on. A negative offset is from the right or the bottom."""
+        self.getPlotItem().addLegend(offset=offset, labelTextColor=colours().text)
+
+    @staticmethod
+    def _colour(line: Any, series: int) -> None:
+        colour = QColor(colours().series[series % len(colours().series)])
+        line.setPen(pg.mkPen(colour, width=1.6))
+        if line.opts["symbol"]:
+            line.setSymbolBrush(colour)
+            line.setSymbolPen(None)
