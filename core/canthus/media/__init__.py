@@ -1,0 +1,1 @@
+"""Photos, video frames, ANSI/NIST-ITL records and manifests, as they arrive."""

@@ -1,0 +1,43 @@
+"""Reading a file's bytes, within the size limit."""
+
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from canthus.errors import InputError
+
+MAX_BYTES = 1_000_000_000
+
+
+@contextmanager
+def open_file(path: Path) -> Iterator[BinaryIO]:
+    """Open a plain file. A failure to open or read it becomes an `InputError`."""
+    if "\0" in str(path):
+        raise InputError(f"{path.name} does not exist.")
+    try:
+        mode = path.stat().st_mode
+        if stat.S_ISDIR(mode):
+            raise InputError(f"{path.name} is a folder, not a file.")
+        if not stat.S_ISREG(mode):
+            raise InputError(f"{path.name} is not an ordinary file.")
+        with path.open("rb") as file:
+            yield file
+    except FileNotFoundError:
+        raise InputError(f"{path.name} does not exist.") from None
+    except OSError as error:
+        raise InputError(f"{path.name} cannot be read: {error.strerror}.") from None
+
+
+def read_file(path: Path) -> bytes:
+    with open_file(path) as file:
+        check_bytes(path.stat().st_size, path.name)
+        return file.read()
+
+
+def check_bytes(size: int, name: str) -> None:
+    if size == 0:
+        raise InputError(f"{name} is empty (0 bytes).")
+    if size > MAX_BYTES:
+        raise InputError(f"{name} is too large: {size:,} bytes, and the limit is 1 GB.")

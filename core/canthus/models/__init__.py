@@ -1,0 +1,1 @@
+"""Optional models: what can be installed, what is, and installing it."""

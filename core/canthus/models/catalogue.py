@@ -1,0 +1,96 @@
+"""The optional models that Canthus knows, and what a models folder holds."""
+
+import hashlib
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from canthus.errors import InputError
+from canthus.media.files import read_file
+from canthus.models.descriptor import DescriptorSpec, read_descriptor_manifest
+
+
+@dataclass(frozen=True)
+class PublishedModel:
+    name: str
+    title: str
+    purpose: str
+    repository: str  # on huggingface.co
+    file: str
+    bytes: int
+    sha256: str
+    licence: str
+
+    @property
+    def page(self) -> str:
+        """Where its makers publish it, with the licence's text."""
+        return f"https://huggingface.co/{self.repository}"
+
+
+YUNET = PublishedModel(
+    name="yunet",
+    title="YuNet",
+    purpose="a second face detector",
+    repository="opencv/face_detection_yunet",
+    file="face_detection_yunet_2023mar.onnx",
+    bytes=232_589,
+    sha256="8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4",
+    licence="MIT",
+)
+SFACE = PublishedModel(
+    name="sface",
+    title="SFace",
+    purpose="a stronger face descriptor",
+    repository="opencv/face_recognition_sface",
+    file="face_recognition_sface_2021dec_int8bq.onnx",
+    bytes=10_667_852,
+    sha256="fb143eea07838aa532d1c95df5f69899974ea0140e1fba05e94204be13ed74ee",
+    licence="Apache-2.0",
+)
+PUBLISHED = (YUNET, SFACE)
+
+
+@dataclass(frozen=True)
+class Installed:
+    detector: Path | None  # YuNet
+    descriptors: tuple[DescriptorSpec, ...]  # SFace first, then a laboratory's own by name
+    problems: dict[str, str]  # by model name: why one that is in the folder cannot be used
+
+
+def models_folder() -> Path:
+    """It need not exist: only installing a model creates it."""
+    named = os.environ.get("CANTHUS_MODELS")
+    return Path(named) if named else user_data_path("canthus", appauthor=False) / "models"
+
+
+def installed(folder: Path) -> Installed:
+    """What the folder holds, with every hash checked. It writes nothing and never fails."""
+    problems: dict[str, str] = {}
+    whole: list[PublishedModel] = []
+    for model in PUBLISHED:
+        if os.path.lexists(folder / model.file):
+            try:
+                verify(model, folder / model.file)
+                whole.append(model)
+            except InputError as error:
+                problems[model.name] = f"{model.title} is not used. {error} Install it again."
+    descriptors = []
+    if SFACE in whole:
+        descriptors.append(DescriptorSpec(SFACE.name, folder / SFACE.file, 128, SFACE.licence))
+    for manifest in sorted(folder.glob("[!.]*.toml")):
+        try:
+            descriptors.append(read_descriptor_manifest(manifest))
+        except InputError as error:
+            problems[manifest.stem] = f"The descriptor {manifest.stem} is not used. {error}"
+    return Installed(folder / YUNET.file if YUNET in whole else None, tuple(descriptors), problems)
+
+
+def verify(model: PublishedModel, path: Path) -> None:
+    """Raises `InputError` unless the file is the published one, byte for byte."""
+    data = read_file(path)
+    if len(data) != model.bytes:
+        raise InputError(f"{model.file} has {len(data):,} bytes, and should have {model.bytes:,}.")
+    if hashlib.sha256(data).hexdigest() != model.sha256:
+        raise InputError(f"{model.file} is corrupt: its SHA-256 is not the published one.")

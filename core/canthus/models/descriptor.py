@@ -1,0 +1,90 @@
+"""How to run an ONNX face descriptor, and the manifest in which a laboratory says so."""
+
+import hashlib
+import math
+import re
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from canthus.errors import InputError
+from canthus.media.files import read_file
+
+RESERVED_NAMES = ("deep", "fused", "pls", "sface", "spartans", "yunet")
+_NAME = re.compile(r"[a-z][a-z0-9_]{0,31}")
+_REQUIRED = ("size", "channels", "mean", "std")
+_OPTIONAL = ("side", "licence", "sha256")
+
+
+@dataclass(frozen=True)
+class DescriptorSpec:
+    """The network takes (1, 3, side, side) in the ArcFace five-point alignment.
+
+    Its input is (pixel - mean) / std, for pixels from 0 to 255 in the order of `channels`.
+    """
+
+    name: str
+    path: Path
+    size: int  # of the descriptor
+    licence: str = "not stated"
+    side: int = 112
+    channels: Literal["RGB", "BGR"] = "RGB"
+    mean: tuple[float, float, float] = (0.0, 0.0, 0.0)
+    std: tuple[float, float, float] = (1.0, 1.0, 1.0)
+
+
+def read_descriptor_manifest(manifest: Path) -> DescriptorSpec:
+    """`NAME.toml`, which describes `NAME.onnx` beside it."""
+    name, network = manifest.stem.lower().replace("-", "_"), manifest.with_suffix(".onnx")
+    if not _NAME.fullmatch(name) or name in RESERVED_NAMES:
+        raise InputError(
+            f"Rename {manifest.name} and its network. A name has up to 32 letters, digits and"
+            f" underscores, starts with a letter, and is none of {', '.join(RESERVED_NAMES)}."
+        )
+    try:
+        settings = tomllib.loads(read_file(manifest).decode("utf-8-sig"))
+        spec = _spec(name, network, settings)
+    except ValueError as error:
+        raise InputError(f"{manifest.name} is no valid manifest: {error}.") from None
+    digest = hashlib.sha256(read_file(network)).hexdigest()
+    if str(settings.get("sha256", digest)).lower() != digest:
+        raise InputError(f"{network.name} is corrupt: its SHA-256 is not the one in its manifest.")
+    return spec
+
+
+def _spec(name: str, network: Path, settings: dict[str, Any]) -> DescriptorSpec:
+    if unknown := sorted(set(settings) - {*_REQUIRED, *_OPTIONAL}):
+        raise ValueError(f"{unknown[0]} is none of {', '.join(_REQUIRED + _OPTIONAL)}")
+    # A wrong guess at these would still give descriptors, only worse ones, so none has a default.
+    if missing := [key for key in _REQUIRED if key not in settings]:
+        raise ValueError(f"it lacks {', '.join(missing)}")
+    channels = str(settings["channels"]).upper()
+    if channels not in ("RGB", "BGR"):
+        raise ValueError(f'channels must be "RGB" or "BGR", not {settings["channels"]!r}')
+    std = _per_channel("std", settings["std"])
+    if min(std) <= 0:
+        raise ValueError("std must be above 0")
+    return DescriptorSpec(
+        name,
+        network,
+        size=_whole("size", settings["size"], 2, 8192),
+        licence=str(settings.get("licence", DescriptorSpec.licence)),
+        side=_whole("side", settings.get("side", DescriptorSpec.side), 16, 1024),
+        channels="RGB" if channels == "RGB" else "BGR",
+        mean=_per_channel("mean", settings["mean"]),
+        std=std,
+    )
+
+
+def _whole(key: str, value: object, least: int, most: int) -> int:
+    if not isinstance(value, int) or not least <= value <= most:
+        raise ValueError(f"{key} must be a whole number from {least} to {most}, not {value!r}")
+    return value
+
+
+def _per_channel(key: str, value: Any) -> tuple[float, float, float]:
+    numbers = value if isinstance(value, list) else [value] * 3
+    if len(numbers) != 3 or not all(type(n) in (int, float) and math.isfinite(n) for n in numbers):
+        raise ValueError(f"{key} must be one number or a list of three, not {value!r}")
+    return float(numbers[0]), float(numbers[1]), float(numbers[2])
