@@ -1,0 +1,1 @@
+"""3D-GEM: a face from one photo, seen from other directions."""

@@ -1,0 +1,76 @@
+"""One person's 3D face: the generic depth under their own landmarks, textured by their photo."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from canthus.arrays import Floats, Pixels
+from canthus.face import landmarks
+from canthus.face.face import Face
+from canthus.face.shape import mean_shape
+from canthus.synthesis.mesh import generic_face
+from canthus.synthesis.raster import rasterize, vertex_areas
+from canthus.synthesis.window import cut_out
+
+DETAIL = 160  # the most pixels between the eyes that a texture keeps
+_STIFFNESS = 0.2  # holds a landmark to the mean face in a direction that the photo foreshortens
+_SHADOW_MAP = 96  # side of the z-buffer that finds what the photo's own view hid
+_CLEARANCE = 0.12  # eye distances behind the nearest surface at which a vertex is hidden
+
+
+@dataclass(frozen=True, eq=False)
+class FaceModel:
+    """A row for each vertex of the generic mesh."""
+
+    vertices: Floats  # (n, 3), frontal, in the mean shape's axes and units
+    texture: Pixels  # the photo around the face
+    scale: float  # the texture's pixels between the eyes, were the face frontal
+    places: Floats  # (n, 2) in the texture
+    areas: Floats  # (n,): how much of the photo lies around the vertex, in square eye distances
+    seen: Floats  # (n,), 0 to 1; 0 where covered, or hidden behind another part of the face
+
+
+def build_model(pixels: Pixels, face: Face, detail: float = DETAIL) -> FaceModel:
+    """Eq. 1-2. A turned photo's landmarks are first turned frontal on the generic depth."""
+    mesh, generic = generic_face()
+    camera = face.camera
+    offsets = (face.points - camera.project(mean_shape())) / camera.scale
+    turned = generic @ camera.rotation.T.astype(np.float32)
+    turned[:, :2] += mesh.warp(offsets)
+    zoom = min(detail / camera.scale, 1)
+    texture, places = cut_out(pixels, camera.scale * turned[:, :2] + camera.offset, zoom)
+    uncovered = np.clip(4 * mesh.warp(face.visible) - 1.5, 0, 1)
+    return FaceModel(
+        np.column_stack([mesh.warp(_frontal_landmarks(offsets, camera.rotation)), generic[:, 2]]),
+        texture,
+        zoom * camera.scale,
+        places,
+        vertex_areas(turned, mesh.triangles),
+        uncovered * _unhidden(turned),
+    )
+
+
+def _frontal_landmarks(offsets: Floats, rotation: Floats) -> Floats:
+    """(79, 2): the x and y that explain the photo's `offsets` from the mean face seen alike."""
+    seen = rotation[:2, :2]
+    gram = seen.T @ seen
+    moves = offsets @ seen @ np.linalg.inv(gram + _STIFFNESS * (np.eye(2) - gram))
+    # The more a face is turned, the less its photo says about asymmetry.
+    symmetric = (moves + moves[landmarks.MIRROR] * (-1, 1)) / 2
+    moves += min(2 * abs(rotation[2, 0]), 1) * (symmetric - moves)
+    points = (mean_shape()[:, :2] + moves) @ (1, 1j)
+    left, right = landmarks.anchors(points[:, None])[:2, 0]
+    levelled = (points - (left + right) / 2) / (right - left)
+    return np.column_stack([levelled.real, levelled.imag])
+
+
+def _unhidden(turned: Floats) -> Floats:
+    """(n,): 1 for the vertices that the camera sees, fading to 0 behind a nearer surface."""
+    flat = turned[:, :2] - turned[:, :2].min(0)
+    on_map = np.column_stack([flat * ((_SHADOW_MAP - 1) / flat.max()), turned[:, 2]])
+    no_values = np.empty((len(turned), 0), np.float32)
+    nearest, _ = rasterize(on_map, generic_face()[0].triangles, no_values, _SHADOW_MAP, _SHADOW_MAP)
+    columns, rows = np.rint(on_map[:, :2]).astype(int).T
+    behind = turned[:, 2] - nearest[rows, columns]
+    unhidden: Floats = np.clip(2 - 2 * behind / _CLEARANCE, 0, 1)
+    return unhidden

@@ -1,0 +1,85 @@
+"""A face model seen from another direction."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from canthus.arrays import Booleans, Floats, Pixels
+from canthus.face.shape import Pose
+from canthus.synthesis.mesh import generic_face
+from canthus.synthesis.model import FaceModel
+from canthus.synthesis.raster import blend, rasterize, vertex_areas
+from canthus.synthesis.window import WINDOWS, Region, Window, cut_out
+
+MAX_YAW = 60.0  # degrees either way; the generic depth is not to be trusted further
+MAX_PITCH = 30.0
+# Texture stretched this many times starts to give way, and is gone before it can streak.
+_STRETCH_FADES, _STRETCH_ENDS = 2.0, 4.0
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """Where the photo does not show the surface, its mirror half stands in, or else flat grey."""
+
+    pixels: Pixels
+    depth: Floats  # (height, width), eye distances away from the camera; NaN beside the face
+    own: Floats  # (height, width), 0 to 1: the share of a pixel that shows this very place
+    mirrored: Floats  # the share taken from the face's other half
+
+    @property
+    def mask(self) -> Booleans:
+        """(height, width): True where the photo, and not grey, gave the pixel."""
+        return self.own + self.mirrored > 0.5
+
+
+def render(
+    model: FaceModel,
+    yaw: float = 0.0,
+    pitch: float = 0.0,
+    region: Region | Window = "face",
+    size: tuple[int, int] | None = None,
+) -> View:
+    """The face at an absolute `Pose`, with level eyes. `size` is width and height."""
+    window = region if isinstance(region, Window) else WINDOWS[region]
+    if size is not None:
+        window = window.resized(*size)
+    mesh, _ = generic_face()
+    pivot = np.array([0, 0, window.pivot_depth], np.float32)
+    turned = (model.vertices - pivot) @ Pose(yaw, pitch).rotation.T.astype(np.float32) + pivot
+    needed = vertex_areas(turned, mesh.triangles)
+    texture, places = model.texture, model.places
+    if model.scale > 1.2 * window.eye_distance:
+        texture, places = cut_out(texture, places, window.eye_distance / model.scale)
+    values = np.column_stack(
+        [
+            places,
+            _trust(model.seen, model.areas, needed),
+            places[mesh.mirror],
+            _trust(model.seen[mesh.mirror], model.areas[mesh.mirror], needed),
+        ]
+    )
+    turned[:, :2] = window.eye_distance * turned[:, :2] + window.origin
+    depth, planes = rasterize(turned, mesh.triangles, values, window.width, window.height)
+    own_pixels, own = _sample(texture, *planes[:3])
+    mirrored_pixels, mirrored = _sample(texture, *planes[3:])
+    mirrored *= 1 - own
+    depth[np.isinf(depth)] = np.nan
+    return View(blend(own_pixels, own, mirrored_pixels, mirrored), depth, own, mirrored)
+
+
+def _trust(seen: Floats, available: Floats, needed: Floats) -> Floats:
+    """(n,), 0 to 1: whether the photo's `available` area can fill the view's `needed` area."""
+    stretch = np.abs(needed) / np.maximum(available, 1e-9)
+    trust: Floats = seen * np.clip(
+        (_STRETCH_ENDS - stretch) / (_STRETCH_ENDS - _STRETCH_FADES), 0, 1
+    )
+    return trust
+
+
+def _sample(texture: Pixels, columns: Floats, rows: Floats, trust: Floats) -> tuple[Pixels, Floats]:
+    """The texture at the given places, and their trust, which ends at the photo's edge."""
+    height, width = texture.shape[:2]
+    inside = (columns >= -0.5) & (columns <= width - 0.5) & (rows >= -0.5) & (rows <= height - 0.5)
+    pixels = cv2.remap(texture, columns, rows, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+    return np.asarray(pixels, np.uint8), np.clip(trust, 0, 1) * inside
