@@ -58,5 +58,8 @@ def generic_face() -> tuple[Mesh, Floats]:
         mesh = mesh.subdivided()
     flat = mesh.warp(mean_shape()[:, :2])
     places = ((flat - origin) / step).astype(np.float32)
-    sampled = cv2.remap(depth, places[None, :, 0], places[None, :, 1], cv2.INTER_LINEAR)
-    return mesh, np.column_stack([flat, sampled[0]])
+    sampled = cv2.remap(depth, places[None, :, 0], places[None, :, 1], cv2.INTER_LINEAR)[0]
+    # The map is so steep at the outline that straight edges across it would come out as teeth.
+    inward = 1 - mesh.weights[:, [*landmarks.JAW, *landmarks.FOREHEAD]].sum(1)
+    faceted = mesh.warp(sampled[: landmarks.COUNT])
+    return mesh, np.column_stack([flat, faceted + np.minimum(2 * inward, 1) * (sampled - faceted)])

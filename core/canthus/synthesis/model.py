@@ -25,6 +25,7 @@ class FaceModel:
     vertices: Floats  # (n, 3), frontal, in the mean shape's axes and units
     texture: Pixels  # the photo around the face
     scale: float  # the texture's pixels between the eyes, were the face frontal
+    yaw: float  # the photo's
     places: Floats  # (n, 2) in the texture
     areas: Floats  # (n,): how much of the photo lies around the vertex, in square eye distances
     seen: Floats  # (n,), 0 to 1; 0 where covered, or hidden behind another part of the face
@@ -44,6 +45,7 @@ def build_model(pixels: Pixels, face: Face, detail: float = DETAIL) -> FaceModel
         np.column_stack([mesh.warp(_frontal_landmarks(offsets, camera.rotation)), generic[:, 2]]),
         texture,
         zoom * camera.scale,
+        face.pose.yaw,
         places,
         vertex_areas(turned, mesh.triangles),
         uncovered * _unhidden(turned),

@@ -51,14 +51,10 @@ def render(
     texture, places = model.texture, model.places
     if model.scale > 1.2 * window.eye_distance:
         texture, places = cut_out(texture, places, window.eye_distance / model.scale)
-    values = np.column_stack(
-        [
-            places,
-            _trust(model.seen, model.areas, needed),
-            places[mesh.mirror],
-            _trust(model.seen[mesh.mirror], model.areas[mesh.mirror], needed),
-        ]
-    )
+    own = _trust(model.seen, model.areas, needed)
+    mirrored = _trust(model.seen[mesh.mirror], model.areas[mesh.mirror], needed)
+    own *= 1 - mirrored * _far_side(model, yaw)
+    values = np.column_stack([places, own, places[mesh.mirror], mirrored])
     turned[:, :2] = window.eye_distance * turned[:, :2] + window.origin
     depth, planes = rasterize(turned, mesh.triangles, values, window.width, window.height)
     own_pixels, own = _sample(texture, *planes[:3])
@@ -75,6 +71,18 @@ def _trust(seen: Floats, available: Floats, needed: Floats) -> Floats:
         (_STRETCH_ENDS - stretch) / (_STRETCH_ENDS - _STRETCH_FADES), 0, 1
     )
     return trust
+
+
+def _far_side(model: FaceModel, yaw: float) -> Floats:
+    """(n,), 0 to 1: the half that the photo turned away, as far as this view turns it back.
+
+    Small errors of depth there would drag the nose or the background across the cheek.
+    """
+    side = 1.0 if model.yaw > 0 else -1.0
+    turned_back = np.radians(np.clip(side * (model.yaw - yaw), 0, abs(model.yaw)))
+    reach = side * max(float(np.sin(turned_back)) - 0.2, 0)
+    far: Floats = np.clip(12 * reach * model.vertices[:, 0] - 0.5, 0, 1)
+    return far
 
 
 def _sample(texture: Pixels, columns: Floats, rows: Floats, trust: Floats) -> tuple[Pixels, Floats]:
