@@ -1,9 +1,10 @@
 """New files: private to their owner, and in place either whole or not at all."""
 
+import errno
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 
@@ -22,6 +23,9 @@ def sync_folder(folder: Path) -> None:
         descriptor = os.open(folder, os.O_RDONLY)
         try:
             os.fsync(descriptor)
+        except OSError as error:
+            if error.errno != errno.EINVAL:  # as from shares, whose server sees to it
+                raise
         finally:
             os.close(descriptor)
 
@@ -31,7 +35,6 @@ def sync(descriptor: int) -> None:
     os.fsync(descriptor)
     if sys.platform == "darwin":
         import fcntl
-        from contextlib import suppress
 
         with suppress(OSError):  # shares do not offer it
             fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)

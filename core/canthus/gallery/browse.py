@@ -1,0 +1,168 @@
+"""Filtering, sorting and paging the subjects, for a table of any length."""
+
+import json
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from enum import Enum
+from typing import Any
+
+import numpy as np
+from numpy.lib.recfunctions import repack_fields
+from numpy.typing import NDArray
+
+from canthus.arrays import Booleans, Integers
+from canthus.errors import InputError
+from canthus.gallery import subjects
+from canthus.gallery.fields import SEPARATOR, enclosed, fold
+from canthus.gallery.gallery import Gallery
+from canthus.gallery.layout import Layout, State, subject_id
+from canthus.gallery.records import Subject
+from canthus.storage.table import blocks
+
+PAGE = 256
+
+
+class Column(Enum):
+    LABEL = "label"
+    ID = "id"
+    PHOTOS = "photos"
+    REVIEW_BY = "review_by"
+    LEGAL_HOLD = "legal_hold"
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str = ""  # each word must occur in the label, the id or a field, in any letter case
+    where: Mapping[str, str] = field(default_factory=dict)  # fields and their whole values
+    sort: Column | str | None = None  # a string is a field's name; None is as enrolled
+    descending: bool = False
+    due: bool = False  # only those whose review-by date has come
+    held: bool = False  # only those under a legal hold
+
+
+def select(gallery: Gallery, query: Query) -> Integers:
+    """The rows of the subjects that fit, in order. Those with no value to sort by come last."""
+    with gallery.reading():
+        chosen = matching(gallery, query.where) & (_stored(gallery, "state") == State.ENROLLED)
+        if query.held:
+            chosen &= _stored(gallery, "legal_hold") > 0
+        if query.due:
+            days = _stored(gallery, "review_by")
+            chosen &= (days != b"") & (days <= date.today().isoformat().encode())
+        for word in fold(query.text).split():
+            chosen &= _containing(_texts(gallery, "words", _words), word)
+        rows = np.flatnonzero(chosen)
+        keys = _sort_keys(gallery, query.sort, rows)
+    order = np.argsort(keys, stable=True)[:: -1 if query.descending else 1]
+    if keys.dtype.kind in "ST":
+        order = order[np.argsort(np.strings.str_len(keys)[order] == 0, stable=True)]
+    return rows[order]
+
+
+def subjects_at(gallery: Gallery, rows: Integers) -> list[Subject | None]:
+    """None for someone who has been erased since the rows were selected."""
+    with gallery.reading() as layout:
+        return [
+            None if layout.subjects[row].state == State.ERASED else subjects.read(layout, row)
+            for row in map(int, rows)
+        ]
+
+
+def each_subject(gallery: Gallery, rows: Integers) -> Iterator[Subject]:
+    """Reads a page at a time, so that others can use the gallery in between."""
+    for start in range(0, len(rows), PAGE):
+        yield from filter(None, subjects_at(gallery, rows[start : start + PAGE]))
+
+
+def matching(gallery: Gallery, where: Mapping[str, str]) -> Booleans:
+    """For every subject's row, whether their fields have those values."""
+    with gallery.reading() as layout:
+        chosen = np.ones(len(layout.subjects), bool)
+        for name, value in where.items():
+            chosen &= _containing(_field(gallery, name, enclosed), enclosed(value))
+        return chosen
+
+
+def field_values(gallery: Gallery, name: str, limit: int = 200) -> list[str]:
+    """A field's commonest values."""
+    counts: Counter[str] = Counter()
+    with gallery.reading():
+        values = _field(gallery, name, str)
+        for rows in blocks(len(values)):
+            counts.update(SEPARATOR.join(values[rows].tolist()).split(SEPARATOR))
+    del counts[""]
+    return [value for value, _ in counts.most_common(limit)]
+
+
+def _containing(texts: NDArray[Any], part: str) -> Booleans:
+    return np.strings.find(texts, np.array(_storable(part), texts.dtype)) >= 0
+
+
+def _sort_keys(gallery: Gallery, sort: Column | str | None, rows: Integers) -> NDArray[Any]:
+    if sort is None or sort is Column.ID:
+        return rows
+    if isinstance(sort, str):
+        return _field(gallery, sort, _natural)[rows]
+    if sort is Column.LABEL:
+        return _texts(gallery, sort, lambda _, text: _natural(text["label"]))[rows]
+    return _stored(gallery, sort.value)[rows]
+
+
+_NUMBER = re.compile("[0-9]+")
+
+
+def _natural(text: str) -> str:
+    """Sorts 9 before 10, and an accented letter with its plain one."""
+    plain = unicodedata.normalize("NFD", text.casefold())
+    return _NUMBER.sub(lambda n: chr(48 + min(len(d := n[0].lstrip("0")), 48)) + d, plain)
+
+
+def _words(identifier: str, text: dict[str, Any]) -> str:
+    return "\n".join([text["label"], identifier, *text["fields"].values()]).casefold()
+
+
+def _field(gallery: Gallery, name: str, form: Callable[[str], str]) -> NDArray[Any]:
+    known = {fold(known): known for known in gallery.summary().fields}
+    if fold(name) not in known:
+        names = ", ".join(known.values()) or "none"
+        raise InputError(f"No subject has a field named {name}. The gallery's fields: {names}.")
+    name = known[fold(name)]
+    return _texts(gallery, (form, name), lambda _, text: form(text["fields"].get(name, "")))
+
+
+def _stored(gallery: Gallery, name: str) -> NDArray[Any]:
+    def load(layout: Layout, rows: Integers) -> NDArray[Any]:
+        values = layout.subjects.take(rows)[["state", "legal_hold", "review_by", "photos"]]
+        packed: NDArray[Any] = repack_fields(values)
+        return packed
+
+    with gallery.reading() as layout:
+        return gallery.mirrors.get(layout, "subjects", "subjects", load)[name]
+
+
+def _texts(
+    gallery: Gallery, key: Hashable, derive: Callable[[str, dict[str, Any]], str]
+) -> NDArray[Any]:
+    """A string for every subject's row, derived from their id and their stored text."""
+
+    def load(layout: Layout, rows: Integers) -> NDArray[Any]:
+        values = layout.subjects.take(rows)
+        texts = layout.text.take(values["text"].tolist())
+        decoded = json.loads(b"[" + b",".join(text or b"null" for text in texts) + b"]")
+        derived = [
+            _storable(derive(subject_id(row, tag), text)) if text else ""
+            for row, tag, text in zip(rows.tolist(), values["tag"].tolist(), decoded)
+        ]
+        return np.array(derived, np.dtypes.StringDType())
+
+    with gallery.reading() as layout:
+        return gallery.mirrors.get(layout, "subjects", key, load)
+
+
+def _storable(text: str) -> str:
+    """NumPy refuses the lone surrogates that file names can hold."""
+    return text if text.isascii() else text.encode(errors="replace").decode()

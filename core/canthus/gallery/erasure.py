@@ -1,0 +1,79 @@
+"""Erasure: whatever held a person is overwritten with zeros, in the same commit."""
+
+import re
+from dataclasses import dataclass, replace
+
+from canthus.gallery import photos, subjects
+from canthus.gallery.fields import fold
+from canthus.gallery.gallery import Gallery
+from canthus.gallery.layout import Layout, State
+
+COPIES_REMAIN = "Backups, exports and saved cases keep their own copies."
+
+
+@dataclass(frozen=True)
+class Erasure:
+    subject_id: str
+    photos: int  # with those that waited for review
+    message: str
+
+
+def erase(gallery: Gallery, subject_id: str) -> Erasure:
+    with gallery.writing() as layout:
+        subject = subjects.row_of(layout, subject_id)
+        subjects.require_no_hold(layout, subject)
+        rows = layout.by_subject[subject]
+        hashes = {layout.photos[row].sha256.decode() for row in rows}
+        _erase(layout, subject)
+        copies = (row for sha256 in hashes for row in photos.with_hash(layout, sha256))
+        others = sorted({subjects.id_of(layout, layout.photos[row].subject) for row in copies})
+    _erase_from_memory(gallery)
+    shared = f" The same photo is still held for {', '.join(others)}." if others else ""
+    return Erasure(subject_id, len(rows), f"Erased from this gallery.{shared} {COPIES_REMAIN}")
+
+
+def remove_photo(gallery: Gallery, photo_id: str) -> None:
+    """Erase one photo, enrolled or waiting for review."""
+    with gallery.writing() as layout:
+        row = photos.row_of(layout, photo_id)
+        subject = layout.photos[row].subject
+        subjects.require_no_hold(layout, subject)
+        photos.wipe(layout, row)
+        erase_if_never_enrolled(layout, subject)
+    _erase_from_memory(gallery)
+
+
+def erase_if_never_enrolled(layout: Layout, subject: int) -> None:
+    """With nothing left to review, no list would show them, and their name would linger."""
+    if layout.subjects[subject].state == State.WAITING and not layout.by_subject[subject]:
+        _erase(layout, subject)
+
+
+def _erase(layout: Layout, subject: int) -> None:
+    identifier, text = subjects.id_of(layout, subject), subjects.text_of(layout, subject)
+    for row in layout.by_subject[subject]:
+        photos.wipe(layout, row)
+    for row in text.former:
+        if layout.photos[row].state != State.ERASED:
+            _forget_name(layout, row, text.label)
+    subjects.wipe(layout, subject)
+    layout.log.add("erase", identifier)
+
+
+def _forget_name(layout: Layout, row: int, label: str) -> None:
+    """A photo that moved to someone else still says whose folder it came from."""
+    text = photos.text_of(layout, row)
+    words = set(re.findall(r"[^\W_]+", fold(f"{label} {text.enrolled_as}"))) or {fold(label)}
+    name, source = (
+        "" if any(word in fold(value) for word in words) else value
+        for value in (text.origin.name, text.origin.source)
+    )
+    name = name or photos.id_of(layout, row)
+    origin = replace(text.origin, name=name, source=source)
+    photos.rewrite(layout, row, replace(text, origin=origin, enrolled_as=""))
+    layout.log.add("edit photo", photos.id_of(layout, row))
+
+
+def _erase_from_memory(gallery: Gallery) -> None:
+    with gallery.reading() as layout:
+        gallery.mirrors.update(layout)

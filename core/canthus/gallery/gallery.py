@@ -1,0 +1,129 @@
+"""An open gallery, and looking things up in it. The modules beside this one change and scan it."""
+
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Literal, Self
+
+import numpy as np
+
+from canthus.arrays import Integers
+from canthus.gallery import photos, subjects
+from canthus.gallery.fields import tidy
+from canthus.gallery.layout import FORMAT, Layout, State
+from canthus.gallery.mirrors import Mirrors
+from canthus.gallery.records import Origin, ReviewItem, StoredPhoto, Subject, Summary
+from canthus.storage.file import JournalledFile, creating
+from canthus.storage.log import Entry
+
+
+class Gallery:
+    """Any thread may call it, and any call may have to wait for another thread's."""
+
+    def __init__(self, file: JournalledFile[Layout]) -> None:
+        self.file = file
+        self.path = file.path
+        self.read_only = file.read_only  # the reason, which follows "because"
+        self.mirrors = Mirrors()
+
+    @classmethod
+    def create(cls, path: Path) -> Self:
+        with creating(path, FORMAT) as root:
+            Layout(root).create()
+        return cls.open(path)
+
+    @classmethod
+    def open(cls, path: Path, read_only: bool = False) -> Self:
+        """A gallery that this instance cannot change opens read-only."""
+        return cls(JournalledFile(path, FORMAT, read_only=read_only))
+
+    @classmethod
+    def open_or_create(cls, path: Path) -> Self:
+        return cls.open(path) if path.exists() else cls.create(path)
+
+    def close(self) -> None:
+        self.file.close()
+        self.mirrors.clear()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def reading(self) -> AbstractContextManager[Layout]:
+        """Calls inside the block all see one state."""
+        return self.file.reading()
+
+    def writing(self) -> AbstractContextManager[Layout]:
+        return self.file.writing()
+
+    def require_writable(self) -> None:
+        self.file.require_writable()
+
+    def summary(self) -> Summary:
+        with self.reading() as layout:
+            totals, revision = layout.totals, len(layout.log)
+            return Summary(
+                totals.subjects,
+                totals.photos,
+                totals.reviews,
+                dict(totals.kinds),
+                tuple(totals.fields),
+                revision,
+                layout.log.hash_at(revision),
+            )
+
+    def subject(self, subject_id: str) -> Subject:
+        with self.reading() as layout:
+            return subjects.read(layout, subjects.row_of(layout, subject_id))
+
+    def find(self, label_or_id: str) -> list[Subject]:
+        """Namesakes give several. It includes those who only have photos in the review queue."""
+        with self.reading() as layout:
+            row = subjects.lookup(layout, label_or_id)
+            rows = subjects.labelled(layout, tidy(label_or_id)) if row is None else [row]
+            return [subjects.read(layout, row) for row in rows]
+
+    def photo(self, photo_id: str) -> StoredPhoto:
+        with self.reading() as layout:
+            return photos.read(layout, photos.row_of(layout, photo_id))
+
+    def original(self, photo_id: str) -> bytes:
+        with self.reading() as layout:
+            return layout.images[layout.photos[photos.row_of(layout, photo_id)].original]
+
+    def thumbnail(self, photo_id: str) -> bytes:
+        with self.reading() as layout:
+            return layout.images[layout.photos[photos.row_of(layout, photo_id)].thumbnail]
+
+    def origin(self, photo_id: str) -> Origin:
+        """Of an enrolled photo or of one in the review queue."""
+        with self.reading() as layout:
+            return photos.text_of(layout, photos.row_of(layout, photo_id)).origin
+
+    def review(self, photo_id: str) -> ReviewItem:
+        with self.reading() as layout:
+            return photos.read_review(layout, photos.row_of(layout, photo_id))
+
+    def reviews(self, start: int = 0, count: int | None = None) -> list[ReviewItem]:
+        with self.reading() as layout:
+            if not layout.totals.reviews:
+                return []
+            rows = np.flatnonzero(self.photo_column("state") == State.WAITING)[start:][:count]
+            return [photos.read_review(layout, row) for row in rows.tolist()]
+
+    def log(self, start: int = 0, count: int | None = None) -> list[Entry]:
+        with self.reading() as layout:
+            return layout.log.entries(start, len(layout.log) if count is None else start + count)
+
+    def photo_column(self, name: Literal["state", "subject"]) -> Integers:
+        """For every photo's row. It is only valid inside `reading`."""
+        with self.reading() as layout:
+            both = self.mirrors.get(layout, "photos", "owners", _states_and_subjects)
+            return both[:, int(name == "subject")]
+
+
+def _states_and_subjects(layout: Layout, rows: Integers) -> Integers:
+    # Unverified for speed: whichever row a search goes on to show is verified then.
+    values = layout.photos.column.take(rows)
+    return np.stack([values["state"], values["subject"]], 1)

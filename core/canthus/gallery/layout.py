@@ -1,0 +1,163 @@
+"""Format 1: the datasets of a gallery and what their rows mean. See docs/gallery-format.md.
+
+A subject or a photo keeps its row for good, and an erased row is all zeros.
+"""
+
+import json
+import re
+import secrets
+from collections import Counter
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import h5py
+
+from canthus.face import landmarks
+from canthus.gallery.shelf import Shelf
+from canthus.storage.chains import Chains
+from canthus.storage.file import Format
+from canthus.storage.heap import SPAN, Heap, Span, as_json
+from canthus.storage.log import Log
+from canthus.storage.table import Table
+
+
+class State(IntEnum):
+    ERASED = 0
+    WAITING = 1  # a photo in the review queue, or a subject who has had only those
+    ENROLLED = 2
+
+
+class SubjectRow(NamedTuple):
+    tag: int
+    state: int
+    legal_hold: int
+    review_by: bytes
+    photos: int
+    text: Span
+
+
+class PhotoRow(NamedTuple):
+    tag: int
+    state: int
+    subject: int
+    sha256: bytes
+    text: Span
+    original: Span
+    thumbnail: Span
+
+
+class FaceRow(NamedTuple):
+    points: Any
+    visible: Any
+    confidence: float
+    quality: float
+
+
+_SUBJECT = ["<u4", "u1", "u1", "S10", "<u4", SPAN]
+_PHOTO = ["<u4", "u1", "<u4", "S64", SPAN, SPAN, SPAN]
+_FACE = [("<f4", (landmarks.COUNT, 2)), ("u1", (landmarks.COUNT,)), "<f8", "<f8"]
+
+
+@dataclass
+class Totals:
+    """What would otherwise take a pass over the whole gallery."""
+
+    subjects: int = 0
+    photos: int = 0
+    reviews: int = 0
+    fields: dict[str, int] = field(default_factory=dict)  # subjects that have each
+    kinds: dict[str, int] = field(default_factory=dict)  # photos that have each
+    sizes: dict[str, int] = field(default_factory=dict)  # of each kind's vectors
+
+    def count_fields(self, before: dict[str, str], after: dict[str, str]) -> None:
+        if before.keys() != after.keys():
+            counts = Counter(self.fields)
+            counts.update(after.keys())
+            counts.subtract(before.keys())
+            self.fields = {name: count for name, count in counts.items() if count}
+
+
+class Layout:
+    def __init__(self, root: h5py.File) -> None:
+        self._root = root
+        self.subjects = Table(
+            root, "subjects", [*zip(SubjectRow._fields, _SUBJECT)], SubjectRow._make
+        )
+        self.photos = Table(root, "photos", [*zip(PhotoRow._fields, _PHOTO)], PhotoRow._make)
+        self.faces = Table(root, "faces", [*zip(FaceRow._fields, _FACE)], FaceRow._make)
+        self.text = Heap(root, "text")
+        self.images = Heap(root, "images")
+        self.by_label = Chains(root, "index/subjects_by_label")
+        self.by_hash = Chains(root, "index/photos_by_hash")
+        self.by_subject = Chains(root, "index/photos_by_subject")
+        self.log = Log(root)
+        self._totals: Table[tuple[Span]] = Table(root, "totals", [("text", SPAN)], tuple, chunk=1)
+        self._shelves: dict[str, Shelf] = {}
+
+    @cached_property
+    def totals(self) -> Totals:
+        return Totals(**json.loads(self.text[self._totals[0][0]]))
+
+    @property
+    def parts(self) -> list[Table[Any] | Heap]:
+        """Every dataset but the templates."""
+        chains = self.by_label, self.by_hash, self.by_subject
+        return [
+            *(self.subjects, self.photos, self.faces, self.log.table, self._totals),
+            *(table for index in chains for table in (index.first, index.next)),
+            *(self.text, self.images),
+        ]
+
+    def create(self) -> None:
+        for part in self.parts:
+            part.column.create()
+        self.totals = Totals()
+        self.log.add("create", secrets.token_hex(16))
+        self.flush()
+
+    def shelf(self, kind: str) -> Shelf:
+        if kind not in self._shelves:
+            self._shelves[kind] = Shelf(self._root, kind, self.totals.sizes[kind])
+        return self._shelves[kind]
+
+    def add_shelf(self, kind: str, size: int) -> None:
+        self.totals.sizes[kind], self.totals.kinds[kind] = size, 0
+        self.shelf(kind).create()
+
+    def remove_shelf(self, kind: str) -> None:
+        del self._root[self.shelf(kind).name]
+        del self._shelves[kind], self.totals.sizes[kind], self.totals.kinds[kind]
+
+    def flush(self) -> None:
+        (span,), text = self._totals[0], as_json(vars(self.totals))
+        if self.text[span] != text:
+            self.text.wipe(span)
+            self._totals[0] = (self.text.add(text),)
+        for part in self.parts:
+            part.flush()
+
+
+FORMAT = Format("gallery", 1, Layout)
+
+_ID = re.compile(r"([sp])(0|[1-9][0-9]{0,9})-([0-9a-f]{8})")
+
+
+def new_tag() -> int:
+    """Keeps an id from fitting whoever has its row in another gallery, or after a restore."""
+    return secrets.randbits(32)
+
+
+def subject_id(row: int, tag: int) -> str:
+    return f"s{row}-{tag:08x}"
+
+
+def photo_id(row: int, tag: int) -> str:
+    return f"p{row}-{tag:08x}"
+
+
+def parse_id(text: str) -> tuple[str, int, int]:
+    """The letter, the row and the tag. The letter is empty if the text is no id."""
+    match = _ID.fullmatch(text)
+    return (match[1], int(match[2]), int(match[3], 16)) if match else ("", 0, 0)

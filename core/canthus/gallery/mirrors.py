@@ -1,0 +1,72 @@
+"""Columns kept in memory for scanning and sorting. The log says which rows to read again."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from canthus.arrays import Integers
+from canthus.gallery.layout import Layout, parse_id
+from canthus.storage.table import blocks
+
+Loader: TypeAlias = Callable[[Layout, Integers], NDArray[Any]]
+Rows: TypeAlias = Literal["subjects", "photos"]
+
+MOST_ENTRIES = 20_000  # beyond that, reading everything again is quicker
+
+
+@dataclass
+class _Mirror:
+    table: Rows
+    load: Loader
+    values: NDArray[Any]  # with room to grow
+
+
+class Mirrors:
+    def __init__(self) -> None:
+        self._mirrors: dict[Hashable, _Mirror] = {}
+        self._revision = 0
+        self._hash = ""
+
+    def get(self, layout: Layout, table: Rows, key: Hashable, load: Loader) -> NDArray[Any]:
+        """One value for each of the table's rows. It is the mirror itself: do not change it."""
+        self.update(layout)
+        count = len(getattr(layout, table))
+        if key not in self._mirrors:
+            values = _with_room(load(layout, np.arange(0)), count)
+            for rows in blocks(count):
+                values[rows[0] : rows[-1] + 1] = load(layout, rows)
+            self._mirrors[key] = _Mirror(table, load, values)
+        return self._mirrors[key].values[:count]
+
+    def clear(self) -> None:
+        self._mirrors.clear()
+
+    def update(self, layout: Layout) -> None:
+        log = layout.log
+        if log.hash_at(self._revision) != self._hash or len(log) > self._revision + MOST_ENTRIES:
+            self.clear()
+        if self._mirrors and len(log) > self._revision:
+            entries = log.entries(self._revision, len(log))
+            if all(entry.ids for entry in entries):
+                self._reload(layout, {parse_id(name) for entry in entries for name in entry.ids})
+            else:  # a change that names no rows may have touched any
+                self.clear()
+        if self._revision != len(log) or not self._mirrors:
+            self._revision, self._hash = len(log), log.hash_at(len(log))
+
+    def _reload(self, layout: Layout, ids: set[tuple[str, int, int]]) -> None:
+        for mirror in self._mirrors.values():
+            count = len(getattr(layout, mirror.table))
+            if count > len(mirror.values):
+                mirror.values = _with_room(mirror.values, count)
+            rows = np.array(sorted(row for letter, row, _ in ids if letter == mirror.table[0]), int)
+            mirror.values[rows] = mirror.load(layout, rows)
+
+
+def _with_room(values: NDArray[Any], count: int) -> NDArray[Any]:
+    larger = np.zeros((count + count // 8 + 1024, *values.shape[1:]), values.dtype)
+    larger[: len(values)] = values
+    return larger

@@ -1,0 +1,84 @@
+"""What a search reads. A row is a photo's place, and R counts those of removed photos too.
+
+Make the calls of one search inside `with gallery.reading()`, so that they agree on the rows.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from canthus.arrays import Booleans, Floats, Integers
+from canthus.errors import GalleryError
+from canthus.gallery import photos
+from canthus.gallery.browse import matching
+from canthus.gallery.gallery import Gallery
+from canthus.gallery.layout import Layout, State
+from canthus.gallery.records import StoredPhoto
+from canthus.storage.table import Column
+
+SCAN_BLOCK = 1 << 17  # values widened at a time, which then stay in the processor's cache
+
+
+def eligible(gallery: Gallery, where: Mapping[str, str] | None = None) -> Booleans:
+    """(R,): the enrolled photos, of the subjects whose fields have those values."""
+    with gallery.reading():
+        enrolled: Booleans = gallery.photo_column("state") == State.ENROLLED
+        if where:
+            enrolled &= matching(gallery, where)[gallery.photo_column("subject")]
+        return enrolled
+
+
+def owners(gallery: Gallery) -> Integers:
+    """(R,): the subject's row for each enrolled photo, and -1 for the rest."""
+    with gallery.reading():
+        return np.where(eligible(gallery), gallery.photo_column("subject").astype(int), -1)
+
+
+def holding(gallery: Gallery, kind: str) -> Booleans:
+    """(R,): the photos that have a template of that kind. Mid-rebuild, some do not."""
+    with gallery.reading() as layout:
+        if kind not in layout.totals.kinds:
+            return np.zeros(len(layout.photos), bool)
+        return _mirrored(gallery, layout, kind, "scales") > 0
+
+
+def scan(gallery: Gallery, kind: str, queries: Floats) -> Floats:
+    """(Q, D) -> (Q, R) dot products, to about 0.001, and minus infinity where not `holding`."""
+    with gallery.reading() as layout:
+        scores = np.empty((len(queries), len(layout.photos)), np.float32)
+        if kind in layout.totals.kinds:
+            codes = _mirrored(gallery, layout, kind, "codes")
+            queries = np.asarray(queries, np.float32)
+            step = max(SCAN_BLOCK // codes.shape[1], 1)
+            widened = np.empty((step, codes.shape[1]), np.float32)
+            for start in range(0, len(codes), step):
+                block = widened[: len(codes) - start]
+                block[:] = codes[start : start + step]
+                np.matmul(queries, block.T, out=scores[:, start : start + step])
+            scores *= _mirrored(gallery, layout, kind, "scales")
+        np.copyto(scores, -np.inf, where=~holding(gallery, kind))
+        return scores
+
+
+def templates(gallery: Gallery, kind: str, rows: Integers) -> Floats:
+    """(n,) -> (n, D), exactly as they were stored."""
+    with gallery.reading() as layout:
+        rows = np.asarray(rows, int)
+        if kind not in layout.totals.kinds or not holding(gallery, kind)[rows].all():
+            raise GalleryError(f"Some photos have no template of {kind}. Rebuild the gallery.")
+        return np.ascontiguousarray(layout.shelf(kind).vectors.take(rows)["vector"])
+
+
+def photos_at(gallery: Gallery, rows: Integers) -> list[StoredPhoto]:
+    with gallery.reading() as layout:
+        return [photos.read(layout, int(row)) for row in rows]
+
+
+def _mirrored(gallery: Gallery, layout: Layout, kind: str, name: str) -> NDArray[Any]:
+    def load(layout: Layout, rows: Integers) -> NDArray[Any]:
+        column: Column = getattr(layout.shelf(kind), name)
+        return column.take(rows)
+
+    return gallery.mirrors.get(layout, "photos", (name, kind), load)

@@ -1,0 +1,53 @@
+"""The templates of one kind, in the photos' rows: exact, and as int8 codes for scanning."""
+
+from typing import Any
+from urllib.parse import quote
+
+import h5py
+import numpy as np
+from numpy.typing import NDArray
+
+from canthus.arrays import Floats, Integers
+from canthus.storage.table import Column, Table
+
+
+def quantise(vectors: Floats) -> tuple[NDArray[np.int8], Floats]:
+    """(n, d) -> codes (n, d) and scales (n,), which are never zero: vector = scale * codes."""
+    scales = np.maximum(np.abs(vectors).max(1) / np.float32(127), np.float32(1e-30))
+    return np.rint(vectors / scales[:, None]).astype(np.int8), scales
+
+
+class Shelf:
+    def __init__(self, root: h5py.File, kind: str, size: int) -> None:
+        self.name = f"templates/{quote(kind, safe='')}"
+        self.size = size
+        self.vectors: Table[tuple[Any]]
+        self.vectors = Table(root, f"{self.name}/vectors", [("vector", "<f4", (size,))], tuple)
+        self.codes = Column(root, f"{self.name}/codes", ("i1", (size,)))
+        self.scales = Column(root, f"{self.name}/scales", "<f4")  # zero where a row has none
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        return self.vectors.column, self.codes, self.scales
+
+    def create(self) -> None:
+        for column in self.columns:
+            column.create()
+
+    def put(self, rows: Integers, vectors: Floats) -> int:
+        """Returns how many of the rows had no template before."""
+        added = int((self.scales.take(rows) == 0).sum())
+        for row, vector in zip(rows.tolist(), vectors):
+            self.vectors[row] = (vector,)
+        self.vectors.flush()
+        codes, scales = quantise(vectors)
+        self.codes.put(rows, codes)
+        self.scales.put(rows, scales)
+        return added
+
+    def wipe(self, rows: Integers) -> int:
+        """Returns how many of the rows had a template."""
+        rows = rows[self.scales.take(rows) != 0]
+        for column in self.columns:
+            column.put(rows, np.zeros(len(rows), column.dtype))
+        return len(rows)

@@ -1,0 +1,118 @@
+"""Subjects' rows, with their text, index and totals kept in step."""
+
+import json
+from dataclasses import dataclass, field
+from datetime import date
+
+import numpy as np
+
+from canthus.errors import InputError
+from canthus.gallery.layout import Layout, State, new_tag, parse_id, photo_id, subject_id
+from canthus.gallery.records import Subject
+from canthus.storage.chains import bucket
+from canthus.storage.heap import as_json
+
+
+@dataclass(frozen=True)
+class SubjectText:
+    label: str
+    fields: dict[str, str]
+    # Rows of photos that moved to someone else, whose file names may still name this subject.
+    former: list[int] = field(default_factory=list)
+
+
+def lookup(layout: Layout, identifier: str) -> int | None:
+    letter, row, tag = parse_id(identifier)
+    if letter != "s":
+        return None
+    found = layout.subjects[row]
+    return row if found.state != State.ERASED and found.tag == tag else None
+
+
+def row_of(layout: Layout, identifier: str) -> int:
+    row = lookup(layout, identifier)
+    if row is None:
+        raise InputError(
+            f"No subject has the id {identifier}. They may have been merged or erased."
+        )
+    return row
+
+
+def id_of(layout: Layout, row: int) -> str:
+    return subject_id(row, layout.subjects[row].tag)
+
+
+def text_of(layout: Layout, row: int) -> SubjectText:
+    return SubjectText(**json.loads(layout.text[layout.subjects[row].text]))
+
+
+def labelled(layout: Layout, label: str) -> list[int]:
+    return [row for row in layout.by_label[bucket(label)] if text_of(layout, row).label == label]
+
+
+def read(layout: Layout, row: int) -> Subject:
+    subject, text = layout.subjects[row], text_of(layout, row)
+    ids: dict[int, list[str]] = {State.ENROLLED: [], State.WAITING: []}
+    rows = layout.by_subject[row]
+    for photo_row, photo in zip(rows, layout.photos.rows(np.array(rows, int))):
+        ids[photo.state].append(photo_id(photo_row, photo.tag))
+    return Subject(
+        subject_id(row, subject.tag),
+        text.label,
+        text.fields,
+        date.fromisoformat(subject.review_by.decode()) if subject.review_by else None,
+        bool(subject.legal_hold),
+        tuple(ids[State.ENROLLED]),
+        tuple(ids[State.WAITING]),
+    )
+
+
+def create(layout: Layout, text: SubjectText) -> int:
+    """A subject who is not listed until `admit`."""
+    row = len(layout.subjects)
+    layout.subjects[row] = layout.subjects.blank._replace(
+        tag=new_tag(), state=State.WAITING, text=layout.text.add(as_json(vars(text)))
+    )
+    layout.by_label.add(bucket(text.label), row)
+    layout.totals.count_fields({}, text.fields)
+    layout.log.add("add subject", id_of(layout, row))
+    return row
+
+
+def admit(layout: Layout, row: int, photos: int = 0) -> None:
+    """List a subject, and change their count of enrolled photos."""
+    subject = layout.subjects[row]
+    layout.totals.subjects += subject.state != State.ENROLLED
+    layout.subjects[row] = subject._replace(state=State.ENROLLED, photos=subject.photos + photos)
+
+
+def rewrite(layout: Layout, row: int, text: SubjectText) -> None:
+    subject, old = layout.subjects[row], text_of(layout, row)
+    if text == old:
+        return
+    layout.text.wipe(subject.text)
+    layout.subjects[row] = subject._replace(text=layout.text.add(as_json(vars(text))))
+    if text.label != old.label:
+        layout.by_label.remove(bucket(old.label), row)
+        layout.by_label.add(bucket(text.label), row)
+    layout.totals.count_fields(old.fields, text.fields)
+
+
+def set_retention(layout: Layout, row: int, review_by: date | None, legal_hold: bool) -> None:
+    day = review_by.isoformat().encode() if review_by else b""
+    layout.subjects[row] = layout.subjects[row]._replace(review_by=day, legal_hold=legal_hold)
+
+
+def require_no_hold(layout: Layout, row: int) -> None:
+    if layout.subjects[row].legal_hold:
+        raise InputError(f"{text_of(layout, row).label} is under a legal hold. Lift it first.")
+
+
+def wipe(layout: Layout, row: int) -> None:
+    """Overwrite a subject who has no photos left."""
+    subject, text = layout.subjects[row], text_of(layout, row)
+    layout.text.wipe(subject.text)
+    layout.by_label.remove(bucket(text.label), row)
+    layout.totals.count_fields(text.fields, {})
+    layout.totals.subjects -= subject.state == State.ENROLLED
+    layout.subjects[row] = layout.subjects.blank

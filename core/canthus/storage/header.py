@@ -1,0 +1,28 @@
+"""The first bytes of the file, in HDF5's user block: what it is, and which state it is in."""
+
+import secrets
+import struct
+from typing import BinaryIO, NamedTuple
+
+USER_BLOCK = 512
+_FORM = struct.Struct("32s32s4s")
+
+
+class Header(NamedTuple):
+    title: bytes
+    generation: bytes  # random, so that it tells files apart as well as the states of one file
+    whole: bool = True  # False while a commit is writing its pages
+
+    @classmethod
+    def read(cls, file: BinaryIO) -> "Header":
+        file.seek(0)
+        title, generation, state = _FORM.unpack(file.read(_FORM.size).ljust(_FORM.size))
+        return cls(title.rstrip(b"\0"), generation, state == b"done")
+
+    def write(self, file: BinaryIO) -> None:
+        file.seek(0)
+        file.write(_FORM.pack(self.title, self.generation, b"done" if self.whole else b"busy"))
+
+
+def new_generation() -> bytes:
+    return secrets.token_hex(16).encode()

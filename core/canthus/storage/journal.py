@@ -1,0 +1,105 @@
+"""Committing pages so that, whatever stops the work, the file has all of them or none.
+
+The old pages go to a journal beside the file, then the new pages go to the file, then the journal
+is wiped, with a sync after each step. The change takes effect once the journal no longer verifies.
+"""
+
+import hashlib
+import os
+import struct
+from contextlib import suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from canthus.storage.drafts import private, sync, sync_folder
+from canthus.storage.header import Header, new_generation
+from canthus.storage.pages import Pages
+
+MAGIC = b"Canthus journal1"
+_START = struct.Struct("<16s32s32sQ")  # magic, the generations before and after, the size before
+_PAGE = struct.Struct("<QI")  # offset, length
+_DIGEST = hashlib.sha256().digest_size
+_BLOCK = 1 << 20
+
+
+def commit(pages: Pages, journal: Path) -> None:
+    old = {offset: pages.on_disk(offset) for offset in sorted({0, *pages.changed})}
+    changed = [offset for offset, page in old.items() if pages.changed.get(offset, page) != page]
+    if not changed and not pages.tail:
+        return
+    before = Header.read(pages.disk)
+    after = before._replace(generation=new_generation())
+    after._replace(whole=False).write(pages)  # type: ignore[arg-type]
+    offsets = sorted({0, *changed})
+    record = b"".join(
+        [_START.pack(MAGIC, before.generation, after.generation, pages.size)]
+        + [_PAGE.pack(offset, len(old[offset])) + old[offset] for offset in offsets]
+    )
+    try:
+        with open(journal, "xb", buffering=0, opener=private) as file:
+            _write(file, 0, record + hashlib.sha256(record).digest())
+            sync(file.fileno())
+        sync_folder(journal.parent)
+        for offset in offsets:
+            _write(pages.disk, offset, pages.changed[offset])
+        _write(pages.disk, pages.size, pages.tail)
+        after.write(pages.disk)
+        sync(pages.disk.fileno())
+    except BaseException:
+        with suppress(OSError):  # then whoever opens the file next will do it
+            recover(pages.disk, journal)
+        raise
+    discard(journal)
+
+
+def last_committed(disk: BinaryIO, journal: Path) -> Pages:
+    """The file as it would be after `recover`. Nothing is written."""
+    pages = Pages(disk, os.fstat(disk.fileno()).st_size)
+    try:
+        content = journal.read_bytes()
+    except FileNotFoundError:
+        return pages
+    record, digest = content[:-_DIGEST], content[-_DIGEST:]
+    if not record.startswith(MAGIC) or hashlib.sha256(record).digest() != digest:
+        return pages
+    _, before, after, size = _START.unpack_from(record)
+    if Header.read(disk).generation not in (before, after) or size > pages.size:
+        return pages  # left by another file that had this name
+    pages.size, position = size, _START.size
+    while position < len(record):
+        offset, length = _PAGE.unpack_from(record, position)
+        position += _PAGE.size + length
+        pages.changed[offset] = bytearray(record[position - length : position])
+    return pages
+
+
+def recover(disk: BinaryIO, journal: Path) -> None:
+    """Undo the commit that a journal was left by, if any. It is safe to interrupt."""
+    pages = last_committed(disk, journal)
+    if pages.changed:
+        disk.truncate(pages.size)  # first, to free space on a full disk
+        for offset in sorted(pages.changed, reverse=True):  # the header last
+            if pages.on_disk(offset) != pages.changed[offset]:
+                _write(disk, offset, pages.changed[offset])
+        sync(disk.fileno())
+    discard(journal)
+
+
+def discard(journal: Path) -> None:
+    """Old pages hold personal data, and removing a file alone leaves its bytes on the disk."""
+    if not journal.exists():
+        return
+    with journal.open("r+b", buffering=0) as file:
+        size = os.fstat(file.fileno()).st_size
+        for offset in range(0, size, _BLOCK):
+            _write(file, offset, bytes(min(_BLOCK, size - offset)))
+        sync(file.fileno())
+    journal.unlink()
+
+
+def _write(file: BinaryIO, offset: int, data: bytes | bytearray) -> None:
+    """An unbuffered write may take only a part."""
+    file.seek(offset)
+    rest = memoryview(data)
+    while rest:
+        rest = rest[file.write(rest) :]
