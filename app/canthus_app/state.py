@@ -1,0 +1,137 @@
+"""What the workspaces share: the engine, the open gallery and the user's settings."""
+
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from platformdirs import user_config_path
+from PySide6.QtCore import QObject, QSettings, Signal
+
+from canthus.progress import Progress, Workflow
+from canthus_app.jobs import Job, drain
+
+if TYPE_CHECKING:  # the window must appear before these have loaded
+    from canthus.engine import Engine
+    from canthus.workflows.demo import Demo
+
+    from canthus.gallery.gallery import Gallery
+    from canthus.gallery.records import Summary
+
+Opened = tuple["Gallery", "Demo | None"]
+
+
+class AppState(QObject):
+    """Read `gallery` on the window's thread, but call it, and `engine`, only inside a job."""
+
+    gallery_opened = Signal()  # another gallery, or none
+    gallery_changed = Signal()  # its contents. Whoever writes emits this; everyone drops caches
+    summary_changed = Signal()
+    engine_changed = Signal()
+
+    def __init__(self, engine: "Engine | None" = None) -> None:
+        super().__init__()
+        file = user_config_path("canthus", appauthor=False) / "window.ini"
+        self.settings = QSettings(str(file), QSettings.Format.IniFormat)
+        self.gallery: Gallery | None = None
+        self.summary: Summary | None = None
+        self.demo: Demo | None = None  # while the open gallery is the demo's
+        self.opening, self.rebuilding, self.counting = Job(self), Job(self), Job(self)
+        self._engine = engine
+        self._engine_lock = threading.Lock()
+        self._handles: list[Gallery] = []  # all that are open, also by a job that was cancelled
+        self.opening.ended.connect(self._release)
+        self.gallery_changed.connect(self._count)
+
+    def engine(self) -> "Engine":
+        with self._engine_lock:
+            if self._engine is None:
+                from canthus.engine import Engine
+
+                self._engine = Engine()
+            return self._engine
+
+    def reload_engine(self) -> None:
+        """Take up the models that are installed now."""
+        self._engine = None
+        self.rebuild()
+        self.engine_changed.emit()
+
+    def open_gallery(self, path: Path) -> None:
+        if not (self.gallery and self.gallery.path.resolve() == path.resolve()):
+            self.opening.start(lambda: self._open(path), self._adopt)
+
+    def create_gallery(self, path: Path) -> None:
+        self.opening.start(lambda: self._open(path, create=True), self._adopt)
+
+    def open_demo(self) -> None:
+        if not self.demo:
+            self.opening.start(self._open_demo, self._adopt)
+
+    def close_gallery(self) -> None:
+        self.opening.cancel()
+        self._adopt(None)
+        self._release()
+
+    def rebuild(self) -> None:
+        """Make whatever templates the gallery lacks for the present models."""
+        self.rebuilding.cancel()
+        if (gallery := self.gallery) and not gallery.read_only:
+            self.rebuilding.start(lambda: self._rebuild(gallery))
+
+    def shut_down(self) -> None:
+        """Stop every job, and only then close the file under them."""
+        self.gallery = None
+        drain()
+        self._close_unused()
+        self.settings.sync()
+
+    def _open(self, path: Path, create: bool = False) -> Workflow[Opened]:
+        yield Progress(f"Opening {path.name}")
+        self.engine()  # the heavy libraries load once, in one thread
+        from canthus.gallery.gallery import Gallery
+
+        self._close_unused()
+        opener: Callable[[Path], Gallery] = Gallery.create if create else Gallery.open
+        self._handles.append(opener(path))
+        return self._handles[-1], None
+
+    def _open_demo(self) -> Workflow[Opened]:
+        yield Progress("Preparing the demo")
+        engine = self.engine()
+        from canthus.workflows.demo import open_demo
+
+        self._close_unused()
+        demo = yield from open_demo(engine)
+        gallery, _ = yield from self._open(demo.gallery)
+        return gallery, demo
+
+    def _rebuild(self, gallery: "Gallery") -> Workflow[object]:
+        from canthus.workflows.rebuild import rebuild
+
+        return rebuild(self.engine(), gallery)
+
+    def _adopt(self, opened: Opened | None) -> None:
+        self.gallery, self.demo = opened or (None, None)
+        self._set_summary(None)
+        self._count()
+        self.rebuild()
+        self.gallery_opened.emit()
+
+    def _count(self) -> None:
+        self.counting.cancel()
+        if self.gallery:
+            self.counting.start(self.gallery.summary, self._set_summary)
+
+    def _set_summary(self, summary: "Summary | None") -> None:
+        self.summary = summary
+        self.summary_changed.emit()
+
+    def _release(self) -> None:
+        if not self.opening.busy and any(each is not self.gallery for each in self._handles):
+            self.opening.start(self._close_unused)
+
+    def _close_unused(self) -> None:
+        for gallery in [each for each in self._handles if each is not self.gallery]:
+            self._handles.remove(gallery)
+            gallery.close()

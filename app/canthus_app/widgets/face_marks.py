@@ -1,0 +1,69 @@
+"""Boxes, landmarks and crosses, drawn to stay visible on any photo."""
+
+from collections.abc import Collection, Sequence
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from canthus.arrays import Booleans
+from canthus.face.landmarks import CURVES
+from canthus_app.theme import font
+
+_MARK = QColor("#8fd3ff")
+_PIN = QColor("#ffc24d")
+_SHADE = QColor(10, 16, 28, 150)
+_LINE = QColor(255, 255, 255, 110)
+
+
+def draw_box(painter: QPainter, box: QRectF, number: int, lit: bool) -> None:
+    colour = _MARK if lit else QColor("white")
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for pen in (QPen(_SHADE, 3.5), QPen(colour, 1.5)):
+        painter.setPen(pen)
+        painter.drawRoundedRect(box, 3, 3)
+    painter.setFont(font(0.85, strong=True))
+    metrics = painter.fontMetrics()
+    tag = QRectF(0, 0, metrics.horizontalAdvance(str(number)) + 8, metrics.height())
+    tag.moveBottomLeft(box.topLeft() + QPointF(-0.75, -2))
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour)
+    painter.drawRoundedRect(tag, 3, 3)
+    painter.setPen(QColor("#1b2230"))
+    painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, str(number))
+
+
+def draw_landmarks(
+    painter: QPainter,
+    points: Sequence[QPointF],
+    visible: Booleans,
+    pinned: Collection[int],
+    radius: float,
+) -> None:
+    """Covered points, which are only estimates, are hollow. Pinned ones are amber squares."""
+    painter.setPen(QPen(_LINE, 1))
+    for curve in CURVES:
+        painter.drawPolyline([points[index] for index in curve])
+    for index, point in enumerate(points):
+        painter.setPen(QPen(_SHADE, 0.8))
+        if index in pinned:
+            painter.setBrush(_PIN)
+            painter.drawRect(QRectF(point.x() - 3, point.y() - 3, 6, 6))
+            continue
+        painter.setBrush(_MARK if visible[index] else _SHADE)
+        if not visible[index]:
+            painter.setPen(QPen(QColor("white"), 0.8))
+        painter.drawEllipse(point, radius, radius)
+
+
+def draw_ring(painter: QPainter, point: QPointF) -> None:
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for pen in (QPen(_SHADE, 3), QPen(_PIN, 1.5)):
+        painter.setPen(pen)
+        painter.drawEllipse(point, 7, 7)
+
+
+def draw_cross(painter: QPainter, point: QPointF) -> None:
+    arms = [QLineF(point - arm, point + arm) for arm in (QPointF(8, 0), QPointF(0, 8))]
+    for pen in (QPen(_SHADE, 3), QPen(_PIN, 1.5)):
+        painter.setPen(pen)
+        painter.drawLines(arms)

@@ -1,0 +1,165 @@
+"""Choosing one frame of a video, or one page of a file that holds several photos."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QSlider, QWidget
+
+from canthus.arrays import Pixels
+from canthus.media.photo import Photo, frame_photo, photo_paths, read_photo
+from canthus.media.video import Video, clock, is_video
+from canthus_app.jobs import Job
+from canthus_app.theme import MARGIN
+from canthus_app.widgets.controls import action, column, row, tool_button
+from canthus_app.widgets.notice import Notice
+from canthus_app.widgets.photo_view import PhotoView
+from canthus_app.widgets.progress import JobProgress
+from canthus_app.widgets.text import ElidedLabel, Label
+
+
+@dataclass(frozen=True, eq=False)
+class _Still:
+    pixels: Pixels
+    position: int  # on the slider
+    caption: str
+
+
+class _Reel(Protocol):
+    last: int  # the slider's end
+    stride: int  # about one picture, on the slider
+
+    def still(self, position: int, steps: int) -> _Still: ...
+
+    def photo(self, position: int) -> Photo: ...
+
+
+class _Frames:
+    """Positions are milliseconds."""
+
+    def __init__(self, path: Path) -> None:
+        self._video = Video(path)
+        self.last = round(1000 * self._video.duration)
+        self.stride = max(round(1000 / self._video.rate), 1)
+
+    def still(self, position: int, steps: int) -> _Still:
+        frame = self._video.step(position / 1000, steps)
+        caption = f"{clock(frame.time)} of {clock(self._video.duration)}"
+        return _Still(frame.pixels, round(1000 * frame.time), caption)
+
+    def photo(self, position: int) -> Photo:
+        return frame_photo(self._video, position / 1000)
+
+
+class _Pages:
+    stride = 1
+
+    def __init__(self, path: Path) -> None:
+        self._pages = photo_paths(path)
+        self.last = len(self._pages) - 1
+
+    def still(self, position: int, steps: int) -> _Still:
+        index = min(max(position + steps, 0), self.last)
+        return _Still(self.photo(index).pixels, index, f"Page {index + 1} of {self.last + 1}")
+
+    def photo(self, position: int) -> Photo:
+        return read_photo(self._pages[position])
+
+
+def holds_several(path: Path) -> bool:
+    """Whether the analyst must choose a picture of this file. It reads the file: use a job."""
+    return is_video(path) or len(photo_paths(path)) > 1
+
+
+class FrameDialog(QDialog):
+    """Once accepted, `photo` is the picture that was on screen, with its time or page."""
+
+    def __init__(self, parent: QWidget, path: Path) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Choose a picture")
+        self.resize(820, 600)
+        self.photo: Photo | None = None
+        self._reel: _Reel | None = None
+        self._shown = 0
+        self._wanted: tuple[int, int] | None = None  # asked for while a frame was decoding
+        self.job = Job(self)
+        self.view = PhotoView()
+        self.slider = QSlider(Qt.Orientation.Horizontal, accessibleName="Position", maximum=0)
+        self.caption, self.notice = Label(), Notice()
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.use = buttons.addButton("Use this picture", QDialogButtonBox.ButtonRole.AcceptRole)
+        self.use.setDefault(True)
+        self.use.setEnabled(False)
+        self.back = action(self, "Previous picture", lambda: self._step(-1), ",", "left")
+        self.forward = action(self, "Next picture", lambda: self._step(1), ".", "right")
+        footer = row(JobProgress(self.job, "Reading…"), None, buttons)
+        layout = column(
+            ElidedLabel(path.name, "heading"),
+            self.view,
+            row(tool_button(self.back), self.slider, tool_button(self.forward), self.caption),
+            self.notice,
+            footer,
+        )
+        layout.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
+        self.setLayout(layout)
+        self.slider.setFocus()
+        self.slider.valueChanged.connect(lambda position: self._seek(position, 0))
+        buttons.accepted.connect(self._take)
+        buttons.rejected.connect(self.reject)
+        self.finished.connect(self.job.cancel)
+        self.job.failed.connect(self._fail)
+        self.job.ended.connect(self._catch_up)
+        self.job.start(lambda: _Frames(path) if is_video(path) else _Pages(path), self._begin)
+
+    def _begin(self, reel: _Reel) -> None:
+        self._reel = reel
+        self.slider.setMaximum(reel.last)
+        self.slider.setSingleStep(reel.stride)
+        self.slider.setPageStep(max(reel.last // 20, reel.stride))
+        self._seek(0, 0)
+
+    def _step(self, steps: int) -> None:
+        self._seek(self.slider.value(), steps)
+
+    def _seek(self, position: int, steps: int) -> None:
+        self._wanted = position, steps
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        if (reel := self._reel) and (wanted := self._wanted) and not self.job.busy:
+            self._wanted = None
+            self.job.start(lambda: reel.still(*wanted), lambda still: self._show(still, wanted[1]))
+
+    def _show(self, still: _Still, stepped: int) -> None:
+        same_size = self.view.pixels is not None and self.view.pixels.shape == still.pixels.shape
+        self.view.set_photo(still.pixels, keep_view=same_size)
+        self._shown = still.position
+        self.caption.setText(still.caption)
+        self.notice.clear()
+        self.use.setEnabled(True)
+        if stepped:
+            self.slider.blockSignals(True)
+            self.slider.setValue(still.position)
+            self.slider.blockSignals(False)
+
+    def _fail(self, message: str) -> None:
+        self.view.set_photo(None)
+        self.use.setEnabled(False)
+        self.notice.error(message)
+
+    def _take(self) -> None:
+        reel, position, self._wanted = self._reel, self._shown, None
+        assert reel
+        self.job.start(lambda: reel.photo(position), self._finish)
+
+    def _finish(self, photo: Photo) -> None:
+        self.photo = photo
+        self.accept()
+
+
+def choose_frame(parent: QWidget, path: Path) -> Photo | None:
+    dialog = FrameDialog(parent, path)
+    dialog.exec()
+    dialog.deleteLater()
+    return dialog.photo

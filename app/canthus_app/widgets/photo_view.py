@@ -1,0 +1,127 @@
+"""A photo to zoom and pan."""
+
+import math
+
+import cv2
+from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+
+from canthus.arrays import Pixels
+from canthus_app.widgets.canvas import ARROWS, Canvas
+from canthus_app.widgets.pictures import to_image
+
+MAX_ZOOM = 64.0
+TRUE_PIXELS = 8.0  # from this zoom on, pixels show as squares
+ZOOM_STEP = 1.25
+PAN_STEP = 16
+_HALF = QPointF(0.5, 0.5)  # photo coordinates count from the first pixel's centre
+
+
+class PhotoView(Canvas):
+    """Wheel or + and - zoom, a drag or the arrows pan, a double click or 0 shows the whole."""
+
+    def __init__(self, name: str = "Photo") -> None:
+        super().__init__(name)
+        self.pixels: Pixels | None = None
+        self.zoom = 1.0
+        self._centre = QPointF()
+        self._framed: QRectF | None = None  # stays in view on resizing, until the user moves
+        self._reduced: dict[int, QImage] = {}
+        self._grip: QPointF | None = None
+
+    def set_photo(self, pixels: Pixels | None, keep_view: bool = False) -> None:
+        self.pixels, self._reduced = pixels, {}
+        if not keep_view:
+            self.show_whole()
+        self.update()
+
+    def show_whole(self) -> None:
+        self.show_area(self._bounds())
+
+    def show_area(self, area: QRectF) -> None:
+        """Fill the view with that part of the photo."""
+        self._framed, self._centre = area, area.center()
+        self.zoom = min(self._zoom_to_fit(area), MAX_ZOOM)
+        self.update()
+
+    def to_view(self, point: QPointF) -> QPointF:
+        return (point - self._centre) * self.zoom + QRectF(self.rect()).center()
+
+    def to_photo(self, point: QPointF) -> QPointF:
+        return (point - QRectF(self.rect()).center()) / self.zoom + self._centre
+
+    def draw(self, painter: QPainter) -> None:
+        if self.pixels is None:
+            return
+        # Qt samples without averaging, so it gets a copy at most twice as fine as the screen.
+        factor = 2 ** max(0, math.floor(-math.log2(self.zoom * self.devicePixelRatioF())))
+        if factor not in self._reduced:
+            self._reduced[factor] = to_image(_reduce(self.pixels, factor))
+        bounds = self._bounds()
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self.zoom < TRUE_PIXELS)
+        place = QRectF(self.to_view(bounds.topLeft()), bounds.size() * self.zoom)
+        painter.drawImage(place, self._reduced[factor])
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._framed:
+            self.show_area(self._framed)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._magnify(ZOOM_STEP ** (event.angleDelta().y() / 120), event.position())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._grip = event.position()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._grip is not None:
+            self._pan(self._grip - event.position())
+            self._grip = event.position()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._grip = None
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.show_whole()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in ARROWS:
+            self._pan(QPointF(ARROWS[event.key()]) * PAN_STEP)
+        elif event.text() in ("+", "=", "-"):
+            factor = 1 / ZOOM_STEP if event.text() == "-" else ZOOM_STEP
+            self._magnify(factor, QRectF(self.rect()).center())
+        elif event.text() == "0":
+            self.show_whole()
+        else:
+            super().keyPressEvent(event)
+
+    def _bounds(self) -> QRectF:
+        height, width = (1, 1) if self.pixels is None else self.pixels.shape[:2]
+        return QRectF(-_HALF, QSizeF(width, height))
+
+    def _zoom_to_fit(self, area: QRectF) -> float:
+        return min(self.width() / max(area.width(), 1), self.height() / max(area.height(), 1))
+
+    def _magnify(self, factor: float, about: QPointF) -> None:
+        fixed = self.to_photo(about)
+        self.zoom = min(max(self.zoom * factor, self._zoom_to_fit(self._bounds()) / 2), MAX_ZOOM)
+        self._pan(self.to_view(fixed) - about)
+
+    def _pan(self, step: QPointF) -> None:
+        centre, bounds = self._centre + step / self.zoom, self._bounds()
+        self._centre = QPointF(
+            min(max(centre.x(), bounds.left()), bounds.right()),
+            min(max(centre.y(), bounds.top()), bounds.bottom()),
+        )
+        self._framed = None
+        self.update()
+
+
+def _reduce(pixels: Pixels, factor: int) -> Pixels:
+    if factor == 1:
+        return pixels
+    height, width = pixels.shape[:2]
+    size = max(width // factor, 1), max(height // factor, 1)
+    # Averaging every pixel of a very large photo would stall the window: average 2 x 2 samples.
+    if factor > 2:
+        pixels = cv2.resize(pixels, (2 * size[0], 2 * size[1]))  # type: ignore[assignment]
+    return cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)  # type: ignore[return-value]

@@ -1,0 +1,35 @@
+"""Between the engine's pixels and Qt's images."""
+
+import numpy as np
+from PySide6.QtCore import QRectF, QSizeF, Qt
+from PySide6.QtGui import QImage, QPainter, QPainterPath
+
+from canthus.arrays import Pixels
+
+
+def to_image(pixels: Pixels) -> QImage:
+    """A copy that owns its memory. Any thread may make one."""
+    rows = np.ascontiguousarray(pixels)
+    height, width = rows.shape[:2]
+    borrowed = QImage(rows.data, width, height, 3 * width, QImage.Format.Format_RGB888)
+    return borrowed.convertToFormat(QImage.Format.Format_RGB32)
+
+
+def fitted(size: QSizeF, area: QRectF) -> QRectF:
+    """The largest rectangle of that shape in the middle of `area`."""
+    place = QRectF(area.topLeft(), size.scaled(area.size(), Qt.AspectRatioMode.KeepAspectRatio))
+    place.moveCenter(area.center())
+    return place
+
+
+def draw_rounded(painter: QPainter, image: QImage, area: QRectF, radius: float = 4) -> None:
+    """Draw an image as large as fits in `area`, with rounded corners."""
+    place, outline = fitted(QSizeF(image.size()), area), QPainterPath()
+    outline.addRoundedRect(place, radius, radius)
+    painter.save()
+    painter.setRenderHints(
+        QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+    )
+    painter.setClipPath(outline, Qt.ClipOperation.IntersectClip)
+    painter.drawImage(place, image)
+    painter.restore()
