@@ -1,6 +1,5 @@
 """A correlation plane and its peak-to-sidelobe ratio (PSR)."""
 
-import csv
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from canthus.arrays import Floats, Integers
+from canthus.spreadsheet import write_csv
 
 MASK_RADIUS = 2  # the 5 x 5 values on the peak are no sidelobes
 WINDOW_RADIUS = 10  # the sidelobes are the rest of 21 x 21
@@ -78,7 +78,5 @@ class Plane:
 
     def save_csv(self, path: Path) -> None:
         """Write every value, with `x` in the first row and `y` in the first column."""
-        with path.open("w", newline="", encoding="utf-8") as file:
-            writer = csv.writer(file)
-            writer.writerow(["y/x", *self.x])
-            writer.writerows([y, *row] for y, row in zip(self.y, self.values))
+        rows = ([y, *row] for y, row in zip(self.y.tolist(), self.values.tolist()))
+        write_csv(path, [["y/x", *self.x.tolist()], *rows])

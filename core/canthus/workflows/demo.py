@@ -1,0 +1,63 @@
+"""The demo: a gallery of people who do not exist, and probes to search it with."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from platformdirs import user_cache_path
+
+from canthus.progress import Workflow
+from canthus_resources import FOLDER
+
+if TYPE_CHECKING:
+    from canthus.engine import Engine
+
+PEOPLE = FOLDER / "demo" / "gallery"  # <label>/neutral.jpg, which the demo enrols
+SECOND = FOLDER / "demo" / "second"  # <label>/smiling.jpg, for tests and evaluation
+_TITLES = {
+    "turned": "Turned away",
+    "masked": "Masked",
+    "stranger": "Not in the gallery",
+    "group": "Group photo",
+}
+
+
+@dataclass(frozen=True)
+class DemoProbe:
+    title: str
+    path: Path
+    subjects: tuple[str, ...]  # the enrolled people in it, from left to right
+
+
+@dataclass(frozen=True)
+class Demo:
+    gallery: Path
+    probes: dict[str, DemoProbe]
+
+
+def demo_probes() -> dict[str, DemoProbe]:
+    subjects = json.loads((FOLDER / "demo" / "probes.json").read_bytes())
+    return {
+        name: DemoProbe(title, FOLDER / "demo" / "probes" / f"{name}.jpg", tuple(subjects[name]))
+        for name, title in _TITLES.items()
+    }
+
+
+def open_demo(engine: "Engine") -> Workflow[Demo]:
+    """Bring the demo gallery in the user's cache up to date, and leave it closed.
+
+    Missing people are enrolled and outdated templates rebuilt. Whatever the user added is kept.
+    """
+    # The window lists the probes at start-up, which must not wait for these.
+    from canthus.gallery.gallery import Gallery
+    from canthus.media.entries import list_entries
+    from canthus.workflows.enrol import enrol
+    from canthus.workflows.rebuild import rebuild
+
+    path = user_cache_path("canthus", appauthor=False, ensure_exists=True) / "demo.h5"
+    with Gallery.open_or_create(path) as gallery:
+        if not gallery.read_only:  # or else another window has it open, and has done this
+            yield from rebuild(engine, gallery)
+            yield from enrol(engine, gallery, list_entries([PEOPLE]), choice="largest")
+    return Demo(path, demo_probes())
