@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from canthus.errors import CanthusError, InputError
+from canthus_app.cli import gallery
 
 # Each module has `add_parser(commands)`, which sets `run(arguments) -> exit status` as a default.
-COMMANDS = ()
+COMMANDS = (gallery,)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

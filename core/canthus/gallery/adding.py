@@ -57,15 +57,18 @@ def already_held(gallery: Gallery, claim: Claim, sha256: str, origin: Origin) ->
 def _decide(
     layout: Layout, claim: Claim, sha256: str, origin: Origin
 ) -> Outcome | tuple[int | None, SubjectText]:
-    """Why a photo is not to be added, or else its subject's row, if any, and what it says of them."""
+    """Why a photo is not to be added; or its subject's row, if any, and what it says of them."""
     try:
         fields = checked_fields(claim.fields, layout.totals.fields)
-        if claim.subject_id:
-            rows = [subjects.row_of(layout, claim.subject_id)]
+        # Where namesakes make a label ambiguous, an id can stand in its place.
+        by_id = claim.subject_id or subjects.lookup(layout, claim.label) is not None
+        if by_id:
+            rows = [subjects.row_of(layout, claim.subject_id or claim.label)]
             label = subjects.text_of(layout, rows[0]).label
         else:
             label = checked_label(claim.label)
-            rows = [row for row in subjects.labelled(layout, label) if _fits(layout, row, claim)]
+            keys = {row: _same_key(layout, row, claim) for row in subjects.labelled(layout, label)}
+            rows = [r for r in keys if keys[r]] or [r for r in keys if keys[r] is None]
     except InputError as error:
         return Outcome("rejected", str(error))
     for row in photos.with_hash(layout, sha256):
@@ -73,8 +76,8 @@ def _decide(
         if (text.origin.page, text.origin.seconds) != (origin.page, origin.seconds):
             continue
         # Importing again must not undo a rename, a merge or a move.
-        moved = text.enrolled_as == label and _fits(layout, photo.subject, claim)
-        if photo.subject in rows or (moved and not claim.subject_id):
+        moved = text.enrolled_as == label and _same_key(layout, photo.subject, claim) is not False
+        if photo.subject in rows or (moved and not by_id):
             ids = subjects.id_of(layout, photo.subject), photos.id_of(layout, row)
             if photo.state == State.WAITING:
                 return Outcome("review", f"Already in the review queue. {text.reason}", *ids)
@@ -87,15 +90,15 @@ def _decide(
     return (rows[0] if rows else None), SubjectText(label, fields)
 
 
-def _fits(layout: Layout, row: int, claim: Claim) -> bool:
-    """False where the field that tells namesakes apart shows this to be someone else."""
+def _same_key(layout: Layout, row: int, claim: Claim) -> bool | None:
+    """Whether the field that tells namesakes apart agrees. None where either side lacks it."""
     if not claim.key_field:
-        return True
+        return None
     claimed, stored = (
         {fold(name): value for name, value in fields.items()}.get(fold(claim.key_field), "")
         for fields in (claim.fields, subjects.text_of(layout, row).fields)
     )
-    return not fold(claimed) or not stored or has_value(stored, claimed)
+    return has_value(stored, claimed) if fold(claimed) and stored else None
 
 
 def _settle(layout: Layout, row: int | None, claimed: SubjectText) -> int:

@@ -50,10 +50,9 @@ class Mirrors:
             self.clear()
         if self._mirrors and len(log) > self._revision:
             entries = log.entries(self._revision, len(log))
-            if all(entry.ids for entry in entries):
-                self._reload(layout, {parse_id(name) for entry in entries for name in entry.ids})
-            else:  # a change that names no rows may have touched any
-                self.clear()
+            if not all(entry.ids for entry in entries):  # as from a rebuild, which names no rows
+                self._mirrors = {k: m for k, m in self._mirrors.items() if m.table == "subjects"}
+            self._reload(layout, {parse_id(name) for entry in entries for name in entry.ids})
         if self._revision != len(log) or not self._mirrors:
             self._revision, self._hash = len(log), log.hash_at(len(log))
 

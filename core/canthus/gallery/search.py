@@ -16,7 +16,7 @@ from canthus.gallery.browse import matching
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.layout import Layout, State
 from canthus.gallery.records import StoredPhoto
-from canthus.storage.table import Column
+from canthus.storage.table import Column, blocks
 
 SCAN_BLOCK = 1 << 17  # values widened at a time, which then stay in the processor's cache
 
@@ -74,6 +74,19 @@ def templates(gallery: Gallery, kind: str, rows: Integers) -> Floats:
 def photos_at(gallery: Gallery, rows: Integers) -> list[StoredPhoto]:
     with gallery.reading() as layout:
         return [photos.read(layout, int(row)) for row in rows]
+
+
+def same_bytes(gallery: Gallery) -> list[Integers]:
+    """The groups of rows whose enrolled photos are the same file."""
+    with gallery.reading() as layout:
+        rows = np.flatnonzero(eligible(gallery))
+        hashes = np.empty(len(rows), "S64")
+        for block in blocks(len(rows)):
+            hashes[block] = layout.photos.take(rows[block])["sha256"]
+    order = np.argsort(hashes, stable=True)
+    _, starts, counts = np.unique(hashes[order], return_index=True, return_counts=True)
+    several = counts > 1
+    return [rows[order[start : start + n]] for start, n in zip(starts[several], counts[several])]
 
 
 def _mirrored(gallery: Gallery, layout: Layout, kind: str, name: str) -> NDArray[Any]:

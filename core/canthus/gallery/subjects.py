@@ -20,6 +20,13 @@ class SubjectText:
     # Rows of photos that moved to someone else, whose file names may still name this subject.
     former: list[int] = field(default_factory=list)
 
+    def encode(self) -> bytes:
+        return as_json(vars(self))
+
+    @classmethod
+    def decode(cls, data: bytes) -> "SubjectText":
+        return cls(**json.loads(data))
+
 
 def lookup(layout: Layout, identifier: str) -> int | None:
     letter, row, tag = parse_id(identifier)
@@ -43,7 +50,7 @@ def id_of(layout: Layout, row: int) -> str:
 
 
 def text_of(layout: Layout, row: int) -> SubjectText:
-    return SubjectText(**json.loads(layout.text[layout.subjects[row].text]))
+    return SubjectText.decode(layout.text[layout.subjects[row].text])
 
 
 def labelled(layout: Layout, label: str) -> list[int]:
@@ -71,7 +78,7 @@ def create(layout: Layout, text: SubjectText) -> int:
     """A subject who is not listed until `admit`."""
     row = len(layout.subjects)
     layout.subjects[row] = layout.subjects.blank._replace(
-        tag=new_tag(), state=State.WAITING, text=layout.text.add(as_json(vars(text)))
+        tag=new_tag(), state=State.WAITING, text=layout.text.add(text.encode())
     )
     layout.by_label.add(bucket(text.label), row)
     layout.totals.count_fields({}, text.fields)
@@ -91,7 +98,7 @@ def rewrite(layout: Layout, row: int, text: SubjectText) -> None:
     if text == old:
         return
     layout.text.wipe(subject.text)
-    layout.subjects[row] = subject._replace(text=layout.text.add(as_json(vars(text))))
+    layout.subjects[row] = subject._replace(text=layout.text.add(text.encode()))
     if text.label != old.label:
         layout.by_label.remove(bucket(old.label), row)
         layout.by_label.add(bucket(text.label), row)

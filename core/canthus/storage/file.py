@@ -13,12 +13,15 @@ from typing import Any, BinaryIO, Generic, Protocol, TypeVar
 import h5py
 
 from canthus.errors import GalleryError
+from canthus.progress import Progress, Workflow
 from canthus.storage import journal
 from canthus.storage.damage import DamageError, hdf5_errors
 from canthus.storage.drafts import beside, draft
 from canthus.storage.header import USER_BLOCK, Header, new_generation
 from canthus.storage.locks import WriterLock, locked
 from canthus.storage.pages import Pages
+
+COPY_STEP = 1 << 22
 
 
 class Flushable(Protocol):
@@ -91,6 +94,16 @@ class JournalledFile(Generic[Contents]):
                     contents.flush()
                 with failing_to("change", self.path):
                     journal.commit(pages, self._journal)
+
+    def copy_to(self, target: BinaryIO) -> Workflow[None]:
+        """Write out the last committed state, byte for byte."""
+        with self.reading():
+            assert self._view
+            pages = self._view[1]
+            for start in range(0, pages.size, COPY_STEP):
+                yield Progress("Copying", start, pages.size)
+                pages.seek(start)
+                target.write(pages.read(min(COPY_STEP, pages.size - start)))
 
     def require_writable(self) -> None:
         if self.read_only:

@@ -1,0 +1,175 @@
+"""The gallery's verbs that change or erase subjects and photos."""
+
+import argparse
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import date
+from typing import TYPE_CHECKING, Any
+
+from canthus.errors import InputError
+from canthus_app.cli.gallery_verb import (
+    SUBJECT_HELP,
+    Arguments,
+    Verb,
+    add_confirmation,
+    add_verb,
+    field_value,
+    one_subject,
+    origin_row,
+    subject_row,
+    subject_table,
+)
+from canthus_app.cli.options import Commands
+from canthus_app.cli.output import Table
+
+if TYPE_CHECKING:
+    from canthus.gallery.gallery import Gallery
+
+PHOTO_HELP = "an id from `show` or `reviews`"
+
+
+def add_verbs(verbs: Commands) -> None:
+    def changing(name: str, summary: str, verb: Verb) -> argparse.ArgumentParser:
+        return add_verb(verbs, name, summary, verb, writes=True)
+
+    add = changing("add", "add a new subject, even a namesake, with no photo yet", _add)
+    add.add_argument("label", metavar="LABEL")
+
+    edit = changing("edit", "change a subject's label, fields, date or hold", _edit)
+    edit.add_argument("subject", metavar="SUBJECT", help=SUBJECT_HELP)
+    edit.add_argument("--label")
+    edit.add_argument("--review-by", metavar="DATE", help='"" for none')
+    edit.add_argument("--hold", action=argparse.BooleanOptionalAction, help="a legal hold")
+    for parser in add, edit:
+        parser.add_argument(
+            "--field",
+            type=field_value,
+            action="append",
+            default=[],
+            metavar="FIELD=VALUE",
+            help="can be repeated; an empty value removes the field",
+        )
+
+    photo = changing("edit-photo", "change a photo's source or capture date", _edit_photo)
+    photo.add_argument("photo", metavar="PHOTO", help=PHOTO_HELP)
+    photo.add_argument("--source")
+    photo.add_argument("--captured", metavar="DATE", help='"" for none')
+
+    merge = changing("merge", "make two subjects one", _merge)
+    merge.add_argument("keep", metavar="KEEP", help=f"whose id and label stay: {SUBJECT_HELP}")
+    merge.add_argument("absorbed", metavar="OTHER")
+
+    split = changing("split", "give some of a subject's photos to a new subject", _split)
+    split.add_argument("photos", nargs="+", metavar="PHOTO", help=PHOTO_HELP)
+    split.add_argument("--label", required=True, help="the new subject's")
+
+    move = changing("move", "give a photo to another subject", _move)
+    move.add_argument("photo", metavar="PHOTO", help=PHOTO_HELP)
+    move.add_argument("subject", metavar="SUBJECT", help=SUBJECT_HELP)
+
+    remove = changing("remove", "erase photos, enrolled or in the review queue", _remove)
+    remove.add_argument("photos", nargs="+", metavar="PHOTO", help=PHOTO_HELP)
+    add_confirmation(remove)
+
+    erase = changing("erase", "erase subjects and all that is held on them", _erase)
+    erase.add_argument("subjects", nargs="+", metavar="SUBJECT", help=SUBJECT_HELP)
+    add_confirmation(erase)
+
+
+def _add(gallery: "Gallery", arguments: Arguments) -> None:
+    from canthus.gallery.adding import add_subject
+
+    subject = add_subject(gallery, arguments.label, dict(arguments.field))
+    subject_table(arguments).print(subject_row(subject))
+
+
+def _edit(gallery: "Gallery", arguments: Arguments) -> None:
+    from canthus.gallery.editing import edit_subject
+    from canthus.gallery.fields import fold
+
+    subject = one_subject(gallery, arguments.subject)
+    spellings = {fold(name): name for name in subject.fields}
+    changed = {spellings.get(fold(name), name): value for name, value in arguments.field}
+    edited = replace(
+        subject,
+        label=subject.label if arguments.label is None else arguments.label,
+        fields={**subject.fields, **changed},
+        review_by=_date(arguments.review_by, subject.review_by),
+        legal_hold=subject.legal_hold if arguments.hold is None else arguments.hold,
+    )
+    subject_table(arguments).print(subject_row(edit_subject(gallery, edited)))
+
+
+def _edit_photo(gallery: "Gallery", arguments: Arguments) -> None:
+    from canthus.gallery.editing import edit_photo
+
+    origin = gallery.origin(arguments.photo)
+    source = origin.source if arguments.source is None else arguments.source
+    origin = replace(origin, source=source, captured=_date(arguments.captured, origin.captured))
+    edit_photo(gallery, arguments.photo, origin)
+    table = Table(arguments.json, photo=15, captured=10, source=0)
+    table.print({"photo": arguments.photo} | origin_row(origin))
+
+
+def _date(typed: str | None, current: date | None) -> date | None:
+    from canthus.media.dates import parse_date
+
+    if typed is None:
+        return current
+    return parse_date(typed) if typed.strip() else None
+
+
+def _merge(gallery: "Gallery", arguments: Arguments) -> None:
+    from canthus.gallery.editing import merge
+
+    ids = [one_subject(gallery, name).id for name in (arguments.keep, arguments.absorbed)]
+    subject_table(arguments).print(subject_row(merge(gallery, *ids)))
+
+
+def _split(gallery: "Gallery", arguments: Arguments) -> None:
+    from canthus.gallery.editing import split
+
+    subject_table(arguments).print(subject_row(split(gallery, arguments.photos, arguments.label)))
+
+
+def _move(gallery: "Gallery", arguments: Arguments) -> None:
+    from canthus.gallery.editing import move_photo
+
+    subject = one_subject(gallery, arguments.subject)
+    move_photo(gallery, arguments.photo, subject.id)
+    subject_table(arguments).print(subject_row(gallery.subject(subject.id)))
+
+
+def _remove(gallery: "Gallery", arguments: Arguments) -> int:
+    from canthus.gallery.erasure import COPIES_REMAIN, remove_photo
+
+    def remove(photo_id: str) -> dict[str, Any]:
+        remove_photo(gallery, photo_id)
+        return {"status": "removed", "message": COPIES_REMAIN}
+
+    return _each(arguments, "photo", arguments.photos, remove)
+
+
+def _erase(gallery: "Gallery", arguments: Arguments) -> int:
+    from canthus.gallery.erasure import erase
+
+    def erase_one(name: str) -> dict[str, Any]:
+        done = erase(gallery, one_subject(gallery, name).id)
+        row = {"id": done.subject_id, "photos": done.photos}
+        return {"status": "erased", "message": done.message} | row
+
+    return _each(arguments, "subject", arguments.subjects, erase_one)
+
+
+def _each(
+    arguments: Arguments, key: str, names: list[str], act: Callable[[str], dict[str, Any]]
+) -> int:
+    """One refusal does not stop the rest."""
+    table, status = Table(arguments.json, **{key: 24}, status=8, message=0), 0
+    for name in names:
+        try:
+            row = act(name)
+        except InputError as error:
+            row, status = {"status": "refused", "message": str(error)}, 1
+        table.print({key: name} | row)
+    return status

@@ -1,0 +1,90 @@
+"""The gallery's verbs that work on the file as a whole."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from canthus.errors import GalleryError
+from canthus.progress import finish
+from canthus_app.cli.gallery_read import add_selection, selection
+from canthus_app.cli.gallery_verb import Arguments, add_plain_verb, add_verb
+from canthus_app.cli.options import Commands
+from canthus_app.cli.output import ProgressLines, Table
+
+if TYPE_CHECKING:
+    from canthus.gallery.gallery import Gallery
+
+
+def add_verbs(verbs: Commands) -> None:
+    add_plain_verb(verbs, "create", "make an empty gallery", _create)
+    add_plain_verb(verbs, "check", "verify every hash and cross-reference", _check)
+
+    export = add_verb(verbs, "export", "write out originals and spreadsheets", _export)
+    export.add_argument("folder", type=Path, metavar="FOLDER", help="a new or empty one")
+    add_selection(export)
+
+    backup = add_verb(verbs, "backup", "make a checked copy", _back_up)
+    backup.add_argument("backup", type=Path, metavar="BACKUP")
+    backup.add_argument("--replace", action="store_true", help="replace an earlier backup")
+
+    restore = add_plain_verb(verbs, "restore", "make a gallery from a backup", _restore)
+    restore.add_argument("--from", dest="backup", type=Path, metavar="BACKUP", required=True)
+    restore.add_argument(
+        "--replace", action="store_true", help="replace GALLERY, losing its later changes"
+    )
+
+
+def _create(arguments: Arguments) -> int:
+    from canthus.gallery.gallery import Gallery
+
+    Gallery.create(arguments.gallery).close()
+    _report(arguments, "created", "Add photos with `canthus enroll`.")
+    return 0
+
+
+def _check(arguments: Arguments) -> int:
+    from canthus.gallery.check import check
+    from canthus.gallery.gallery import Gallery
+
+    try:
+        with Gallery.open(arguments.gallery, read_only=True) as gallery:
+            problems = finish(check(gallery), ProgressLines())
+    except GalleryError as error:
+        _print_problems(arguments, [str(error)])
+        raise
+    _print_problems(arguments, problems)
+    return 1 if problems else 0
+
+
+def _print_problems(arguments: Arguments, problems: list[str]) -> None:
+    table = Table(arguments.json, ok=3, problems=0)
+    for shown in [problems] if arguments.json else problems or ["none"]:
+        table.print({"gallery": str(arguments.gallery), "ok": not problems, "problems": shown})
+
+
+def _export(gallery: "Gallery", arguments: Arguments) -> None:
+    from canthus.workflows.export import export
+
+    rows = selection(gallery, arguments)
+    photos = finish(export(gallery, arguments.folder, rows), ProgressLines())
+    table = Table(arguments.json, subjects=8, photos=8, folder=0)
+    table.print({"subjects": len(rows), "photos": photos, "folder": str(arguments.folder)})
+
+
+def _back_up(gallery: "Gallery", arguments: Arguments) -> None:
+    from canthus.gallery.backup import back_up
+
+    finish(back_up(gallery, arguments.backup, arguments.replace), ProgressLines())
+    _report(arguments, "backed_up", f"Later erasures will not reach {arguments.backup}.")
+
+
+def _restore(arguments: Arguments) -> int:
+    from canthus.gallery.backup import ERASED_RETURN, restore
+
+    finish(restore(arguments.backup, arguments.gallery, arguments.replace), ProgressLines())
+    _report(arguments, "restored", ERASED_RETURN)
+    return 0
+
+
+def _report(arguments: Arguments, status: str, message: str) -> None:
+    table = Table(arguments.json, gallery=24, status=9, message=0)
+    table.print({"gallery": str(arguments.gallery), "status": status, "message": message})

@@ -1,0 +1,120 @@
+"""The gallery's verbs that only look."""
+
+import argparse
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+from canthus.progress import finish
+from canthus_app.cli.gallery_verb import (
+    ID_WIDTH,
+    SUBJECT_HELP,
+    Arguments,
+    add_verb,
+    field_value,
+    one_subject,
+    photo_row,
+    photo_table,
+    subject_row,
+    subject_table,
+)
+from canthus_app.cli.options import Commands
+from canthus_app.cli.output import ProgressLines, Table
+
+if TYPE_CHECKING:
+    from canthus.arrays import Integers
+    from canthus.gallery.gallery import Gallery
+
+LOG_PAGE = 1000
+
+
+def add_verbs(verbs: Commands) -> None:
+    add_selection(add_verb(verbs, "list", "list the subjects", _list))
+    show = add_verb(verbs, "show", "a subject's fields and photos", _show)
+    show.add_argument("subject", metavar="SUBJECT", help=SUBJECT_HELP)
+    add_verb(verbs, "info", "count the subjects, photos and templates", _info)
+    add_verb(verbs, "duplicates", "find one person or one photo under two ids", _duplicates)
+    add_verb(verbs, "log", "who did what and when", _log)
+
+
+def add_selection(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--filter", default="", metavar="WORDS", help="each must occur in the label, id or a field"
+    )
+    parser.add_argument(
+        "--where",
+        type=field_value,
+        action="append",
+        default=[],
+        metavar="FIELD=VALUE",
+        help="only those with this value; can be repeated",
+    )
+    parser.add_argument("--due", action="store_true", help="only those due for review")
+    parser.add_argument("--held", action="store_true", help="only those under a legal hold")
+    parser.add_argument(
+        "--sort", metavar="KEY", help="subject, photos, review_by, legal_hold or a field's name"
+    )
+    parser.add_argument("--descending", action="store_true")
+
+
+def selection(gallery: "Gallery", arguments: Arguments) -> "Integers":
+    from canthus.gallery.browse import Column, Query, select
+
+    columns = {"subject": Column.LABEL} | {column.value: column for column in Column}
+    name = arguments.sort
+    sort = name if name in gallery.summary().fields else columns.get(name, name)
+    where = dict(arguments.where)
+    query = Query(
+        arguments.filter, where, sort, arguments.descending, arguments.due, arguments.held
+    )
+    return select(gallery, query)
+
+
+def _list(gallery: "Gallery", arguments: Arguments) -> None:
+    from canthus.gallery.browse import each_subject
+
+    table = subject_table(arguments)
+    for subject in each_subject(gallery, selection(gallery, arguments)):
+        table.print(subject_row(subject))
+
+
+def _show(gallery: "Gallery", arguments: Arguments) -> None:
+    with gallery.reading():
+        subject = one_subject(gallery, arguments.subject)
+        photos = [photo_row(gallery.photo(photo_id)) for photo_id in subject.photo_ids]
+    more = {"enrolled": photos, "in_review": subject.review_ids}
+    subject_table(arguments).print(subject_row(subject) | more)
+    if arguments.json:
+        return
+    fields = [{"field": name, "value": value} for name, value in subject.fields.items()]
+    for table, rows in (Table(False, field=28, value=0), fields), (photo_table(arguments), photos):
+        if rows:
+            print()
+        for row in rows:
+            table.print(row)
+
+
+def _info(gallery: "Gallery", arguments: Arguments) -> None:
+    table = Table(arguments.json, subjects=9, photos=9, reviews=7, revision=9, templates=0)
+    summary = gallery.summary()
+    templates = ", ".join(f"{kind}: {count}" for kind, count in summary.kinds.items())
+    table.print(asdict(summary) | ({} if arguments.json else {"templates": templates}))
+
+
+def _duplicates(gallery: "Gallery", arguments: Arguments) -> None:
+    from canthus.workflows.duplicates import find_duplicates
+
+    widths = {"first": 22, "first_id": ID_WIDTH, "second": 22, "second_id": 0}
+    table = Table(arguments.json, reason=11, similarity=10, **widths)
+    for duplicate in finish(find_duplicates(gallery), ProgressLines()):
+        row = {"reason": duplicate.reason, "similarity": duplicate.similarity}
+        for side, photo in ("first", duplicate.first), ("second", duplicate.second):
+            row |= {side: photo.subject, f"{side}_id": photo.subject_id, f"{side}_photo": photo.id}
+        table.print(row)
+
+
+def _log(gallery: "Gallery", arguments: Arguments) -> None:
+    table = Table(arguments.json, number=7, time=25, user=12, action=14, ids=0)
+    for start in range(0, gallery.summary().revision, LOG_PAGE):
+        for entry in gallery.log(start, LOG_PAGE):
+            ids = entry.ids if arguments.json else " ".join(entry.ids)
+            table.print(asdict(entry) | {"time": entry.time.isoformat(), "ids": ids})

@@ -1,0 +1,109 @@
+"""What the gallery's verbs share: their arguments, naming a subject, and the rows they print."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from canthus.errors import InputError
+from canthus_app.cli.options import Commands, add_command
+from canthus_app.cli.output import Table
+
+if TYPE_CHECKING:
+    from canthus.gallery.gallery import Gallery
+    from canthus.gallery.records import Origin, StoredPhoto, Subject
+
+Arguments: TypeAlias = argparse.Namespace
+Verb: TypeAlias = Callable[["Gallery", Arguments], int | None]  # the exit status, if not 0
+
+SUBJECT_HELP = "a label, or an id where namesakes share it"
+ID_WIDTH = 15
+
+
+def add_verb(
+    verbs: Commands, name: str, summary: str, verb: Verb, *, writes: bool = False
+) -> argparse.ArgumentParser:
+    def run(arguments: Arguments) -> int:
+        from canthus.gallery.gallery import Gallery
+
+        with Gallery.open(arguments.gallery, read_only=not writes) as gallery:
+            if writes:
+                gallery.require_writable()
+            return verb(gallery, arguments) or 0
+
+    return add_plain_verb(verbs, name, summary, run)
+
+
+def add_plain_verb(
+    verbs: Commands, name: str, summary: str, run: Callable[[Arguments], int]
+) -> argparse.ArgumentParser:
+    """For a verb that has work to do even where the gallery does not open."""
+    parser = add_command(verbs, name, summary)
+    parser.add_argument("gallery", type=Path, metavar="GALLERY")
+    parser.set_defaults(run=run)
+    return parser
+
+
+def add_confirmation(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--yes", action="store_true", required=True, help="it cannot be undone")
+
+
+def one_subject(gallery: "Gallery", name: str) -> "Subject":
+    found = gallery.find(name)
+    if not found:
+        raise InputError(f"No subject has the label or id {name}.")
+    if len(found) > 1:
+        ids = ", ".join(subject.id for subject in found)
+        raise InputError(f"{len(found)} subjects are labelled {name}. Give one's id: {ids}.")
+    return found[0]
+
+
+def subject_table(arguments: Arguments) -> Table:
+    return Table(arguments.json, subject=28, photos=6, id=ID_WIDTH, review_by=10, legal_hold=0)
+
+
+def subject_row(subject: "Subject") -> dict[str, Any]:
+    return {
+        "subject": subject.label,
+        "photos": len(subject.photo_ids),
+        "id": subject.id,
+        "fields": dict(subject.fields),
+        "review_by": subject.review_by and subject.review_by.isoformat(),
+        "legal_hold": subject.legal_hold,
+    }
+
+
+def photo_table(arguments: Arguments) -> Table:
+    return Table(
+        arguments.json, photo=ID_WIDTH, subject=24, quality=7, captured=10, source=16, file=0
+    )
+
+
+def photo_row(photo: "StoredPhoto") -> dict[str, Any]:
+    return {
+        "photo": photo.id,
+        "subject": photo.subject,
+        "id": photo.subject_id,
+        **origin_row(photo.origin),
+        "sha256": photo.sha256,
+        "quality": photo.quality,
+        "eyes": photo.face.eyes.round(2).tolist(),
+        "landmarks": photo.face.points.round(2).tolist(),
+    }
+
+
+def origin_row(origin: "Origin") -> dict[str, Any]:
+    return {
+        "file": origin.name,
+        "source": origin.source,
+        "captured": origin.captured and origin.captured.isoformat(),
+        "page": origin.page,
+        "seconds": origin.seconds,
+    }
+
+
+def field_value(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals or not name.strip():
+        raise argparse.ArgumentTypeError(f"expected FIELD=VALUE, not {text!r}")
+    return name, value

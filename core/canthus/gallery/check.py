@@ -1,0 +1,185 @@
+"""Verifying every hash, checksum and cross-reference of a gallery."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+
+import numpy as np
+
+from canthus.arrays import Integers
+from canthus.gallery import photos, subjects
+from canthus.gallery.gallery import Gallery
+from canthus.gallery.layout import Layout, State, parse_id, photo_id, subject_id
+from canthus.gallery.shelf import quantise
+from canthus.progress import Progress, Workflow
+from canthus.storage.chains import bucket
+from canthus.storage.damage import DamageError
+from canthus.storage.heap import Heap, Span, as_json
+from canthus.storage.table import blocks
+
+MOST_PROBLEMS = 100
+STEP = 512  # rows between reports of progress
+HEAP_STEP = 1 << 22
+
+
+def check(gallery: Gallery) -> Workflow[list[str]]:
+    """The problems, in words; none for a sound gallery. Changes wait until it is done."""
+    # An instance of its own reads the disk afresh, and holds up none of the gallery's readers.
+    with Gallery.open(gallery.path, read_only=True) as own, own.reading() as layout:
+        problems: list[str] = []
+        with _noting(problems):
+            yield from _Inspection(layout, problems).run()
+    return list(dict.fromkeys(problems))[:MOST_PROBLEMS]
+
+
+@contextmanager
+def _noting(problems: list[str], where: str = "") -> Iterator[None]:
+    try:
+        yield
+    except DamageError as error:
+        problems.append(f"{where}: {error.detail}." if where else f"Damage: {error.detail}.")
+
+
+class _Inspection:
+    def __init__(self, layout: Layout, problems: list[str]) -> None:
+        self.layout = layout
+        self.problems = problems
+        counts = {"s": len(layout.subjects), "p": len(layout.photos)}
+        # What the rows themselves say, to compare with the log, the indexes and the totals.
+        self.tags = {letter: np.full(count, -1) for letter, count in counts.items()}
+        self.logged = {letter: np.full(count, -1) for letter, count in counts.items()}
+        self.states = {letter: np.zeros(count, int) for letter, count in counts.items()}
+        self.labels, self.photo_counts = np.full((2, counts["s"]), -1)
+        self.hashes, self.owners = np.full((2, counts["p"]), -1)
+        self.fields: Counter[str] = Counter()
+        self.kinds: Counter[str] = Counter()
+        self.nonzero: Counter[Heap] = Counter()
+
+    def run(self) -> Workflow[None]:
+        layout = self.layout
+        yield from self._each("the log", len(layout.log), self._log)
+        yield from self._each("subjects", len(layout.subjects), self._subjects)
+        yield from self._each("photos", len(layout.photos), self._photos)
+        for kind in layout.totals.kinds:
+            yield from self._each("templates", len(layout.photos), partial(self._templates, kind))
+        if self.problems:  # what follows would only repeat them
+            return
+        yield Progress("Checking cross-references")
+        self._cross_references()
+        self.nonzero[layout.text] += _nonzero(as_json(vars(layout.totals)))
+        for heap in (layout.text, layout.images):
+            found = 0
+            for start in range(0, heap.column.length, HEAP_STEP):
+                yield Progress("Checking erased space", start, heap.column.length)
+                found += int(np.count_nonzero(heap.column.read(start, HEAP_STEP)))
+            problem = f"Erased room in the dataset {heap.column.name} is not blank."
+            self._expect(found == self.nonzero[heap], problem)
+
+    def _each(self, what: str, count: int, inspect: Callable[[Integers], None]) -> Workflow[None]:
+        for rows in blocks(count, STEP):
+            if len(self.problems) >= MOST_PROBLEMS:
+                return
+            yield Progress(f"Checking {what}", int(rows[0]), count)
+            with _noting(self.problems):
+                inspect(rows)
+
+    def _expect(self, holds: object, problem: str) -> None:
+        if not holds:
+            self.problems.append(problem)
+
+    def _log(self, rows: Integers) -> None:
+        self.layout.log.verify(rows)
+        for entry in self.layout.log.entries(int(rows[0]), int(rows[-1]) + 1):
+            for place, (letter, row, tag) in enumerate(map(parse_id, entry.ids)):
+                if letter and row >= len(self.logged[letter]):
+                    raise DamageError(f"{entry.ids[place]} is in the log but has no row")
+                if letter:
+                    ends = place == 0 and entry.action in ("erase", "merge", "remove photo")
+                    self.logged[letter][row] = -1 if ends else tag
+
+    def _subjects(self, rows: Integers) -> None:
+        for row, subject in zip(rows.tolist(), self.layout.subjects.rows(rows)):
+            if subject.state == State.ERASED:
+                continue
+            self.tags["s"][row], self.states["s"][row] = subject.tag, subject.state
+            self.photo_counts[row] = subject.photos
+            with _noting(self.problems, f"Subject {subject_id(row, subject.tag)}"):
+                text = subjects.SubjectText.decode(self._value(self.layout.text, subject.text))
+                self.labels[row] = bucket(text.label)
+                self.fields.update(text.fields.keys())
+
+    def _photos(self, rows: Integers) -> None:
+        layout = self.layout
+        placed = layout.faces.take(rows)["points"].any(axis=(1, 2))
+        for row, photo, has_face in zip(rows.tolist(), layout.photos.rows(rows), placed):
+            name = f"Photo {photo_id(row, photo.tag)}"
+            self._expect(has_face == (photo.state == State.ENROLLED), f"{name}: wrong landmarks.")
+            if photo.state == State.ERASED:
+                continue
+            self.tags["p"][row], self.states["p"][row] = photo.tag, photo.state
+            self.hashes[row], self.owners[row] = bucket(photo.sha256.decode()), photo.subject
+            with _noting(self.problems, name):
+                self._value(layout.text, photo.text)
+                self._value(layout.images, photo.thumbnail)
+                digest = hashlib.sha256(self._value(layout.images, photo.original)).hexdigest()
+                self._expect(digest.encode() == photo.sha256, f"{name}: its SHA-256 has changed.")
+
+    def _value(self, heap: Heap, span: Span) -> bytes:
+        value = heap[span]
+        self.nonzero[heap] += _nonzero(value)
+        return value
+
+    def _templates(self, kind: str, rows: Integers) -> None:
+        shelf = self.layout.shelf(kind)
+        vectors, scales = shelf.vectors.take(rows)["vector"], shelf.scales.take(rows)
+        held = scales != 0
+        codes, expected = quantise(vectors)
+        self.kinds[kind] += int(held.sum())
+        wrong = (codes != shelf.codes.take(rows)).any(1)
+        wrong |= np.where(held, scales != expected, vectors.any(1))
+        wrong |= held & (self.states["p"][rows] != State.ENROLLED)
+        for row in rows[wrong].tolist():
+            name = photos.id_of(self.layout, row)
+            self.problems.append(f"Photo {name}: its template of {kind} is damaged.")
+
+    def _cross_references(self) -> None:
+        layout, totals = self.layout, self.layout.totals
+        for letter, noun in (("s", "subjects"), ("p", "photos")):
+            for row in np.flatnonzero(self.tags[letter] != self.logged[letter])[:MOST_PROBLEMS]:
+                self.problems.append(f"Row {row} of the {noun} disagrees with the log.")
+        indexes = (
+            (layout.by_label, self.labels),
+            (layout.by_hash, self.hashes),
+            (layout.by_subject, self.owners),
+        )
+        for index, keys in indexes:
+            agrees = np.array_equal(index.keys(len(keys)), keys)
+            self._expect(agrees, f"The dataset {index.name} disagrees with the rows.")
+        living = np.flatnonzero(self.states["s"])
+        self._expect(
+            np.isin(self.owners[self.owners >= 0], living).all(), "A photo has no subject."
+        )
+        enrolled = self.owners[self.states["p"] == State.ENROLLED]
+        counts = np.bincount(enrolled, minlength=len(self.labels))[living]
+        self._expect((counts == self.photo_counts[living]).all(), "A count of photos is wrong.")
+        found = (
+            (self.states["s"] == State.ENROLLED).sum(),
+            len(enrolled),
+            (self.states["p"] == State.WAITING).sum(),
+            self.fields,
+            self.kinds,
+        )
+        stated = (
+            totals.subjects,
+            totals.photos,
+            totals.reviews,
+            totals.fields,
+            Counter(totals.kinds),
+        )
+        self._expect(found == stated, "The totals disagree with the rows.")
+
+
+def _nonzero(value: bytes) -> int:
+    return int(np.count_nonzero(np.frombuffer(value, np.uint8)))

@@ -1,0 +1,20 @@
+"""Giving a stored photo its face: correcting the landmarks, or settling a review."""
+
+from canthus.arrays import Pixels
+from canthus.engine import Engine
+from canthus.face.face import Face
+from canthus.gallery.editing import set_face
+from canthus.gallery.gallery import Gallery
+from canthus.gallery.records import StoredPhoto
+from canthus.media.photo import decode_photo
+from canthus.workflows.analysis import analyse
+
+
+def stored_pixels(gallery: Gallery, photo_id: str) -> Pixels:
+    return decode_photo(gallery.original(photo_id), gallery.origin(photo_id).name).pixels
+
+
+def correct(engine: Engine, gallery: Gallery, photo_id: str, face: Face) -> StoredPhoto:
+    gallery.require_writable()
+    set_face(gallery, photo_id, analyse(engine, stored_pixels(gallery, photo_id), face))
+    return gallery.photo(photo_id)
