@@ -41,3 +41,12 @@ def check_bytes(size: int, name: str) -> None:
         raise InputError(f"{name} is empty (0 bytes).")
     if size > MAX_BYTES:
         raise InputError(f"{name} is too large: {size:,} bytes, and the limit is 1 GB.")
+
+
+def read_text(path: Path) -> str:
+    try:
+        return read_file(path).decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(
+            f"{path.name} is not UTF-8 text. Save it as UTF-8 (in Excel, as CSV UTF-8 or .xlsx)."
+        ) from None

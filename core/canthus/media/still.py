@@ -81,8 +81,16 @@ def page_pixels(image: ImageFile.ImageFile, frame: int, data: bytes, name: str) 
     return np.array(flat if turn is None else flat.transpose(turn))
 
 
+def working_memory(data: bytes, name: str) -> int:
+    """About how many bytes it takes to decode the file and find a face in it."""
+    with open_still(data, name) as image:
+        return len(data) + 10 * image.width * image.height
+
+
 def capture_date(image: Image.Image) -> date | None:
     """When the camera says that it took the photo."""
+    if image.format == "PNG" and "exif" not in image.info:
+        return None  # Pillow would decode every pixel to look for metadata after them
     try:
         stamp = _exif(image).get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal]
         return date.fromisoformat(str(stamp)[:10].replace(":", "-"))

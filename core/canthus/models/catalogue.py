@@ -4,12 +4,19 @@ import hashlib
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from platformdirs import user_data_path
 
 from canthus.errors import InputError
 from canthus.media.files import read_file
-from canthus.models.descriptor import DescriptorSpec, read_descriptor_manifest
+from canthus.models.descriptor import DescriptorSpec, descriptor_name, read_descriptor_manifest
+
+_LICENCE_TERMS = {
+    "MIT": "MIT licence: free for any use, without warranty. Copies must keep its notice.",
+    "Apache-2.0": "Apache licence 2.0: free for any use, without warranty. Copies must keep its"
+    " notices and state any changes.",
+}
 
 
 @dataclass(frozen=True)
@@ -22,6 +29,10 @@ class PublishedModel:
     bytes: int
     sha256: str
     licence: str
+
+    @property
+    def licence_summary(self) -> str:
+        return f"{_LICENCE_TERMS[self.licence]} The full text is at {self.page}"
 
     @property
     def page(self) -> str:
@@ -56,7 +67,19 @@ PUBLISHED = (YUNET, SFACE)
 class Installed:
     detector: Path | None  # YuNet
     descriptors: tuple[DescriptorSpec, ...]  # SFace first, then a laboratory's own by name
-    problems: dict[str, str]  # by model name: why one that is in the folder cannot be used
+    problems: dict[str, str]  # why a model cannot be used, by its name or its manifest's
+
+
+@dataclass(frozen=True)
+class Listed:
+    name: str
+    title: str
+    purpose: str
+    licence: str
+    bytes: int  # 0 if unknown
+    status: Literal["installed", "absent", "unusable"]
+    message: str  # why it is unusable
+    published: PublishedModel | None  # None for a laboratory's own
 
 
 def models_folder() -> Path:
@@ -72,24 +95,51 @@ def installed(folder: Path) -> Installed:
     for model in PUBLISHED:
         if os.path.lexists(folder / model.file):
             try:
-                verify(model, folder / model.file)
+                verify(model, read_file(folder / model.file))
                 whole.append(model)
             except InputError as error:
                 problems[model.name] = f"{model.title} is not used. {error} Install it again."
     descriptors = []
     if SFACE in whole:
         descriptors.append(DescriptorSpec(SFACE.name, folder / SFACE.file, 128, SFACE.licence))
-    for manifest in sorted(folder.glob("[!.]*.toml")):
+    for manifest in manifests(folder):
+        name = descriptor_name(manifest)
         try:
+            if any(spec.name == name for spec in descriptors):
+                raise InputError("Another model has the same name.")
             descriptors.append(read_descriptor_manifest(manifest))
         except InputError as error:
-            problems[manifest.stem] = f"The descriptor {manifest.stem} is not used. {error}"
+            problems[manifest.name] = f"The descriptor in {manifest.name} is not used. {error}"
     return Installed(folder / YUNET.file if YUNET in whole else None, tuple(descriptors), problems)
 
 
-def verify(model: PublishedModel, path: Path) -> None:
-    """Raises `InputError` unless the file is the published one, byte for byte."""
-    data = read_file(path)
+def manifests(folder: Path) -> list[Path]:
+    return sorted(folder.glob("[!.]*.toml"))
+
+
+def listing(folder: Path) -> list[Listed]:
+    """The published models, installed or not, and then a laboratory's own."""
+    held = installed(folder)
+    problems, rows = dict(held.problems), []
+    for model in PUBLISHED:
+        about = model.name, model.title, model.purpose, model.licence, model.bytes
+        if problem := problems.pop(model.name, ""):
+            rows.append(Listed(*about, "unusable", problem, model))
+        else:
+            there = os.path.lexists(folder / model.file)
+            rows.append(Listed(*about, "installed" if there else "absent", "", model))
+    purpose = "a laboratory's own face descriptor"
+    for spec in held.descriptors:
+        if spec.name != SFACE.name:
+            about = spec.name, spec.name, purpose, spec.licence, spec.path.stat().st_size
+            rows.append(Listed(*about, "installed", "", None))
+    for name, problem in problems.items():
+        rows.append(Listed(name, name, purpose, "", 0, "unusable", problem, None))
+    return rows
+
+
+def verify(model: PublishedModel, data: bytes) -> None:
+    """Raises `InputError` unless these are the published file's bytes."""
     if len(data) != model.bytes:
         raise InputError(f"{model.file} has {len(data):,} bytes, and should have {model.bytes:,}.")
     if hashlib.sha256(data).hexdigest() != model.sha256:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from canthus.errors import InputError
-from canthus.media.files import read_file
+from canthus.media.files import read_file, read_text
 
 RESERVED_NAMES = ("deep", "fused", "pls", "sface", "spartans", "yunet")
 _NAME = re.compile(r"[a-z][a-z0-9_]{0,31}")
@@ -34,16 +34,20 @@ class DescriptorSpec:
     std: tuple[float, float, float] = (1.0, 1.0, 1.0)
 
 
+def descriptor_name(manifest: Path) -> str:
+    return manifest.stem.lower().replace("-", "_")
+
+
 def read_descriptor_manifest(manifest: Path) -> DescriptorSpec:
     """`NAME.toml`, which describes `NAME.onnx` beside it."""
-    name, network = manifest.stem.lower().replace("-", "_"), manifest.with_suffix(".onnx")
+    name, network = descriptor_name(manifest), manifest.with_suffix(".onnx")
     if not _NAME.fullmatch(name) or name in RESERVED_NAMES:
         raise InputError(
             f"Rename {manifest.name} and its network. A name has up to 32 letters, digits and"
             f" underscores, starts with a letter, and is none of {', '.join(RESERVED_NAMES)}."
         )
     try:
-        settings = tomllib.loads(read_file(manifest).decode("utf-8-sig"))
+        settings = tomllib.loads(read_text(manifest))
         spec = _spec(name, network, settings)
     except ValueError as error:
         raise InputError(f"{manifest.name} is no valid manifest: {error}.") from None

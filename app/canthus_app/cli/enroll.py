@@ -1,0 +1,85 @@
+"""`canthus enroll`: import photos, folders, manifests and transactions."""
+
+import argparse
+import sys
+from contextlib import closing
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from canthus_app.cli.options import Commands, add_command, add_face_options
+from canthus_app.cli.output import ProgressLines, Table
+
+
+def add_parser(commands: Commands) -> None:
+    parser = add_command(commands, "enroll", "add photos to a gallery, creating it if needed")
+    parser.epilog = "To resume an import that was stopped, run the same command again."
+    parser.add_argument("gallery", type=Path, metavar="GALLERY")
+    parser.add_argument(
+        "paths",
+        type=Path,
+        nargs="*",
+        metavar="PATH",
+        help="a photo, an ANSI/NIST-ITL file, scan.tif#page=2, clip.mp4#t=1:02.5 or a folder;"
+        " the subject is the sub-folder's name, or a loose file's stem",
+    )
+    parser.add_argument(
+        "--manifest",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="a CSV or Excel table with the columns file and subject; others become fields",
+    )
+    parser.add_argument("--subject", metavar="LABEL", help="the label or id for all of the photos")
+    parser.add_argument(
+        "--dates",
+        choices=("day-first", "month-first"),
+        help="how to read a manifest's dates such as 01/02/2024",
+    )
+    add_face_options(parser)
+    add_scheduler_option(parser)
+    parser.set_defaults(run=run, refuse=parser.error)
+
+
+def add_scheduler_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--scheduler", metavar="ADDRESS", help="work on the Dask cluster at this address"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    import numpy as np
+
+    from canthus.engine import Engine
+    from canthus.gallery.gallery import Gallery
+    from canthus.media.entries import list_entries, manifest_entries
+    from canthus.media.entry import plain_text
+    from canthus.progress import Progress, finish
+    from canthus.workflows.enrol import Enrolled, enrol
+
+    day_first = None if arguments.dates is None else arguments.dates == "day-first"
+    entries = list_entries(arguments.paths, day_first)
+    for manifest in arguments.manifest:
+        entries += manifest_entries(manifest, day_first)
+    if arguments.subject is not None:
+        if arguments.manifest:
+            arguments.refuse("a manifest names its own subjects, so --subject does not go with it")
+        entries = [replace(entry, subject=plain_text(arguments.subject)) for entry in entries]
+    if arguments.eyes and len(entries) > 1:
+        arguments.refuse(f"--eyes places the face in one photo, and there are {len(entries)}")
+    choice = np.array(arguments.eyes) if arguments.eyes else arguments.face
+
+    table, lines = Table(arguments.json, status=9, subject=24, file=44, message=0), ProgressLines()
+
+    def report(progress: Progress) -> None:
+        for row in progress.rows if isinstance(progress, Enrolled) else ():
+            table.print(asdict(row))
+        lines(progress)
+
+    with Gallery.open_or_create(arguments.gallery) as gallery:
+        workflow = enrol(Engine(), gallery, entries, choice, arguments.scheduler)
+        with closing(workflow):
+            counts = finish(workflow, report)
+    summary = ", ".join(f"{count:,} {status}" for status, count in sorted(counts.items()))
+    print(summary or "No files were named, so nothing was enrolled.", file=sys.stderr)
+    return 1 if counts["review"] or counts["rejected"] else 0

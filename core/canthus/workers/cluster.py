@@ -1,0 +1,98 @@
+"""A laboratory's Dask cluster. Photos travel as bytes, so the workers need no shared folder."""
+
+import logging
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from canthus.engine import Engine
+from canthus.errors import CanthusError, InputError
+from canthus.workers.pool import Result, attempt, stopped_worker
+
+try:
+    import dask
+    import distributed
+except ImportError:
+    raise CanthusError(
+        "Working on a cluster needs Dask. Install Canthus with its extra: canthus[cluster]."
+    ) from None
+
+_engines = threading.local()  # in a worker: the engine of each of its threads
+
+
+class Cluster:
+    """Dask runs the calls of a worker that dies again on another."""
+
+    def __init__(self, engine: Engine, address: str) -> None:
+        self._address, self._setup = address, (engine.models, _make_up(engine))
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # failures come as exceptions
+        dask.config.set({"distributed.admin.large-graph-warning-threshold": "2GB"})
+        try:
+            self._client = distributed.Client(address, set_as_default=False, timeout="10s")  # type: ignore[no-untyped-call]
+        except (OSError, ValueError, TypeError) as error:
+            raise CanthusError(
+                f"The Dask scheduler at {address} does not answer: {error}"
+            ) from None
+        self.size: int = sum(self._client.nthreads().values())  # type: ignore[no-untyped-call]
+        if not self.size:
+            self.close()
+            raise CanthusError(f"The Dask scheduler at {address} has no workers.")
+
+    def submit(self, call: Callable[[Engine], Result]) -> "Future[Result | InputError]":
+        local: Future[Result | InputError] = Future()
+
+        def deliver(remote: Any) -> None:
+            try:
+                local.set_result(remote.result())
+            except distributed.KilledWorker:
+                local.set_result(stopped_worker())
+            except CanthusError as error:
+                local.set_exception(error)
+            except BaseException as error:  # Dask's cancellations among them
+                local.set_exception(self._lost(error))
+
+        try:
+            self._client.submit(_run, call, *self._setup, pure=False).add_done_callback(deliver)  # type: ignore[no-untyped-call]
+        except Exception as error:
+            raise self._lost(error) from None
+        return local
+
+    def close(self) -> None:
+        self._client.close()  # type: ignore[no-untyped-call]
+
+    def _lost(self, error: BaseException) -> CanthusError:
+        return CanthusError(
+            f"The cluster at {self._address} failed ({type(error).__name__}: {error})."
+            " What was reported is kept: run the command again to go on."
+        )
+
+
+def _make_up(engine: Engine) -> tuple[str, ...]:
+    """Two engines that agree in this give the same faces and templates."""
+    from canthus.models.catalogue import installed
+
+    detector = ("yunet",) if installed(engine.models).detector else ()
+    return (f"Canthus {version('canthus')}", *detector, *sorted(engine.kinds))
+
+
+def _run(
+    call: Callable[[Engine], Result], models: Path, make_up: tuple[str, ...]
+) -> Result | InputError:
+    if getattr(_engines, "make_up", None) != make_up:
+        _engines.engine, _engines.make_up = _matching_engine(models, make_up), make_up
+    return attempt(call, _engines.engine)
+
+
+def _matching_engine(models: Path, wanted: tuple[str, ...]) -> Engine:
+    """From the client's models folder if this machine sees it, or else from its own."""
+    for folder in (models, None):
+        engine = Engine(folder, threads=1)
+        if (found := _make_up(engine)) == wanted:
+            return engine
+    raise CanthusError(
+        f"A worker of the cluster has {', '.join(found)}, but this computer has"
+        f" {', '.join(wanted)}. Install the same release and optional models on every machine."
+    )

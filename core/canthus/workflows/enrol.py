@@ -1,0 +1,148 @@
+"""Importing files into a gallery. Every one ends as enrolled, duplicate, review or rejected."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypeAlias
+
+from canthus.arrays import Floats
+from canthus.engine import Engine
+from canthus.errors import InputError
+from canthus.face.choice import FaceChoice
+from canthus.gallery.adding import add_photos
+from canthus.gallery.editing import set_face
+from canthus.gallery.gallery import Gallery
+from canthus.gallery.records import Analysis, NewPhoto, Outcome, Undecided
+from canthus.media.entry import Entry
+from canthus.progress import Progress, Workflow
+from canthus.workers.batches import in_batches
+from canthus.workers.tasks import Task, run_tasks
+from canthus.workflows.enrol_faces import Examined, examine_all
+from canthus.workflows.enrol_files import Opened, Settled, open_entry, rejected
+from canthus.workflows.rebuild import rebuild
+
+_Results: TypeAlias = list[Examined | InputError]
+_Finished: TypeAlias = tuple[Opened, _Results | InputError]
+
+
+@dataclass(frozen=True)
+class Row:
+    """What became of a file, or of one of its pages."""
+
+    file: str
+    subject: str
+    status: str  # enrolled, duplicate, review or rejected
+    message: str
+    subject_id: str | None
+    photo_id: str | None
+
+
+@dataclass(frozen=True)
+class Enrolled(Progress):
+    """Reports rows once they are on the disk."""
+
+    rows: tuple[Row, ...] = ()
+
+
+@dataclass(frozen=True)
+class _Ready:
+    file: str
+    new: NewPhoto
+    warning: str
+
+
+def enrol(
+    engine: Engine,
+    gallery: Gallery,
+    entries: Sequence[Entry],
+    choice: FaceChoice | Floats = None,
+    scheduler: str | None = None,
+) -> Workflow[Counter[str]]:
+    """Yields an `Enrolled` after each commit, in the entries' order, and counts rows by status.
+
+    To resume after a cancel or a crash, run it again: what is held already is not analysed twice.
+
+    Args:
+        choice: which of several faces to take, or two eye centres (2, 2) that place the face.
+        scheduler: the address of a Dask scheduler, to use in place of this computer's cores.
+    """
+    gallery.require_writable()
+    if gallery.summary().photos:
+        yield from rebuild(engine, gallery, scheduler)  # so that old and new photos compare alike
+    counts: Counter[str] = Counter()
+    done = 0
+    yield Progress("Enrolling", done, len(entries))
+    tasks = (_task(open_entry(gallery, entry), choice) for entry in entries)
+    with closing(run_tasks(engine, tasks, len(entries), scheduler)) as results:
+        for batch in in_batches(results, _bytes):
+            if not batch:
+                yield Progress("Enrolling", done, len(entries))
+                continue
+            rows = _commit(gallery, batch)
+            done += len(batch)
+            counts.update(row.status for row in rows)
+            yield Enrolled("Enrolling", done, len(entries), rows)
+    return counts
+
+
+def _task(opened: Opened, choice: FaceChoice | Floats) -> Task[Opened, _Results]:
+    if not (pending := opened.pending):
+        return Task(opened, [])
+    call = partial(examine_all, [photo.original for photo in pending], opened.entry.face or choice)
+    return Task(opened, call, sum(photo.memory for photo in pending))
+
+
+def _bytes(finished: _Finished) -> int:
+    return sum(len(photo.original.data) for photo in finished[0].pending)
+
+
+def _commit(gallery: Gallery, batch: list[_Finished]) -> tuple[Row, ...]:
+    photos = [
+        (opened.entry, photo) for opened, results in batch for photo in _ready(opened, results)
+    ]
+    new = [photo.new for _, photo in photos if isinstance(photo, _Ready)]
+    outcomes = iter(add_photos(gallery, new) if new else ())
+    rows = []
+    for entry, photo in photos:
+        if isinstance(photo, Settled):
+            file, outcome = str(photo.path), photo.outcome
+        else:
+            file, outcome = photo.file, _concluded(gallery, photo, next(outcomes))
+        ids = outcome.subject_id, outcome.photo_id
+        rows.append(Row(file, entry.subject, outcome.status, outcome.message, *ids))
+    return tuple(rows)
+
+
+def _concluded(gallery: Gallery, photo: _Ready, outcome: Outcome) -> Outcome:
+    finding = photo.new.finding
+    if outcome.status == "review" and outcome.photo_id and isinstance(finding, Analysis):
+        set_face(gallery, outcome.photo_id, finding)  # it was waiting for just this choice
+        outcome = replace(outcome, status="enrolled")
+    return replace(outcome, message=photo.warning) if outcome.status == "enrolled" else outcome
+
+
+def _ready(opened: Opened, results: _Results | InputError) -> Iterator[_Ready | Settled]:
+    if isinstance(results, InputError):
+        results = [results] * len(opened.pending)
+    # A scan of several people's photos must not become one subject unseen.
+    doubtful = opened.loose_pages and len(opened.photos) - sum(map(_is_blank, results)) > 1
+    remaining = iter(results)
+    for photo in opened.photos:
+        if isinstance(photo, Settled):
+            yield photo
+        elif isinstance(result := next(remaining), InputError):
+            yield rejected(photo.path, result)
+        else:
+            finding = result.finding
+            if doubtful and isinstance(finding, Analysis):
+                reason = f"{photo.original.name} is one of several pages with faces. Confirm whose."
+                finding = Undecided(reason, (finding.face,), finding.thumbnail)
+            new = NewPhoto(photo.claim, photo.original.data, photo.origin, finding)
+            yield _Ready(str(photo.path), new, result.warning)
+
+
+def _is_blank(result: Examined | InputError) -> bool:
+    finding = result.finding if isinstance(result, Examined) else None
+    return isinstance(finding, Undecided) and not finding.faces

@@ -1,0 +1,101 @@
+"""Opening one file of an import: the photos that it holds, and which of them are new."""
+
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from canthus.errors import InputError
+from canthus.gallery.adding import already_held
+from canthus.gallery.gallery import Gallery
+from canthus.gallery.records import Claim, Origin, Outcome
+from canthus.media.address import Address, with_page
+from canthus.media.entry import Entry, plain_text
+from canthus.media.files import read_file
+from canthus.media.nist import is_transaction
+from canthus.media.original import Original, page_count, read_original, unwrap
+from canthus.media.still import working_memory
+from canthus.media.video import is_video
+
+MOST_PAGES = 100
+
+
+@dataclass(frozen=True)
+class Pending:
+    """A photo for the engine."""
+
+    path: Path
+    original: Original
+    claim: Claim
+    origin: Origin
+    memory: int
+
+
+@dataclass(frozen=True)
+class Settled:
+    path: Path
+    outcome: Outcome
+
+
+@dataclass(frozen=True)
+class Opened:
+    entry: Entry
+    photos: list[Pending | Settled]
+    loose_pages: bool = False  # several pages, with nothing to say that they show one person
+
+    @property
+    def pending(self) -> list[Pending]:
+        return [photo for photo in self.photos if isinstance(photo, Pending)]
+
+
+def open_entry(gallery: Gallery, entry: Entry) -> Opened:
+    path = entry.path
+    try:
+        if entry.problem:
+            raise InputError(entry.problem)
+        if _belongs_to(gallery, path):
+            raise InputError(f"{path.name} is part of the gallery itself.")
+        if Address.parse(path).file != path or is_video(path):
+            return Opened(entry, [_look_up(gallery, entry, path, read_original(path))])
+        data = read_file(path)
+        count = page_count(data, path.name)
+        if count == 1:
+            return Opened(entry, [_look_up(gallery, entry, path, unwrap(data, path.name))])
+        if count > MOST_PAGES or entry.face:
+            raise InputError(f"{path.name} holds {count} pages. Name one: {path.name}#page=2.")
+    except InputError as error:
+        return Opened(entry, [rejected(path, error)])
+    pages = [_open_page(gallery, entry, data, page) for page in range(1, count + 1)]
+    return Opened(entry, pages, loose_pages=not is_transaction(data))
+
+
+def rejected(path: Path, error: InputError) -> Settled:
+    return Settled(path, Outcome("rejected", str(error)))
+
+
+def _open_page(gallery: Gallery, entry: Entry, data: bytes, page: int) -> Pending | Settled:
+    path = with_page(entry.path, page)
+    try:
+        return _look_up(gallery, entry, path, unwrap(data, entry.path.name, page))
+    except InputError as error:
+        return rejected(path, error)
+
+
+def _look_up(gallery: Gallery, entry: Entry, path: Path, original: Original) -> Pending | Settled:
+    original = replace(original, name=plain_text(original.name))
+    fields = {**original.fields, **entry.fields}
+    claim = Claim(entry.subject, fields, entry.subject_id, entry.key_field)
+    file = plain_text(str(Address.parse(entry.path).file))
+    captured = entry.captured or original.captured
+    origin = Origin(file, entry.source, captured, original.page, original.time)
+    held = already_held(gallery, claim, original.sha256, origin)
+    # A photo that waits for review is looked at again: this import may say which face is meant.
+    if held and held.status != "review":
+        return Settled(path, held)
+    return Pending(path, original, claim, origin, working_memory(original.data, original.name))
+
+
+def _belongs_to(gallery: Gallery, path: Path) -> bool:
+    """The gallery's file, journal or lock, which an import of its own folder comes across."""
+    own = gallery.path.name
+    named = path.name == own or (path.name.startswith(f"{own}-") and path.stem == gallery.path.stem)
+    return named and os.path.realpath(path.parent) == os.path.realpath(gallery.path.parent)
