@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from canthus.progress import Progress
+from canthus.time_left import TimeLeft
 
 PROGRESS_INTERVAL = 0.5  # seconds
 
@@ -45,10 +46,12 @@ class ProgressLines:
 
     def __init__(self) -> None:
         self._last = time.monotonic()
+        self._time_left = TimeLeft()
 
     def __call__(self, progress: Progress) -> None:
+        left = self._time_left(progress)
         if time.monotonic() - self._last < PROGRESS_INTERVAL:
             return
         self._last = time.monotonic()
         counted = f" ({progress.done:,} of {progress.total:,})" if progress.total else ""
-        print(cell(progress.message) + counted, file=sys.stderr, flush=True)
+        print(cell(progress.message) + counted + (left and f", {left}"), file=sys.stderr, flush=True)
