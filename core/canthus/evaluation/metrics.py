@@ -25,8 +25,13 @@ class Roc:
 
     @property
     def frr(self) -> Floats:
-        """False reject rate. Against `far` on `deviate` axes it is the DET curve."""
+        """False reject rate. Against `far` it is the DET curve."""
         return 1 - self.vr
+
+    def at_far(self, far: float) -> tuple[float, float]:
+        """The lowest threshold whose FAR is at most `far`, and its VR; not interpolated."""
+        point = np.searchsorted(self.far, far, side="right") - 1
+        return float(self.thresholds[point]), float(self.vr[point])
 
 
 @dataclass(frozen=True)
@@ -59,9 +64,8 @@ def eer(same: Floats, different: Floats) -> float:
 
 
 def vr_at_far(same: Floats, different: Floats, far: float) -> float:
-    """The best verification rate of any threshold whose FAR is at most `far`; not interpolated."""
-    curve = roc(same, different)
-    return float(curve.vr[curve.far <= far][-1])
+    """The best verification rate of any threshold whose FAR is at most `far`."""
+    return roc(same, different).at_far(far)[1]
 
 
 def best_threshold(same: Floats, different: Floats) -> float:

@@ -21,6 +21,9 @@ import numpy as np
 from canthus.arrays import Booleans, Integers
 from canthus.errors import InputError
 from canthus.evaluation.protocol import FOLDS, Protocol
+from canthus.media.entry import plain_text
+from canthus.media.files import open_file, read_text
+from canthus.media.photo import IMAGE_SUFFIXES
 
 LARGEST_FILE = 64_000_000  # bytes; about two million pairs
 NUMBER = re.compile(r"([0-9]{1,9})(?:\.0)?")  # data frames write 4.0 in a column with gaps
@@ -72,24 +75,24 @@ def _parse(path: Path) -> tuple[list[int], list[tuple[Listed, Listed]]]:
                     f"{path.name}, line {line}: expected “name 1 2” for one person or "
                     f"“name 1 name 2” for two, found “{' '.join(cells)[:80]}”."
                 )
+        if rows and rows[-1][0] == rows[-1][1]:
+            raise InputError(f"{path.name}, line {line}: a photo is paired with itself.")
     return header, rows
 
 
 def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
     """Each line's number and cells, without blank lines and blank cells."""
-    try:
+    with open_file(path):
         if path.stat().st_size > LARGEST_FILE:
-            raise InputError(f"{path.name} is over the {LARGEST_FILE // 10**6} MB of a pair list.")
-        lines = path.read_text(encoding="utf-8-sig").splitlines()
-        for number, line in enumerate(lines, 1):
-            separator = next((mark for mark in "\t;," if mark in line), " ")
+            raise InputError(f"{path.name} is too large: a pair list's limit is 64 MB.")
+    for number, line in enumerate(plain_text(read_text(path)).splitlines(), 1):
+        separator = next((mark for mark in "\t;," if mark in line), " ")
+        try:
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-            if kept := [cell.strip() for cell in cells if cell.strip()]:
-                yield number, kept
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.") from error
-    except (UnicodeError, csv.Error) as error:
-        raise InputError(f"{path.name} is not a pair list saved as UTF-8 text.") from error
+        except csv.Error as error:
+            raise InputError(f"{path.name}, line {number}: {error}.") from None
+        if kept := [cell.strip() for cell in cells if cell.strip()]:
+            yield number, kept
 
 
 def _folds(path: Path, header: list[int], same: Booleans) -> tuple[Integers, bool]:
@@ -140,16 +143,17 @@ def _photo_folder(path: Path, photos: Path | None, people: set[str]) -> Path:
 
 
 def _sub_folders(folder: Path) -> dict[str, Path]:
-    return {inner.name: inner for inner in folder.glob("*/")}
+    return {plain_text(inner.name): inner for inner in folder.glob("*/")}
 
 
 def _locate(root: Path, listed: list[Listed]) -> Iterator[Path]:
-    """A photo is the file in its person's folder whose name ends in its number."""
+    """A photo is the image in its person's folder whose name ends in its number."""
     folders = _sub_folders(root)
     files = defaultdict(list)
     for person in folders.keys() & {photo.person for photo in listed}:
         for file in folders[person].glob("[!.]*"):
-            if number := NUMBERED_STEM.search(file.stem):
+            number = NUMBERED_STEM.search(file.stem)
+            if number and file.suffix.lower() in IMAGE_SUFFIXES:
                 files[Listed(person, int(number[0]))].append(file)
     for photo in listed:
         match sorted(files[photo]):
@@ -161,5 +165,5 @@ def _locate(root: Path, listed: list[Listed]) -> Iterator[Path]:
                     f"{second.name}. Move one of them out of the folder."
                 )
             case _:
-                name = re.sub(r"[\\/:]", "_", photo.person)  # a name never leads out of the root
-                yield root / f"{name.lstrip('.')}/{name}_{photo.number:04}.jpg".lstrip("/")
+                name = re.sub(r"[\\/:#]|^\.", "_", photo.person)  # never a way out of the root
+                yield root / name / f"{name}_{photo.number:04}.jpg"

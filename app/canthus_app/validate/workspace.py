@@ -1,0 +1,152 @@
+"""Runs an evaluation, and hands its result to the panels."""
+
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFileDialog, QStackedWidget
+
+from canthus.evaluation import charts
+from canthus.evaluation.export import export
+from canthus.evaluation.plan import Plan
+from canthus.evaluation.results import Evaluation
+from canthus.progress import Workflow
+from canthus_app.jobs import Job
+from canthus_app.state import AppState
+from canthus_app.validate.curves import CurvesPanel
+from canthus_app.validate.failures import FailuresPanel
+from canthus_app.validate.figures import FiguresPanel
+from canthus_app.validate.protocol import ProtocolPanel
+from canthus_app.widgets.controls import action, column, holder, tool_button
+from canthus_app.widgets.empty import EmptyState
+from canthus_app.widgets.notice import Notice
+from canthus_app.widgets.panel import Panel
+from canthus_app.widgets.progress import JobProgress
+from canthus_app.workspace import Workspace
+
+LIST_SUFFIXES = (".txt", ".csv", ".tsv")
+START = (
+    "Measure the matchers on your own photos",
+    "Choose or drop a folder with a sub-folder of photos for each person, or an LFW-style pair "
+    "list.\nYou get accuracy, error rates, and ROC, DET and CMC curves.",
+)
+READY = "Ready to run", "Press Run. Each photo is read once, however many matchers are ticked."
+RUNNING = "Measuring", "The figures and curves appear here. The other workspaces stay usable."
+
+
+class ValidateWorkspace(Workspace):
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state)
+        self.evaluation: Evaluation | None = None
+        self.job, self.export_job = Job(self), Job(self)
+        self.protocol = ProtocolPanel(self.job)
+        self.failures = FailuresPanel()
+        self.figures = FiguresPanel()
+        self.curves = CurvesPanel()
+        self.notice = Notice()
+        self.empty = EmptyState("validate", *START)
+
+        self._choosers = [
+            action(self, "Choose a &folder…", self.protocol.ask_for_folder),
+            action(self, "Choose a &pair list…", self.protocol.ask_for_list),
+        ]
+        self._run = action(self, "&Run", self.run, "Ctrl+R")
+        self._export = action(self, "&Export…", self._ask_to_export, "Ctrl+E", "export")
+        self._export.setToolTip("Save the plots as PNG and the numbers as CSV, in a new folder")
+        self.export_button = tool_button(self._export, with_text=True)
+        self.figures.header.addWidget(self.export_button)
+        self.figures.body.addWidget(JobProgress(self.export_job))
+        self.figures.body.addWidget(self.notice)
+
+        waiting = Panel("Results")
+        waiting.body.addWidget(self.empty)
+        self._results = QStackedWidget()
+        self._results.addWidget(waiting)
+        self._results.addWidget(holder(column(self.figures, self.curves)))
+        side = column(self.protocol)
+        side.addWidget(self.failures, 1)
+        parts = (holder(side), 24), (self._results, 76)
+        self.setLayout(column(self.splitter("validate", Qt.Orientation.Horizontal, *parts)))
+
+        self.protocol.changed.connect(self._refresh)
+        self.protocol.run_requested.connect(self.run)
+        self.protocol.far.currentIndexChanged.connect(self._show)
+        self.figures.table.itemSelectionChanged.connect(self._show_scores)
+        self.job.failed.connect(self.protocol.notice.error)
+        self.job.cancelled.connect(partial(self.protocol.notice.info, "The run was stopped."))
+        self.export_job.failed.connect(self.notice.error)
+        self.export_job.busy_changed.connect(self._refresh)
+        self._refresh()
+
+    def menu_actions(self) -> list[QAction | None]:
+        return [*self._choosers, None, self._run, self._export]
+
+    def receive_files(self, paths: list[Path]) -> bool:
+        if len(paths) != 1 or not (paths[0].is_dir() or paths[0].suffix.lower() in LIST_SUFFIXES):
+            return False
+        if self.job.busy:
+            self.protocol.notice.warning("Stop this run before choosing other photos.")
+        else:
+            self.protocol.choose(paths[0])
+        return True
+
+    def unfinished_work(self) -> str | None:
+        return "An evaluation" if self.job.busy or self.export_job.busy else None
+
+    def run(self) -> None:
+        if plan := self.protocol.plan():
+            self.protocol.notice.clear()
+            self.job.start(partial(self._evaluate, plan), self._take)
+
+    def _evaluate(self, plan: Plan) -> Workflow[Evaluation]:
+        from canthus.workflows.evaluate import evaluate
+
+        return evaluate(self.state.engine(), plan)
+
+    def _take(self, evaluation: Evaluation) -> None:
+        self.evaluation = evaluation
+        self.notice.clear()
+        self.failures.show_failures(evaluation.failures)
+        self._results.setCurrentIndex(1)
+        self._show()
+        self._refresh()
+
+    @property
+    def _far(self) -> float:
+        return float(self.protocol.far.currentData())
+
+    def _show(self) -> None:
+        """The false accept rate only reads the curves, so changing it needs no new run."""
+        if evaluation := self.evaluation:
+            self.figures.show_figures(evaluation, self._far)
+            self.curves.views["ROC"].show_chart(charts.roc_chart(evaluation, self._far))
+            self.curves.views["DET"].show_chart(charts.det_chart(evaluation, self._far))
+            self.curves.views["CMC"].show_chart(charts.cmc_chart(evaluation))
+            self._show_scores()
+
+    def _show_scores(self) -> None:
+        if evaluation := self.evaluation:
+            row = self.figures.table.currentRow()
+            result = evaluation.results[row if 0 <= row < len(evaluation.results) else 0]
+            chart = charts.score_chart(evaluation, result, self._far)
+            self.curves.views["Scores"].show_chart(chart)
+
+    def _ask_to_export(self) -> None:
+        evaluation = self.evaluation
+        name = QFileDialog.getExistingDirectory(self, "Choose where to put the folder of results")
+        if evaluation and name:
+            folder = Path(name, f"Evaluation {datetime.now():%Y-%m-%d %H.%M.%S}")
+            self.export_job.start(partial(export, evaluation, self._far, folder), self._exported)
+
+    def _exported(self, folder: Path) -> None:
+        self.notice.info(f"The plots and CSV files are in {folder}")
+
+    def _refresh(self) -> None:
+        ready = self.protocol.run_button.isEnabled()
+        self._run.setEnabled(ready)
+        self._export.setEnabled(self.evaluation is not None and not self.export_job.busy)
+        for chooser in self._choosers:
+            chooser.setEnabled(not self.job.busy)
+        self.empty.say(*(RUNNING if self.job.busy else READY if ready else START))

@@ -1,0 +1,148 @@
+"""An evaluation's curves, ready to draw: the window and the exported files show the same charts.
+
+Positions are already on their axis's scale, so whatever draws them needs only straight axes.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+
+from canthus.arrays import Floats
+from canthus.evaluation.metrics import Roc
+from canthus.evaluation.results import Evaluation, MatcherResult, percent
+
+RATES = (1e-6, 1e-5, 1e-4, 1e-3, 0.01, 0.05, 0.2, 0.5, 0.8)  # the ticks of a DET axis
+DEEPEST_RANK = 100
+BINS = 60
+NEUTRAL = 4  # the series that is drawn in grey; matchers come before it
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str
+    low: float
+    high: float
+    ticks: tuple[tuple[float, str], ...] = ()  # none: round numbers
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    name: str
+    series: int  # its colour's number
+    x: Floats
+    y: Floats
+    filled: bool = False
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    x: Axis
+    y: Axis
+    curves: tuple[Curve, ...]
+    marker: float | None = None  # x of the chosen operating point
+    rising: bool = False  # the lower right is empty, and otherwise the upper right
+
+
+def roc_chart(evaluation: Evaluation, far: float) -> Chart:
+    least = min(1 / int(np.sum(~evaluation.protocol.same)), 0.1)
+    curves = []
+    for series, result in enumerate(evaluation.results):
+        rates, vr = _corners(result.roc)
+        vr = np.where(rates < least, result.roc.at_far(least)[1], vr)
+        curves.append(Curve(result.matcher, series, np.log10(np.maximum(rates, least)), vr))
+    decades = [10.0**power for power in range(-7, 1)]
+    return Chart(
+        "ROC",
+        _axis("False accept rate", least, 1, decades, np.log10),
+        _share_axis("Verification rate", curves),
+        tuple(curves),
+        float(np.log10(far)) if evaluation.can_measure(far) else None,
+        rising=True,
+    )
+
+
+def det_chart(evaluation: Evaluation, far: float) -> Chart:
+    """On normal-deviate axes, where scores with normal distributions give a straight line."""
+    deviate = np.vectorize(NormalDist().inv_cdf, otypes=[float])
+    same = evaluation.protocol.same
+    # A rate of zero is drawn at the edge, half an error below the least that can be measured.
+    least_far, least_frr = (min(0.5 / int(np.sum(kind)), 0.01) for kind in (~same, same))
+    curves = []
+    for series, result in enumerate(evaluation.results):
+        rates, vr = _corners(result.roc)
+        x, y = np.clip(rates, least_far, 0.999), np.clip(1 - vr, least_frr, 0.999)
+        curves.append(Curve(result.matcher, series, deviate(x), deviate(y)))
+    return Chart(
+        "DET",
+        _axis("False accept rate", least_far, 0.6, RATES, deviate),
+        _axis("False reject rate", least_frr, 0.85, RATES, deviate),
+        tuple(curves),
+        float(deviate(far)) if evaluation.can_measure(far) else None,
+    )
+
+
+def cmc_chart(evaluation: Evaluation) -> Chart:
+    people = len(evaluation.protocol.references)
+    depth = min(people, DEEPEST_RANK)
+    x = np.log10(np.arange(1, depth + 1))
+    curves = [Curve(r.matcher, n, x, r.cmc[:depth]) for n, r in enumerate(evaluation.results)]
+    ranks = _axis(f"Rank among {people:,}", 1, depth, (1, 2, 5, 10, 20, 50, 100), np.log10, str)
+    return Chart("CMC", ranks, _share_axis("Probes found", curves), tuple(curves), rising=True)
+
+
+def score_chart(evaluation: Evaluation, result: MatcherResult, far: float) -> Chart:
+    """Each kind's bars are shares of its own pairs, so the rarer kind stays in sight."""
+    same = evaluation.protocol.same
+    edges = np.histogram_bin_edges(result.scores[~np.isnan(result.scores)], BINS)
+    curves = []
+    for name, series, kind in (
+        ("Different people", NEUTRAL, ~same),
+        ("Same person", evaluation.results.index(result), same),
+    ):
+        shares = np.histogram(result.scores[kind], edges)[0] / np.sum(kind)
+        outline = np.pad(np.repeat(shares, 2), 1)
+        curves.append(Curve(name, series, np.repeat(edges, 2), outline, filled=True))
+    top = max(0.01, *(float(curve.y.max()) for curve in curves))
+    threshold = result.roc.at_far(far)[0]
+    return Chart(
+        f"Scores of {result.matcher}",
+        Axis("Score", float(edges[0]), float(edges[-1])),
+        _axis("Share of pairs", 0, 1.35 * top, _round_shares(1.35 * top), float),
+        tuple(curves),
+        threshold if evaluation.can_measure(far) and np.isfinite(threshold) else None,
+    )
+
+
+def _corners(curve: Roc) -> tuple[Floats, Floats]:
+    """FAR and VR without the points that lie inside a level or upright run."""
+    keep = np.ones(len(curve.far), bool)
+    keep[1:-1] = (curve.far[:-2] != curve.far[2:]) & (curve.vr[:-2] != curve.vr[2:])
+    return curve.far[keep], curve.vr[keep]
+
+
+def _share_axis(label: str, curves: Sequence[Curve]) -> Axis:
+    """Up to 100%, from a round share below the curves."""
+    span = max(0.05, 1 - min(float(curve.y.min()) for curve in curves))
+    ticks = 1 - _round_shares(span)
+    return _axis(label, max(0, float(ticks[-1])), 1, ticks, float)
+
+
+def _round_shares(span: float) -> Floats:
+    """From 0, in at most five round steps, until `span` is covered."""
+    step = next(s for s in (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5) if 5 * s >= span)
+    return np.arange(np.ceil(span / step) + 1) * step
+
+
+def _axis(
+    label: str,
+    low: float,
+    high: float,
+    ticks: Sequence[float] | Floats,
+    scale: Callable[[float], float],
+    text: Callable[[float], str] = percent,
+) -> Axis:
+    marks = tuple((float(scale(tick)), text(tick)) for tick in ticks if low <= tick <= high)
+    return Axis(label, float(scale(low)), float(scale(high)), marks)

@@ -1,0 +1,96 @@
+"""An evaluation as a folder of CSV files and plots. It needs no display."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import astuple, fields
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from canthus.errors import CanthusError
+from canthus.evaluation import charts
+from canthus.evaluation.results import Evaluation, Figures
+from canthus.filenames import prepare_folder
+from canthus.progress import Progress, Workflow
+from canthus.spreadsheet import write_csv
+from canthus.storage.drafts import draft
+
+COLOURS = ("tab:blue", "tab:orange", "tab:green", "tab:purple", "tab:gray")
+
+
+def export(evaluation: Evaluation, far: float, folder: Path) -> Workflow[Path]:
+    prepare_folder(folder)
+    plots = {
+        "roc": charts.roc_chart(evaluation, far),
+        "det": charts.det_chart(evaluation, far),
+        "cmc": charts.cmc_chart(evaluation),
+    } | {f"scores-{r.matcher}": charts.score_chart(evaluation, r, far) for r in evaluation.results}
+    writers = {
+        f"{name}.csv": partial(write_csv, rows=rows) for name, rows in _sheets(evaluation, far)
+    } | {f"{name}.png": partial(_save_chart, chart=chart) for name, chart in plots.items()}
+    for done, (name, write) in enumerate(writers.items()):
+        yield Progress("Writing the results", done, len(writers))
+        try:
+            write(folder / name)
+        except OSError as error:
+            raise CanthusError(f"{folder / name} cannot be written: {error.strerror}.") from error
+    return folder
+
+
+def _sheets(evaluation: Evaluation, far: float) -> Iterator[tuple[str, list[Sequence[object]]]]:
+    results, protocol = evaluation.results, evaluation.protocol
+    yield "figures", [[f.name for f in fields(Figures)], *map(astuple, evaluation.figures(far))]
+    yield "notes", [["note"], *([note] for note in evaluation.notes(far))]
+    failures = [(str(f.file), f.status, f.message) for f in evaluation.failures]
+    yield "failures", [("file", "status", "message"), *failures]
+    folds = [
+        (result.matcher, fold, share)
+        for result in results
+        for fold, share in enumerate(result.accuracy.folds if result.accuracy else (), 1)
+    ]
+    yield "folds", [("matcher", "fold", "accuracy"), *folds]
+    points = [
+        (r.matcher, threshold, rate, vr, 1 - vr)
+        for r in results
+        for threshold, rate, vr in np.column_stack([r.roc.thresholds, r.roc.far, r.roc.vr]).tolist()
+        if np.isfinite(threshold)
+    ]
+    yield "roc", [("matcher", "threshold", "far", "vr", "frr"), *points]
+    names = [result.matcher for result in results]
+    found = np.column_stack([result.cmc for result in results]).tolist()
+    yield "cmc", [("rank", *names), *((rank, *row) for rank, row in enumerate(found, 1))]
+    files = [str(photo) for photo in protocol.photos]
+    scores = np.column_stack([result.scores for result in results])
+    pairs = [
+        (files[a], files[b], same, fold + 1 or None, *(None if np.isnan(s) else s for s in row))
+        for (a, b), same, fold, row in zip(
+            protocol.pairs, protocol.same.tolist(), protocol.folds.tolist(), scores.tolist()
+        )
+    ]
+    yield "scores", [("first", "second", "same", "fold", *names), *pairs]
+
+
+def _save_chart(path: Path, chart: charts.Chart) -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(6.4, 4.4), dpi=200, layout="constrained")
+    axes = figure.add_subplot(title=chart.title, xlabel=chart.x.label, ylabel=chart.y.label)
+    for curve in chart.curves:
+        colour = COLOURS[curve.series]
+        axes.plot(curve.x, curve.y, color=colour, label=curve.name)
+        if curve.filled:
+            axes.fill(curve.x, curve.y, color=colour, alpha=0.25)
+    if chart.marker is not None:
+        axes.axvline(chart.marker, color="0.3", linestyle="--", linewidth=1, label="Chosen FAR")
+    for axis, drawn, limit in (
+        (chart.x, axes.xaxis, axes.set_xlim),
+        (chart.y, axes.yaxis, axes.set_ylim),
+    ):
+        if axis.ticks:
+            drawn.set_ticks([at for at, _ in axis.ticks], [text for _, text in axis.ticks])
+        margin = (axis.high - axis.low) / 50
+        limit(axis.low - margin, axis.high + margin)
+    axes.grid(alpha=0.3)
+    axes.legend(loc="lower right" if chart.rising else "upper right")
+    with draft(path) as unfinished:
+        figure.savefig(unfinished, format="png")

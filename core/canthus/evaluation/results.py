@@ -1,0 +1,136 @@
+"""What an evaluation found."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, Self
+
+import numpy as np
+
+from canthus.arrays import Floats
+from canthus.evaluation import metrics
+from canthus.evaluation.plan import Plan
+from canthus.evaluation.protocol import Protocol
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A file without a score. Only `left_out` is not counted as an error: a copy, or no photo."""
+
+    file: Path
+    status: Literal["no_face", "unreadable", "left_out"]
+    message: str
+
+
+@dataclass(frozen=True, eq=False)
+class MatcherResult:
+    matcher: str
+    refitted: bool  # on each fold's training pairs, in place of the shipped model
+    scores: Floats  # (P,), NaN where a photo failed
+    roc: metrics.Roc
+    auc: float
+    eer: float
+    accuracy: metrics.Accuracy | None  # None with too few people for two folds
+    cmc: Floats  # (people,)
+
+    @classmethod
+    def measure(cls, matcher: str, protocol: Protocol, scores: Floats, ranks: Floats) -> Self:
+        """`scores` is (P,), or (folds, P) from models refitted without each fold."""
+        accuracy = None
+        if protocol.fold_count > 1:
+            accuracy = metrics.fold_accuracy(scores, protocol.same, protocol.folds)
+        if refitted := scores.ndim == 2:
+            scores = scores[protocol.folds, np.arange(len(protocol.pairs))]
+        kinds = scores[protocol.same], scores[~protocol.same]
+        curve, auc, eer = metrics.roc(*kinds), metrics.auc(*kinds), metrics.eer(*kinds)
+        cmc = metrics.cmc(ranks, len(protocol.references))
+        return cls(matcher, refitted, scores, curve, auc, eer, accuracy, cmc)
+
+
+@dataclass(frozen=True)
+class Figures:
+    """A matcher's row of the table. Rates are shares of 1."""
+
+    matcher: str
+    accuracy: float | None
+    standard_error: float | None
+    auc: float
+    eer: float
+    far: float
+    vr: float | None  # None where there are too few pairs to measure so low a FAR
+    threshold: float | None  # the score that gives this VR and FAR
+    rank_1: float
+    failure_to_detect: float  # the share of photos with no face found
+    no_face: int
+    unreadable: int
+    photos: int
+    people: int
+    probes: int
+    same_pairs: int
+    different_pairs: int
+    folds: int
+    refitted: bool
+    versions: str
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    plan: Plan
+    protocol: Protocol
+    results: tuple[MatcherResult, ...]
+    failures: tuple[Failure, ...]
+    versions: tuple[str, ...]  # the kinds of template that were compared
+    remarks: tuple[str, ...]  # what the run chose on the user's behalf
+
+    def count(self, status: str) -> int:
+        return sum(failure.status == status for failure in self.failures)
+
+    def can_measure(self, far: float) -> bool:
+        """Whether that rate amounts to at least one of the different-person pairs."""
+        return bool(far >= 1 / np.sum(~self.protocol.same))
+
+    def figures(self, far: float) -> list[Figures]:
+        return [self._figures(result, far) for result in self.results]
+
+    def notes(self, far: float) -> list[str]:
+        """What a reader needs to know to take the figures rightly."""
+        notes = list(self.remarks)
+        if not self.can_measure(far):
+            notes.append(
+                f"A FAR of {percent(far)} needs at least {np.ceil(1 / far):,.0f} different-person "
+                f"pairs, and there are {np.sum(~self.protocol.same):,}. Choose a higher FAR."
+            )
+        if self.protocol.fold_count < 2:
+            notes.append("Accuracy needs at least four people, two of them with two photos.")
+        return notes
+
+    def _figures(self, result: MatcherResult, far: float) -> Figures:
+        protocol, accuracy = self.protocol, result.accuracy
+        threshold, vr = result.roc.at_far(far)
+        measurable = self.can_measure(far)
+        return Figures(
+            matcher=result.matcher,
+            accuracy=accuracy.mean if accuracy else None,
+            standard_error=accuracy.standard_error if accuracy else None,
+            auc=result.auc,
+            eer=result.eer,
+            far=far,
+            vr=vr if measurable else None,
+            threshold=threshold if measurable and np.isfinite(threshold) else None,
+            rank_1=float(result.cmc[0]),
+            failure_to_detect=self.count("no_face") / len(protocol.photos),
+            no_face=self.count("no_face"),
+            unreadable=self.count("unreadable"),
+            photos=len(protocol.photos),
+            people=len(protocol.references),
+            probes=len(protocol.probes),
+            same_pairs=int(np.sum(protocol.same)),
+            different_pairs=int(np.sum(~protocol.same)),
+            folds=protocol.fold_count,
+            refitted=result.refitted,
+            versions=" ".join(self.versions),
+        )
+
+
+def percent(share: float) -> str:
+    """A round rate such as 0.001, as "0.1%"."""
+    return f"{np.format_float_positional(100 * share, precision=8, trim='-')}%"
