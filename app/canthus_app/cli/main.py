@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from canthus.errors import CanthusError, InputError
-from canthus_app.cli import gallery
+from canthus_app.cli import enroll, gallery, models
 
 # Each module has `add_parser(commands)`, which sets `run(arguments) -> exit status` as a default.
-COMMANDS = (gallery,)
+COMMANDS = (enroll, gallery, models)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
