@@ -13,10 +13,11 @@ from canthus_app.jobs import Job, drain
 
 if TYPE_CHECKING:  # the window must appear before these have loaded
     from canthus.engine import Engine
-    from canthus.workflows.demo import Demo
 
     from canthus.gallery.gallery import Gallery
     from canthus.gallery.records import Summary
+    from canthus.workflows.demo import Demo
+    from canthus.workflows.rebuild import Rebuilt
 
 Opened = tuple["Gallery", "Demo | None"]
 
@@ -28,6 +29,7 @@ class AppState(QObject):
     gallery_changed = Signal()  # its contents. Whoever writes emits this; everyone drops caches
     summary_changed = Signal()
     engine_changed = Signal()
+    warned = Signal(str)  # about the gallery or the models, for the whole window
 
     def __init__(self, engine: "Engine | None" = None) -> None:
         super().__init__()
@@ -76,8 +78,8 @@ class AppState(QObject):
     def rebuild(self) -> None:
         """Make whatever templates the gallery lacks for the present models."""
         self.rebuilding.cancel()
-        if (gallery := self.gallery) and not gallery.read_only:
-            self.rebuilding.start(lambda: self._rebuild(gallery))
+        if gallery := self.gallery:
+            self.rebuilding.start(lambda: self._rebuild(gallery), self._rebuilt)
 
     def shut_down(self) -> None:
         """Stop every job, and only then close the file under them."""
@@ -106,10 +108,20 @@ class AppState(QObject):
         gallery, _ = yield from self._open(demo.gallery)
         return gallery, demo
 
-    def _rebuild(self, gallery: "Gallery") -> Workflow[object]:
-        from canthus.workflows.rebuild import rebuild
+    def _rebuild(self, gallery: "Gallery") -> Workflow["Rebuilt | None"]:
+        engine = self.engine()
+        from canthus.workflows.rebuild import needs_rebuild, rebuild
 
-        return rebuild(self.engine(), gallery)
+        if gallery.read_only or not needs_rebuild(engine, gallery):
+            return None
+        return (yield from rebuild(engine, gallery))
+
+    def _rebuilt(self, rebuilt: "Rebuilt | None") -> None:
+        if rebuilt:
+            self.gallery_changed.emit()
+            if rebuilt.problems:
+                count, first = len(rebuilt.problems), rebuilt.problems[0]
+                self.warned.emit(f"{count:,} of the photos got no new template. {first}")
 
     def _adopt(self, opened: Opened | None) -> None:
         self.gallery, self.demo = opened or (None, None)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QUndoStack
 from PySide6.QtWidgets import QSplitter, QWidget
 
@@ -26,10 +26,6 @@ class Workspace(QWidget):
 
     def receive_files(self, paths: list[Path]) -> bool:
         """Take files that were dropped or pasted. False leaves them to the Search workspace."""
-        return False
-
-    def receive_image(self, clipboard: QMimeData) -> bool:
-        """The same, for a picture that is not a file."""
         return False
 
     def unfinished_work(self) -> str | None:

@@ -1,14 +1,19 @@
 """Buttons, actions and rows, made the same way everywhere."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, QSize, Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QComboBox,
     QHBoxLayout,
     QLayout,
+    QMenu,
     QPushButton,
+    QSlider,
     QTabBar,
     QToolButton,
     QVBoxLayout,
@@ -16,6 +21,8 @@ from PySide6.QtWidgets import (
 )
 
 from canthus_app import theme
+
+Value = TypeVar("Value")
 
 
 def button(text: str, pressed: Callable[[], object], *, primary: bool = False) -> QPushButton:
@@ -52,6 +59,43 @@ def tool_button(does: QAction, *, with_text: bool = False) -> QToolButton:
     result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if with_text:
         result.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return result
+
+
+def choice_menu(
+    parent: QWidget,
+    title: str,
+    choices: Mapping[str, Value],
+    current: Value,
+    chosen: Callable[[Value], object],
+) -> QMenu:
+    """A menu with a tick at one of its items."""
+    menu = QMenu(title, parent)
+    group = QActionGroup(menu)
+    for text, value in choices.items():
+        item = group.addAction(action(menu, text, partial(chosen, value)))
+        item.setCheckable(True)
+        item.setChecked(value == current)
+    menu.addActions(group.actions())
+    return menu
+
+
+def combo(name: str, choices: Mapping[Value, tuple[str, str]], current: Value) -> QComboBox:
+    """A drop-down list of value: (caption, tooltip). `currentData` gives the value."""
+    result = QComboBox()
+    result.setAccessibleName(name)
+    result.setToolTip(name)
+    for index, (value, (caption, tip)) in enumerate(choices.items()):
+        result.addItem(caption, value)
+        result.setItemData(index, tip, Qt.ItemDataRole.ToolTipRole)
+    result.setCurrentIndex(list(choices).index(current))
+    return result
+
+
+def slider(name: str, steps: int) -> QSlider:
+    result = QSlider(Qt.Orientation.Horizontal)
+    result.setAccessibleName(name)
+    result.setMaximum(steps)
     return result
 
 

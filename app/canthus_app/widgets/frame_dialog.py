@@ -4,15 +4,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QSlider, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
 from canthus.arrays import Pixels
 from canthus.media.photo import Photo, frame_photo, photo_paths, read_photo
 from canthus.media.video import Video, clock, is_video
 from canthus_app.jobs import Job
 from canthus_app.theme import MARGIN
-from canthus_app.widgets.controls import action, column, row, tool_button
+from canthus_app.widgets.controls import action, column, row, slider, tool_button
 from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.photo_view import PhotoView
 from canthus_app.widgets.progress import JobProgress
@@ -85,7 +84,7 @@ class FrameDialog(QDialog):
         self._wanted: tuple[int, int] | None = None  # asked for while a frame was decoding
         self.job = Job(self)
         self.view = PhotoView()
-        self.slider = QSlider(Qt.Orientation.Horizontal, accessibleName="Position", maximum=0)
+        self.slider = slider("Position", 0)
         self.caption, self.notice = Label(), Notice()
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.use = buttons.addButton("Use this picture", QDialogButtonBox.ButtonRole.AcceptRole)

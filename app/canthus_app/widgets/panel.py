@@ -8,7 +8,7 @@ from canthus_app.widgets.text import ElidedLabel, Label
 
 
 class Panel(QFrame):
-    """Add controls to `header`, where they follow the title and subtitle, and the rest to `body`."""
+    """Controls go in `header`, after the title and subtitle, and the rest in `body`."""
 
     def __init__(self, title: str) -> None:
         super().__init__()

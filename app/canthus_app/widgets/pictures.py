@@ -1,10 +1,13 @@
 """Between the engine's pixels and Qt's images."""
 
+import cv2
 import numpy as np
 from PySide6.QtCore import QRectF, QSizeF, Qt
-from PySide6.QtGui import QImage, QPainter, QPainterPath
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 
-from canthus.arrays import Pixels
+from canthus.arrays import Floats, Pixels
+
+_VIRIDIS = cv2.applyColorMap(np.arange(256, dtype=np.uint8), cv2.COLORMAP_VIRIDIS)[:, 0, ::-1]
 
 
 def to_image(pixels: Pixels) -> QImage:
@@ -13,6 +16,16 @@ def to_image(pixels: Pixels) -> QImage:
     height, width = rows.shape[:2]
     borrowed = QImage(rows.data, width, height, 3 * width, QImage.Format.Format_RGB888)
     return borrowed.convertToFormat(QImage.Format.Format_RGB32)
+
+
+def shade(shares: Floats) -> Pixels:
+    """Values from 0 to 1 in colours that grow evenly lighter: (...) -> (..., 3)."""
+    return np.asarray(_VIRIDIS[np.rint(255 * np.clip(shares, 0, 1)).astype(np.uint8)], np.uint8)
+
+
+def rgb(colour: str) -> tuple[int, int, int]:
+    value = QColor(colour)
+    return value.red(), value.green(), value.blue()
 
 
 def fitted(size: QSizeF, area: QRectF) -> QRectF:

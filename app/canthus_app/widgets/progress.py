@@ -1,11 +1,10 @@
 """A job's progress, with a way to stop it."""
 
-import time
-
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
 from canthus.progress import Progress
+from canthus.time_left import TimeLeft
 from canthus_app.jobs import Job
 from canthus_app.widgets.controls import action, column, row, tool_button
 from canthus_app.widgets.text import ElidedLabel
@@ -21,7 +20,7 @@ class JobProgress(QWidget):
         super().__init__()
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._job, self._waiting = job, waiting
-        self._first = (0.0, Progress(""))  # the time and report that began the present stage
+        self._time_left = TimeLeft()
         self._label = ElidedLabel(role="caption")
         self._bar = QProgressBar(textVisible=False)
         self.cancel_button = tool_button(action(self, "Cancel", self._cancel, icon="close"))
@@ -45,23 +44,8 @@ class JobProgress(QWidget):
         self._report(Progress("Stopping…"))
 
     def _report(self, progress: Progress) -> None:
-        began, first = self._first
-        if progress.total != first.total or progress.done < first.done:
-            began, first = self._first = time.monotonic(), progress
-        text = progress.message
-        if progress.total:
-            text += f"  ·  {progress.done:,} of {progress.total:,}"
-            elapsed, made = time.monotonic() - began, progress.done - first.done
-            if elapsed > 3 and made:
-                text += f"  ·  {_time_left(elapsed / made * (progress.total - progress.done))}"
-            self._bar.setValue(STEPS * progress.done // progress.total)
+        count = f"{progress.done:,} of {progress.total:,}" if progress.total else ""
+        parts = progress.message, count, self._time_left(progress)
+        self._label.setText("  ·  ".join(filter(None, parts)))
         self._bar.setMaximum(STEPS if progress.total else 0)
-        self._label.setText(text)
-
-
-def _time_left(seconds: float) -> str:
-    if seconds < 90:
-        return f"about {max(5, 5 * round(seconds / 5))} s left"
-    if seconds < 5400:
-        return f"about {round(seconds / 60)} min left"
-    return f"about {seconds / 3600:.1f} h left"
+        self._bar.setValue(STEPS * progress.done // (progress.total or 1))

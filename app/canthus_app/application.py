@@ -1,0 +1,52 @@
+"""Starts Qt, shows the window, and ends cleanly."""
+
+import gc
+import itertools
+import os
+import signal
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from canthus.errors import CanthusError
+from canthus_app.log import explain
+from canthus_app.state import AppState
+from canthus_app.theme import icon
+from canthus_app.window import Window
+
+_DISPLAYS = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+
+
+def run(gallery: Path | None, demo: bool) -> int:
+    if sys.platform == "linux" and not any(map(os.environ.get, _DISPLAYS)):
+        raise CanthusError("There is no display for the window. `canthus --help` lists commands.")
+    application = QApplication(["canthus"])
+    application.setApplicationName("Canthus")
+    application.setDesktopFileName("canthus")
+    application.setWindowIcon(icon("canthus"))
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt would swallow Ctrl+C; the gallery is safe
+    sys.setswitchinterval(0.0005)  # each Qt event waits this long for a busy worker
+    _collect_garbage_here(application)
+    state = AppState()
+    window = Window(state)
+    sys.excepthook = lambda _kind, error, _trace: window.notice.error(explain(error))
+    window.show()
+    if demo:
+        state.open_demo()
+    elif gallery:
+        state.open_gallery(gallery)
+    QTimer.singleShot(50, window.warm_up)
+    status = application.exec()
+    state.shut_down()
+    return status
+
+
+def _collect_garbage_here(application: QApplication) -> None:
+    """Python collects cycles in whichever thread is running, but Qt objects must die in this."""
+    gc.disable()
+    ticks = itertools.count(1)
+    timer = QTimer(application, interval=500)
+    timer.timeout.connect(lambda: gc.collect(1 if next(ticks) % 240 else 2))
+    timer.start()

@@ -1,0 +1,107 @@
+"""The menu bar."""
+
+from functools import partial
+from importlib.metadata import version
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QAction, QDesktopServices, QKeySequence
+from PySide6.QtWidgets import QMenu, QMessageBox
+
+from canthus_app import gallery_files
+from canthus_app.log import log_file
+from canthus_app.theme import SCHEMES
+from canthus_app.widgets.controls import action, choice_menu
+from canthus_app.widgets.text import plain_caption
+
+if TYPE_CHECKING:
+    from canthus_app.window import Window
+
+_Key = QKeySequence.StandardKey
+
+
+def add_menus(window: "Window") -> QMenu:
+    """Returns the menu that is left for the workspace on show."""
+    bar = window.menuBar()
+    _fill_file(bar.addMenu("&File"), window)
+    _fill_edit(bar.addMenu("&Edit"), window)
+    _fill_view(bar.addMenu("&View"), window)
+    of_workspace = bar.addMenu("")
+    bar.addMenu("&Tools").addAction(action(window, "&Models…", window.show_models))
+    help_menu = bar.addMenu("&Help")
+    help_menu.addAction(action(window, "Open the &demo", window.leaving(window.state.open_demo)))
+    help_menu.addAction(action(window, "Show the &log file", partial(_show_log, window)))
+    help_menu.addAction(action(window, "&About Canthus", partial(_about, window)))
+    return of_workspace
+
+
+def _fill_file(menu: QMenu, window: "Window") -> None:
+    state, leaving = window.state, window.leaving
+    menu.addAction(action(window, "Open a &probe…", window.ask_for_probe, _Key.Open))
+    menu.addSeparator()
+    create = leaving(partial(gallery_files.ask_to_create, state, window))
+    choose = leaving(partial(gallery_files.ask_to_open, state, window))
+    menu.addAction(action(window, "&New gallery…", create, _Key.New))
+    menu.addAction(action(window, "&Open a gallery…", choose, "Ctrl+Shift+O"))
+    recent = menu.addMenu("&Recent galleries")
+    close = action(window, "&Close the gallery", leaving(state.close_gallery), _Key.Close)
+    close.setEnabled(False)
+    state.gallery_opened.connect(lambda: close.setEnabled(state.gallery is not None))
+    menu.addAction(close)
+    menu.addSeparator()
+    quit_action = action(window, "&Quit", window.close, "Ctrl+Q")
+    quit_action.setMenuRole(QAction.MenuRole.QuitRole)
+    menu.addAction(quit_action)
+    menu.aboutToShow.connect(partial(_fill_recent, recent, window))
+
+
+def _fill_recent(menu: QMenu, window: "Window") -> None:
+    state = window.state
+    paths = gallery_files.recent_galleries(state.settings)
+    menu.clear()
+    menu.setEnabled(bool(paths))
+    for path in paths:
+        reopen = window.leaving(partial(state.open_gallery, path))
+        menu.addAction(action(menu, plain_caption(str(path)), reopen))
+    menu.addSeparator()
+    forget = partial(gallery_files.forget_galleries, state.settings)
+    menu.addAction(action(menu, "&Clear the list", forget))
+
+
+def _fill_edit(menu: QMenu, window: "Window") -> None:
+    undo = window.undo_group.createUndoAction(window, "&Undo")
+    redo = window.undo_group.createRedoAction(window, "&Redo")
+    undo.setShortcuts(_Key.Undo)
+    redo.setShortcuts(_Key.Redo)
+    menu.addActions([undo, redo])
+    menu.addSeparator()
+    menu.addAction(action(window, "&Paste a photo", window.paste, _Key.Paste))
+
+
+def _fill_view(menu: QMenu, window: "Window") -> None:
+    for index, tab in enumerate(window.tabs):
+        show = partial(window.header.tabs.setCurrentIndex, index)
+        menu.addAction(action(window, f"&{tab.title}", show, f"Ctrl+{index + 1}"))
+    menu.addSeparator()
+    schemes = dict(zip(("Follow the &system", "&Light", "&Dark"), SCHEMES))
+    menu.addMenu(choice_menu(menu, "&Appearance", schemes, window.scheme(), window.set_scheme))
+    menu.addAction(action(window, "&Full screen", window.toggle_full_screen, _Key.FullScreen))
+
+
+def _show_log(window: "Window") -> None:
+    if not log_file().exists():
+        window.notice.info("Nothing unexpected has happened, so there is no log yet.")
+    elif not QDesktopServices.openUrl(QUrl.fromLocalFile(log_file())):
+        window.notice.info(f"The log is {log_file()}")
+
+
+def _about(window: "Window") -> None:
+    QMessageBox.about(
+        window,
+        "About Canthus",
+        f"<h3>Canthus {version('canthus')}</h3>"
+        "<p>A workstation for forensic face comparison.</p>"
+        "<p>A search gives a lead, never an identification.</p>"
+        "<p>The demo's people are composites of the Face Research Lab London Set "
+        "(DeBruine and Jones, 2017, CC BY 4.0).</p>",
+    )

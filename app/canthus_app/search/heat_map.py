@@ -1,0 +1,90 @@
+"""A correlation plane seen from above, with the value under the cursor."""
+
+from PySide6.QtCore import QEvent, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
+
+from canthus.correlation.plane import Plane
+from canthus_app.search import plane_drawing as drawing
+from canthus_app.search.plane_drawing import Levels
+from canthus_app.search.wording import signed
+from canthus_app.theme import colours
+from canthus_app.widgets.canvas import ARROWS, Canvas
+
+
+def reading(plane: Plane, row: int, column: int) -> str:
+    value = signed(plane.values[row, column], 4)
+    return f"x {signed(plane.x[column])}, y {signed(plane.y[row])}: {value}"
+
+
+class HeatMap(Canvas):
+    """The arrow keys move the cursor too, starting from the peak."""
+
+    pointed = Signal(str)  # empty when the cursor leaves
+
+    def __init__(self, name: str, *, axes: bool = False, bar: bool = False) -> None:
+        super().__init__(name)
+        self.setMouseTracking(True)
+        self.setMinimumSize(60, 30)
+        self.plane: Plane | None = None
+        self.levels: Levels = (0, 1)
+        self._axes, self._bar = axes, bar
+        self._cursor: tuple[int, int] | None = None
+
+    def set_plane(self, plane: Plane | None, levels: Levels | None = None) -> None:
+        self.plane = plane
+        self.levels = levels or (drawing.own_levels(plane) if plane else (0, 1))
+        self._point(None)
+
+    def place(self) -> QRectF:
+        """Where the plane is drawn."""
+        assert self.plane
+        line = self.fontMetrics().height()
+        area = QRectF(self.rect()).adjusted(
+            1.8 * line * self._axes, 0, -3.1 * line * self._bar, -1.2 * line * self._axes
+        )
+        place = drawing.place_of(self.plane, area)
+        place.moveTopLeft(area.topLeft())
+        return place
+
+    def ground(self) -> str:
+        return colours().panel
+
+    def draw(self, painter: QPainter) -> None:
+        if not self.plane:
+            return
+        place = self.place()
+        drawing.draw_plane(painter, place, self.plane, self.levels)
+        if self._axes:
+            drawing.draw_axes(painter, place, self.plane, colours())
+        if self._bar:
+            bar = QRectF(place.right() + 6, place.top(), 8, place.height())
+            drawing.draw_colour_bar(painter, bar, self.levels, colours())
+        if self._cursor:
+            painter.setPen(QPen(QColor("white"), 1))
+            painter.drawEllipse(drawing.centre_of(self.plane, place, *self._cursor), 3.5, 3.5)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.plane:
+            place = self.place()
+            cells = (event.position() - place.topLeft()) * (len(self.plane.x) / place.width())
+            self._point((int(cells.y() // 1), int(cells.x() // 1)))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._point(None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.plane and event.key() in ARROWS:
+            (row, column), step = self._cursor or self.plane.peak_index, ARROWS[event.key()]
+            rows, columns = self.plane.values.shape
+            self._point(((row + step.y()) % rows, (column + step.x()) % columns))
+        elif self.plane and event.key() == Qt.Key.Key_Home:
+            self._point(self.plane.peak_index)
+        else:
+            super().keyPressEvent(event)
+
+    def _point(self, cell: tuple[int, int] | None) -> None:
+        plane, self._cursor = self.plane, None
+        if plane and cell and all(0 <= i < size for i, size in zip(cell, plane.values.shape)):
+            self._cursor = cell
+        self.pointed.emit(reading(plane, *self._cursor) if plane and self._cursor else "")
+        self.update()

@@ -1,0 +1,109 @@
+"""What the workspace fetches in workers. Nothing here touches a widget."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from canthus.engine import Engine
+from canthus.workflows.search import Candidate, SearchResult, SearchSettings, search
+from PySide6.QtGui import QImage
+
+from canthus.arrays import Pixels
+from canthus.face.face import Face
+from canthus.gallery.gallery import Gallery
+from canthus.gallery.records import StoredPhoto, Subject
+from canthus.media.address import Address
+from canthus.media.photo import Photo, decode_photo, read_photo
+from canthus.media.still import check_pixels
+from canthus.progress import Progress, Workflow
+from canthus.workflows.correlate import psr_of_each
+from canthus_app.widgets.frame_dialog import holds_several
+from canthus_app.widgets.saving import png_bytes
+
+PASTED = "Pasted picture"
+
+
+@dataclass(frozen=True, eq=False)
+class Probe:
+    photo: Photo
+    faces: Sequence[Face]
+    sha256: str
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    candidate: Candidate
+    photo: StoredPhoto
+    thumbnail: QImage
+
+
+@dataclass(frozen=True, eq=False)
+class Listing:
+    result: SearchResult
+    rows: Sequence[Row]
+
+
+@dataclass(frozen=True, eq=False)
+class Reference:
+    """The selected candidate's whole photo."""
+
+    row: Row
+    subject: Subject
+    pixels: Pixels
+
+
+@dataclass(frozen=True)
+class Measured(Progress):
+    """The PSR of row number `done`, counting from 1."""
+
+    psr: float = 0.0
+
+
+def find_faces(engine: Engine, photo: Photo) -> Workflow[Probe]:
+    yield Progress("Finding faces")
+    return Probe(photo, engine.finder.find(photo.pixels), photo.sha256)
+
+
+def read_probe(engine: Engine, path: Path) -> Workflow[Probe | Path]:
+    """The path itself comes back when the analyst must first choose a page or a frame."""
+    yield Progress(f"Reading {path.name}")
+    if Address.parse(path).file == path and holds_several(path):
+        return path
+    return (yield from find_faces(engine, read_photo(path)))
+
+
+def pasted_probe(engine: Engine, image: QImage) -> Workflow[Probe]:
+    check_pixels(image.width(), image.height(), PASTED)
+    return find_faces(engine, decode_photo(png_bytes(image), PASTED))
+
+
+def list_candidates(
+    engine: Engine, gallery: Gallery, pixels: Pixels, face: Face, settings: SearchSettings
+) -> Workflow[Listing]:
+    result = yield from search(engine, gallery, pixels, face, settings)
+    with gallery.reading():
+        rows = [
+            Row(
+                each,
+                gallery.photo(each.photo_id),
+                QImage.fromData(gallery.thumbnail(each.photo_id)),
+            )
+            for each in result.candidates
+        ]
+    return Listing(result, rows)
+
+
+def measure_psr(
+    gallery: Gallery, rows: Sequence[Row], pixels: Pixels, face: Face
+) -> Workflow[None]:
+    references = ((_pixels(gallery, row.photo), row.photo.face) for row in rows)
+    for done, psr in enumerate(psr_of_each(references, pixels, face), 1):
+        yield Measured("Correlating", done, len(rows), psr)
+
+
+def read_reference(gallery: Gallery, row: Row) -> Reference:
+    return Reference(row, gallery.subject(row.photo.subject_id), _pixels(gallery, row.photo))
+
+
+def _pixels(gallery: Gallery, photo: StoredPhoto) -> Pixels:
+    return decode_photo(gallery.original(photo.id), photo.origin.name).pixels

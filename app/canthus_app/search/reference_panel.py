@@ -1,0 +1,74 @@
+"""The selected candidate: their photo, their record, and what each matcher made of the pair."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QScrollArea, QStackedWidget
+
+from canthus_app.search.loading import Reference
+from canthus_app.search.options import MATCHERS
+from canthus_app.search.state import SearchState
+from canthus_app.search.wording import place_in_file, signed
+from canthus_app.widgets.controls import column, holder, row
+from canthus_app.widgets.empty import EmptyState
+from canthus_app.widgets.face_view import FaceView
+from canthus_app.widgets.facts import Facts
+from canthus_app.widgets.notice import Notice
+from canthus_app.widgets.panel import Panel
+
+_PARTS = {name: caption for name, (caption, _) in MATCHERS.items()} | {"sface": "SFace"}
+
+
+class ReferencePanel(Panel):
+    def __init__(self, search: SearchState) -> None:
+        super().__init__("Reference")
+        self._search = search
+        self.view = FaceView("The candidate's photo")
+        self.view.set_marked(False)
+        self.scores, self.record, self.notice = Facts(), Facts(), Notice()
+        details = QScrollArea(widgetResizable=True)
+        details.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        details.setWidget(holder(column(self.scores, self.record, None, spacing=14)))
+        filled = row(self.view, details, spacing=12)
+        filled.setStretch(0, 1)
+        filled.setStretch(1, 1)
+        self._pages = QStackedWidget()
+        advice = "Select a row above to see the photo and each matcher's score."
+        self._pages.addWidget(EmptyState("face", "Nobody is selected", advice))
+        self._pages.addWidget(holder(filled))
+        self.body.addLayout(column(self.notice, self._pages))
+        search.reference_changed.connect(self._show)
+        search.fetching.failed.connect(self.notice.error)
+
+    def _show(self) -> None:
+        reference = self._search.reference
+        self.notice.clear()
+        self._pages.setCurrentIndex(0 if self._search.selected is None else 1)
+        self.subtitle.setText(reference.subject.label if reference else "")
+        self.view.set_photo(reference.pixels if reference else None)
+        face = reference.row.photo.face if reference else None
+        self.view.set_faces([face] if face else [], face)
+        self.view.show_face()
+        self.scores.state(_scores(reference) if reference else ())
+        self.record.state(_record(reference) if reference else ())
+
+
+def _scores(reference: Reference) -> list[tuple[str, str]]:
+    candidate = reference.row.candidate
+    facts = [("Score", signed(candidate.score, 3))]
+    facts += [(_PARTS.get(name, name), signed(part, 3)) for name, part in candidate.parts.items()]
+    if votes := candidate.votes:
+        facts.append(("PLS votes", f"{votes.same} of {votes.models}"))
+    return facts
+
+
+def _record(reference: Reference) -> list[tuple[str, str]]:
+    origin, subject = reference.row.photo.origin, reference.subject
+    facts = [
+        ("Taken", origin.captured.isoformat() if origin.captured else ""),
+        ("Source", origin.source),
+        ("File", origin.name),
+        *place_in_file(origin.page, origin.seconds),
+        ("Photos", str(len(subject.photo_ids))),
+        ("Id", subject.id),
+        *subject.fields.items(),
+    ]
+    return [(name, value) for name, value in facts if value]

@@ -1,0 +1,164 @@
+"""The search on screen. Whatever changes clears all that followed from it, at once."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from canthus.engine import Engine
+from canthus.face.quality import Quality, assess
+from canthus.workflows.search import SearchSettings
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QImage
+
+from canthus.face.face import Face
+from canthus.media.photo import Photo
+from canthus.progress import Progress, Workflow
+from canthus_app.jobs import Job
+from canthus_app.search import loading
+from canthus_app.search.loading import Listing, Measured, Probe, Reference
+from canthus_app.state import AppState
+
+
+class SearchState(QObject):
+    """probe -> face -> quality and listing -> PSRs and the selected reference."""
+
+    picture_wanted = Signal(Path)  # of a file that holds several
+    probe_changed = Signal()
+    face_changed = Signal()
+    quality_changed = Signal()
+    settings_changed = Signal()
+    listing_changed = Signal()
+    psr_measured = Signal(int)  # the row
+    selection_changed = Signal()
+    reference_changed = Signal()
+
+    def __init__(self, parent: QObject, app: AppState) -> None:
+        super().__init__(parent)
+        self.app = app
+        self.probe: Probe | None = None
+        self.face: Face | None = None
+        self.quality: Quality | None = None
+        self.settings = SearchSettings()
+        self.listing: Listing | None = None
+        self.psr: list[float] = []  # of the first rows; the others are on their way
+        self.selected: int | None = None
+        self.reference: Reference | None = None
+        self.reading, self.assessing, self.searching = Job(self), Job(self), Job(self)
+        self.measuring, self.fetching = Job(self), Job(self)
+        self._followed: str | None = None  # the subject to select again after a rerun
+        self._in_sight = True
+        self._due = False
+        self.measuring.progressed.connect(self._add_psr)
+        app.gallery_opened.connect(lambda: self.adjust(where={}))
+        app.gallery_changed.connect(self.rerun)
+        app.engine_changed.connect(self.rerun)
+        app.rebuilding.ended.connect(self._run_if_due)
+
+    def open_probe(self, path: Path) -> None:
+        self._read(lambda engine: loading.read_probe(engine, path))
+
+    def use_photo(self, photo: Photo) -> None:
+        self._read(lambda engine: loading.find_faces(engine, photo))
+
+    def paste_probe(self, image: QImage) -> None:
+        self._read(lambda engine: loading.pasted_probe(engine, image))
+
+    def close_probe(self) -> None:
+        self.reading.cancel()
+        self._set_probe(None)
+
+    def set_face(self, face: Face | None, *, corrected: bool = False) -> None:
+        """`corrected` says that it is still the same person."""
+        if face is self.face:
+            return
+        self.face = face
+        if not corrected:
+            self._followed = None
+            self.settings = replace(self.settings, override=None)
+        self.assessing.cancel()
+        self._set_quality(None)
+        if face and (probe := self.probe):
+            self.assessing.start(lambda: assess(probe.photo.pixels, face), self._set_quality)
+        self.rerun()
+        self.face_changed.emit()
+
+    def adjust(self, **changes: Any) -> None:
+        """Change fields of the settings, and search again."""
+        self.settings = replace(self.settings, **changes)
+        self.settings_changed.emit()
+        self.rerun()
+
+    def set_in_sight(self, in_sight: bool) -> None:
+        """Out of sight a search is cleared but not rerun, so it cannot slow an import."""
+        self._in_sight = in_sight
+        self._run_if_due()
+
+    def rerun(self) -> None:
+        self._due = True
+        self.searching.cancel()
+        self._set_listing(None)
+        self._run_if_due()
+
+    def select(self, index: int | None) -> None:
+        if index == self.selected:
+            return
+        self.selected = index
+        self.fetching.cancel()
+        self._set_reference(None)
+        if index is not None and self.listing and (gallery := self.app.gallery):
+            row = self.listing.rows[index]
+            self._followed = row.candidate.subject_id
+            self.fetching.start(lambda: loading.read_reference(gallery, row), self._set_reference)
+        self.selection_changed.emit()
+
+    def _read(self, work: Callable[[Engine], Workflow[Probe | Path]]) -> None:
+        self.reading.start(lambda: work(self.app.engine()), self._set_probe)
+
+    def _set_probe(self, probe: Probe | Path | None) -> None:
+        if isinstance(probe, Path):
+            self.picture_wanted.emit(probe)
+            return
+        self.probe = probe
+        self.set_face(None)
+        self.probe_changed.emit()
+
+    def _set_quality(self, quality: Quality | None) -> None:
+        self.quality = quality
+        self.quality_changed.emit()
+
+    def _run_if_due(self) -> None:
+        app, settings = self.app, self.settings
+        gallery, probe, face = app.gallery, self.probe, self.face
+        if self._due and self._in_sight and gallery and probe and face and not app.rebuilding.busy:
+            self._due = False
+            pixels = probe.photo.pixels
+            self.searching.start(
+                lambda: loading.list_candidates(app.engine(), gallery, pixels, face, settings),
+                self._set_listing,
+            )
+
+    def _set_listing(self, listing: Listing | None) -> None:
+        self.measuring.cancel()
+        self.select(None)
+        self.listing, self.psr = listing, []
+        self.listing_changed.emit()
+        gallery, probe, face = self.app.gallery, self.probe, self.face
+        if not (listing and listing.rows and gallery and probe and face):
+            return
+        rows, pixels = listing.rows, probe.photo.pixels
+        self.measuring.start(lambda: loading.measure_psr(gallery, rows, pixels, face))
+        subjects = [row.candidate.subject_id for row in rows]
+        if self._followed in subjects:
+            self.select(subjects.index(self._followed))
+        elif rows[0].candidate.above_threshold:  # nobody below it is put forward unasked
+            self.select(0)
+
+    def _add_psr(self, progress: Progress) -> None:
+        if isinstance(progress, Measured):
+            self.psr.append(progress.psr)
+            self.psr_measured.emit(progress.done - 1)
+
+    def _set_reference(self, reference: Reference | None) -> None:
+        self.reference = reference
+        self.reference_changed.emit()

@@ -1,0 +1,23 @@
+"""Angles, dates and times as the panels say them."""
+
+from datetime import date
+
+from canthus.media.video import clock
+
+
+def signed(value: float, digits: int = 0) -> str:
+    """With a true minus sign, and never minus zero."""
+    return f"{value:z.{digits}f}".replace("-", "−")
+
+
+def degrees(angle: float) -> str:
+    return f"{signed(angle)}°"
+
+
+def taken(captured: date | None) -> str:
+    return f"Taken {captured.isoformat()}" if captured else "No capture date"
+
+
+def place_in_file(page: int | None, seconds: float | None) -> list[tuple[str, str]]:
+    facts = [("Page", str(page))] if page else []
+    return facts if seconds is None else [*facts, ("Time in video", clock(seconds))]

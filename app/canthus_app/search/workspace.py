@@ -1,0 +1,94 @@
+"""Lays out the panels of a search."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QHideEvent, QKeySequence, QShowEvent
+
+from canthus_app.search.candidates_panel import CandidatesPanel
+from canthus_app.search.correlation_panel import CorrelationPanel
+from canthus_app.search.poses_panel import PosesPanel
+from canthus_app.search.probe_panel import ProbePanel
+from canthus_app.search.reference_panel import ReferencePanel
+from canthus_app.search.state import SearchState
+from canthus_app.state import AppState
+from canthus_app.widgets.controls import action, choice_menu, row
+from canthus_app.workspace import Workspace
+
+LIST_LENGTHS = (10, 20, 50, 100)
+
+
+class SearchWorkspace(Workspace):
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state)
+        self.search = search = SearchState(self, state)
+        self.probe_panel, self.poses_panel = ProbePanel(search), PosesPanel(search)
+        self.correlation_panel = CorrelationPanel(search)
+        self.candidates_panel, self.reference_panel = (
+            CandidatesPanel(search),
+            ReferencePanel(search),
+        )
+        self.undo_stack = self.probe_panel.editor.undo_stack
+        down, across = Qt.Orientation.Vertical, Qt.Orientation.Horizontal
+        middle = self.splitter(
+            "search-middle", down, (self.poses_panel, 2), (self.correlation_panel, 3)
+        )
+        right = self.splitter(
+            "search-right", down, (self.candidates_panel, 3), (self.reference_panel, 2)
+        )
+        self.setLayout(
+            row(self.splitter("search", across, (self.probe_panel, 23), (middle, 49), (right, 28)))
+        )
+        self._actions = self._make_actions()
+        search.listing_changed.connect(self._lead_focus)
+
+    def menu_actions(self) -> list[QAction | None]:
+        return self._actions
+
+    def receive_files(self, paths: list[Path]) -> bool:
+        if len(paths) == 1:
+            self.probe_panel.open_probe(paths[0])
+        else:
+            self.probe_panel.notice.warning(
+                f"A search takes one probe, and these are {len(paths):,} files. "
+                "To enrol them, drop them on the Gallery workspace."
+            )
+        return True
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.search.set_in_sight(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.search.set_in_sight(False)
+
+    def _make_actions(self) -> list[QAction | None]:
+        search = self.search
+        lengths = choice_menu(
+            self,
+            "Length of the l&ist",
+            {str(length): length for length in LIST_LENGTHS},
+            search.settings.top,
+            lambda top: search.adjust(top=top),
+        )
+        return [
+            action(self, "Search &again", search.rerun, QKeySequence.StandardKey.Refresh),
+            self.candidates_panel.options.limit,
+            lengths.menuAction(),
+            None,
+            *self.probe_panel.editor.menu_actions(),
+            None,
+            self.correlation_panel.export_picture,
+            self.correlation_panel.export_numbers,
+            self.poses_panel.export,
+            None,
+            action(self, "&Close the probe", search.close_probe),
+        ]
+
+    def _lead_focus(self) -> None:
+        """The arrow keys step through a new list, unless the analyst is at work elsewhere."""
+        search, window = self.search, self.window()
+        busy_with = (self.probe_panel.editor, self.candidates_panel.options)
+        focus = window.focusWidget()
+        elsewhere = focus is not None and any(each.isAncestorOf(focus) for each in busy_with)
+        if search.listing and search.listing.rows and not elsewhere:
+            self.candidates_panel.list.setFocus()

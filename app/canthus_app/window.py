@@ -1,0 +1,192 @@
+"""The main window: menus, the header, and one workspace at a time."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QImage, QUndoGroup
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
+
+from canthus.progress import Progress, Workflow
+from canthus_app import gallery_files
+from canthus_app.header import Header
+from canthus_app.jobs import Job
+from canthus_app.menus import add_menus
+from canthus_app.models.offer import ModelsOffer
+from canthus_app.state import AppState
+from canthus_app.tabs import WORKSPACES, Tab
+from canthus_app.theme import GAP, theme
+from canthus_app.welcome import Welcome
+from canthus_app.widgets.controls import button, column, holder
+from canthus_app.widgets.notice import Notice
+from canthus_app.widgets.text import confirm
+from canthus_app.workspace import Workspace
+
+if TYPE_CHECKING:
+    from canthus_app.search.workspace import SearchWorkspace
+
+
+class Window(QMainWindow):
+    def __init__(self, state: AppState) -> None:
+        super().__init__()
+        self.state = state
+        theme().choose(self.scheme())
+        self.setWindowTitle("Canthus")
+        self.setAcceptDrops(True)
+        self.undo_group = QUndoGroup(self)
+        self.header, self.notice = Header(state), Notice()
+        self._unfinished_rebuild = Notice(button("Continue", state.rebuild))
+        self.tabs = [Tab(state, title) for title in WORKSPACES]
+        self.welcome = Welcome(state, self.ask_for_probe)
+        self._warming = Job(self)
+        self._pages = QStackedWidget()
+        self._lay_out()
+        self._workspace_menu = add_menus(self)
+        self._connect()
+        self._follow_tab()
+        self.welcome.demo.setFocus()
+
+    def warm_up(self) -> None:
+        """Load the engine and the workspaces while the user is still looking round."""
+        self._warming.start(self._load, lambda problems: problems and self.notice.warning(problems))
+
+    def scheme(self) -> str:
+        return str(self.state.settings.value("appearance", "system"))
+
+    def set_scheme(self, scheme: str) -> None:
+        self.state.settings.setValue("appearance", scheme)
+        theme().choose(scheme)
+
+    def toggle_full_screen(self) -> None:
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def ask_for_probe(self) -> None:
+        self._in_search(lambda search: search.probe_panel.ask_for_probe())
+
+    def show_models(self) -> None:
+        from canthus_app.models.dialog import ModelsDialog
+
+        dialog = ModelsDialog(self.state, self)
+        dialog.exec()
+        dialog.deleteLater()
+
+    def paste(self) -> None:
+        if not self._receive(QApplication.clipboard().mimeData()):
+            self.notice.info("The clipboard holds no photo. Copy a picture or a file first.")
+
+    def leaving(self, change: Callable[[], None]) -> Callable[[], object]:
+        """`change`, which ends the use of this gallery, once the user agrees to what it stops."""
+        return lambda: self._may_leave() and change()  # type: ignore[func-returns-value]
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _files(event.mimeData()) or event.mimeData().hasImage():
+            event.setDropAction(Qt.DropAction.CopyAction)  # a move would delete the original
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.setAccepted(self._receive(event.mimeData()))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_leave():
+            event.ignore()
+            return
+        self.state.settings.setValue("layout/window", self.saveGeometry())
+        self.hide()
+        self.state.shut_down()
+
+    def _lay_out(self) -> None:
+        for tab in self.tabs:
+            self._pages.addWidget(tab)
+        self.tabs[0].setCurrentIndex(self.tabs[0].addWidget(self.welcome))
+        banners = column(spacing=0)
+        for banner in (self.notice, self._unfinished_rebuild, ModelsOffer(self.state)):
+            banner.setProperty("banner", True)
+            banners.addWidget(banner)
+        layout = column(self.header, banners, self._pages, spacing=0)
+        layout.setStretchFactor(self._pages, 1)
+        self.setCentralWidget(holder(layout))
+        saved = self.state.settings.value("layout/window")
+        if not (saved and self.restoreGeometry(saved)):
+            room = self.screen().availableSize()
+            self.resize(min(room.width(), 1560), min(room.height() - 4 * GAP, 920))
+
+    def _connect(self) -> None:
+        state = self.state
+        self.header.tabs.currentChanged.connect(self._follow_tab)
+        for tab in self.tabs:
+            tab.made.connect(self._follow_tab)
+        for job in (state.opening, state.rebuilding, state.counting, self._warming):
+            job.failed.connect(self.notice.error)
+        state.warned.connect(self.notice.warning)
+        state.gallery_opened.connect(self._follow_gallery)
+        state.rebuilding.busy_changed.connect(self._unfinished_rebuild.clear)
+        state.rebuilding.cancelled.connect(self._offer_to_continue)
+
+    def _load(self) -> Workflow[str]:
+        import numpy as np
+
+        engine = self.state.engine()
+        for tab in self.tabs:
+            yield Progress(tab.title)
+            tab.load()
+            if tab is self.tabs[0]:
+                engine.finder.find(np.zeros((64, 64, 3), np.uint8))
+        return " ".join(engine.problems)
+
+    def _follow_tab(self) -> None:
+        tab = self.tabs[self.header.tabs.currentIndex()]
+        self._pages.setCurrentWidget(tab)
+        if self.state.gallery or tab is not self.tabs[0]:
+            tab.use()
+        workspace, menu = tab.workspace, self._workspace_menu
+        self.undo_group.setActiveStack(workspace.undo_stack if workspace else None)
+        menu.clear()
+        menu.setTitle(f"&{tab.title}")
+        for item in workspace.menu_actions() if workspace else ():
+            menu.addAction(item) if item else menu.addSeparator()
+        menu.menuAction().setVisible(not menu.isEmpty())
+
+    def _follow_gallery(self) -> None:
+        gallery, demo = self.state.gallery, self.state.demo
+        self.notice.clear()
+        name = "Demo" if demo else gallery.path.name if gallery else ""
+        self.setWindowTitle(f"{name} – Canthus" if name else "Canthus")
+        if gallery and not demo:
+            gallery_files.remember_gallery(self.state.settings, gallery.path)
+        if gallery and gallery.read_only:
+            self.notice.info(gallery.read_only)
+        self._follow_tab()
+
+    def _offer_to_continue(self) -> None:
+        if self.state.gallery:
+            self._unfinished_rebuild.warning("Some photos still lack templates of these models.")
+
+    def _in_search(self, then: Callable[["SearchWorkspace"], object]) -> None:
+        self.header.tabs.setCurrentIndex(0)
+        self.tabs[0].use(cast(Callable[[Workspace], object], then))
+
+    def _receive(self, data: QMimeData) -> bool:
+        paths = _files(data)
+        workspace = self.tabs[self.header.tabs.currentIndex()].workspace
+        if len(paths) == 1 and paths[0].suffix.lower() in gallery_files.SUFFIXES:
+            self.leaving(lambda: self.state.open_gallery(paths[0]))()
+        elif paths:
+            if not (workspace and workspace.receive_files(paths)):
+                self._in_search(lambda search: search.receive_files(paths))
+        elif data.hasImage():
+            image = QImage(data.imageData())
+            self._in_search(lambda search: search.search.paste_probe(image))
+        return bool(paths) or data.hasImage()
+
+    def _may_leave(self) -> bool:
+        for tab in self.tabs:
+            if tab.workspace and (work := tab.workspace.unfinished_work()):
+                detail = "What it has already saved is kept."
+                return confirm(self, f"{work} is still running. Stop it?", detail, "Stop")
+        return True
+
+
+def _files(data: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]

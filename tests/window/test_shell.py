@@ -1,0 +1,123 @@
+import subprocess
+import sys
+import threading
+
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QImage, QPalette
+from PySide6.QtWidgets import QApplication, QLabel
+
+from canthus.gallery.gallery import Gallery
+from canthus.gallery.kinds import drop_kind
+from canthus.progress import Progress, finish
+from canthus_app import gallery_files
+from canthus_app.search import loading
+from canthus_app.theme import DARK, LIGHT
+
+
+def drop(window, *paths):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(path) for path in paths])
+    offered = Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
+    keys = Qt.KeyboardModifier.ShiftModifier
+    event = QDropEvent(QPointF(), offered, data, Qt.MouseButton.LeftButton, keys)
+    window.dropEvent(event)
+    assert event.dropAction() == Qt.DropAction.CopyAction
+
+
+def test_the_window_appears_before_any_heavy_library_loads():
+    script = (
+        "import sys; from PySide6.QtWidgets import QApplication; a = QApplication();"
+        "from canthus_app.application import AppState, Window; Window(AppState()).show();"
+        "print({'cv2', 'h5py', 'numba', 'openvino', 'pyqtgraph', 'scipy'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+def test_every_workspace_fits_a_small_screen(window, searched, wait):
+    for index, tab in enumerate(window.tabs):
+        window.header.tabs.setCurrentIndex(index)
+        wait(lambda tab=tab: tab.workspace)
+    size = window.minimumSizeHint()
+    assert size.width() <= 1366 and size.height() <= 700
+
+
+def test_a_dropped_gallery_opens_and_a_dropped_photo_is_searched(window, gallery_file, demo, wait):
+    drop(window, gallery_file)
+    wait(lambda: window.state.summary)
+    assert window.header.contents.text() == "30 people  ·  30 photos"
+    drop(window, demo.probes["masked"].path)
+    wait(lambda: window.tabs[0].workspace and window.tabs[0].workspace.search.listing)
+    first = window.tabs[0].workspace.search.listing.rows[0].candidate
+    assert (first.subject,) == demo.probes["masked"].subjects
+
+
+def test_a_pasted_picture_becomes_the_probe_with_no_gallery_open(window, demo, qtbot, wait):
+    image = QImage(demo.probes["masked"].path)
+    QApplication.clipboard().setImage(image)
+    qtbot.waitUntil(window.isActiveWindow)
+    qtbot.keyClick(window, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
+    wait(lambda: window.tabs[0].workspace and window.tabs[0].workspace.search.face)
+    workspace = window.tabs[0].workspace
+    assert workspace.search.probe.photo.pixels.shape[:2] == (image.height(), image.width())
+    assert workspace.candidates_panel.demo_button.isVisible()
+
+
+def test_a_file_that_is_no_gallery_is_named_and_the_open_one_stays(
+    window, workspace, tmp_path, wait
+):
+    (tmp_path / "<b>notes.h5").write_text("not a gallery")
+    window.state.open_gallery(tmp_path / "<b>notes.h5")
+    wait(window.notice.text)
+    assert "<b>notes.h5" in window.notice.text()
+    assert window.state.gallery.path.name == "people.h5"
+    labels = [label for label in window.findChildren(QLabel) if label.text()]
+    assert {label.textFormat() for label in labels} == {Qt.TextFormat.PlainText}
+
+
+def test_missing_templates_are_rebuilt_before_the_search(window, gallery_file, engine, demo, wait):
+    with Gallery.open(gallery_file) as gallery:
+        for kind in engine.kinds:
+            finish(drop_kind(gallery, kind))
+    reports = []
+    window.state.rebuilding.progressed.connect(reports.append)
+    drop(window, gallery_file)
+    drop(window, demo.probes["masked"].path)
+    wait(lambda: window.tabs[0].workspace and window.tabs[0].workspace.search.listing)
+    assert window.tabs[0].workspace.search.listing.result.searched == 30
+    assert any(report.total == 30 for report in reports)
+
+
+def test_closing_during_a_search_stops_it_and_frees_the_gallery(
+    window, workspace, gallery_file, demo, monkeypatch, wait
+):
+    began, seen = threading.Event(), []
+
+    def endless(engine, gallery, *_):
+        try:
+            while True:
+                began.set()
+                yield Progress("Scanning")
+        finally:
+            seen.append(gallery.summary().photos)
+
+    monkeypatch.setattr(loading, "search", endless)
+    workspace.receive_files([demo.probes["turned"].path])
+    wait(began.is_set)
+    assert window.close()
+    assert seen == [30]  # the file was still open when the worker let go of it
+    assert not [thread for thread in threading.enumerate() if thread.name == "job"]
+    with Gallery.open(gallery_file) as gallery:
+        assert not gallery.read_only
+
+
+def test_appearance_and_recent_galleries_are_remembered(new_window, gallery_file, wait):
+    first = new_window()
+    first.state.open_gallery(gallery_file)
+    wait(lambda: first.state.gallery)
+    first.set_scheme("dark")
+    first.close()
+    second = new_window()
+    assert gallery_files.recent_galleries(second.state.settings) == [gallery_file]
+    assert QApplication.palette().color(QPalette.ColorRole.Text).name() == DARK.text
+    second.set_scheme("light")
+    assert QApplication.palette().color(QPalette.ColorRole.Text).name() == LIGHT.text

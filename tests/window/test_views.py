@@ -1,0 +1,88 @@
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import QPoint, QPointF, Qt
+
+from canthus.correlation.plane import Plane
+from canthus.media.photo import read_photo
+from canthus.synthesis.model import build_model
+from canthus.synthesis.stamp import stamp
+from canthus_app.search.plane_drawing import centre_of
+from canthus_app.search.pose_pictures import LOOKS, PosePainter
+from canthus_app.search.surface import Relief
+from canthus_app.widgets.photo_view import PhotoView
+
+
+def test_every_synthesized_picture_says_so(engine, demo):
+    pixels = read_photo(demo.probes["turned"].path).pixels
+    model = build_model(pixels, engine.finder.find(pixels)[0])
+    views = []
+    for look in LOOKS:
+        poses = PosePainter(model, look, (240, 240, 240))
+        views.append(poses.view(20, 0, 160, 160))
+        for picture in (views[-1], poses.sheet(350, 150)):
+            assert np.array_equal(stamp(picture), picture)
+    assert len({view.tobytes() for view in views}) == len(LOOKS)
+
+
+def test_the_view_turns_with_the_mouse_and_the_grid(searched, click, drag, save_as, tmp_path, wait):
+    panel = searched.poses_panel
+    view, grid = panel.view, panel.grid
+    wait(lambda: not view.image.isNull() and not grid.image.isNull())
+    frontal = view.image
+    drag(view, QPoint(10, 60), QPoint(500, 35))
+    wait(lambda: view.drawn_angles == QPointF(60, 15))
+    assert view.image != frontal
+    click(grid, grid.cell(2, 1).center().toPoint())
+    wait(lambda: view.drawn_angles == QPointF(-40, -30))
+    path = save_as(tmp_path / "view.png")
+    panel.export.trigger()
+    wait(path.exists)
+    exported = np.asarray(Image.open(path).convert("RGB"))
+    assert np.array_equal(stamp(exported), exported)
+
+
+def test_the_inspector_reads_out_redesigns_and_exports(searched, qtbot, save_as, tmp_path, wait):
+    panel = searched.correlation_panel
+    plane, heat_map = panel.inspection.plane, panel.plane_page.heat_map
+    row, column = plane.peak_index
+    qtbot.mouseMove(heat_map, centre_of(plane, heat_map.place(), row, column).toPoint())
+    wait(lambda: panel.readout.text().endswith(f": {plane.peak:.4f}"))
+    assert f"{plane.sidelobe_deviation:.4f}" in panel.terms.text()
+    assert len({view.levels for _, view in panel.four_way_page.maps.values()}) == 1
+
+    qtbot.keyClick(panel.controls.kind, Qt.Key.Key_Down)
+    wait(lambda: panel.inspection.settings.kind == "mace")
+    assert not panel.controls.trade_off.isEnabled()
+    assert heat_map.plane.psr != plane.psr
+
+    numbers = save_as(tmp_path / "plane.csv")
+    panel.export_numbers.trigger()
+    picture = save_as(tmp_path / "plane.png")
+    panel.export_picture.trigger()
+    wait(lambda: numbers.exists() and picture.exists())
+    table = np.loadtxt(numbers, delimiter=",", skiprows=1)
+    assert table[:, 1:] == pytest.approx(heat_map.plane.values)
+    assert (253, 231, 37) in {c for _, c in Image.open(picture).convert("RGB").getcolors(1 << 20)}
+
+    save_as(tmp_path / "missing" / "plane.csv")
+    panel.export_numbers.trigger()
+    wait(lambda: "plane.csv could not be saved" in panel.notice.text())
+
+
+def test_from_above_the_surface_lies_as_the_heat_map_does():
+    y, x = np.mgrid[-16:16, -16:16]
+    relief = Relief(Plane(np.exp(-((x - 8) ** 2 + (y + 8) ** 2) / 8)), (0, 0, 0))
+    rows, columns = np.nonzero(relief.picture(0, -90, 120, 120)[..., 1] > 150)
+    assert (columns.mean(), rows.mean()) == pytest.approx((80, 40), abs=2)
+
+
+def test_a_photos_coordinates_count_from_the_first_pixels_centre(qtbot):
+    view, pixels = PhotoView(), np.zeros((10, 10, 3), np.uint8)
+    qtbot.addWidget(view)
+    pixels[2, 7] = 255
+    view.resize(200, 200)
+    view.set_photo(pixels)
+    assert view.to_view(QPointF(7, 2)) == QPointF(150, 50)
+    image = view.grab().toImage()
+    assert [image.pixelColor(x, 50).red() for x in (139, 141, 159, 161)] == [0, 255, 255, 0]
