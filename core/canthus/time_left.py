@@ -1,6 +1,6 @@
 """How long a job still has to run, judged by its progress so far."""
 
-import time
+from time import monotonic
 
 from canthus.progress import Progress
 
@@ -14,7 +14,7 @@ class TimeLeft:
         self._began, self._first = 0.0, Progress("")  # the start of the present stage
 
     def __call__(self, progress: Progress) -> str:
-        now = time.monotonic()
+        now = monotonic()
         # Until something is done, the time is start-up and says nothing about the rate.
         if progress.total != self._first.total or not 0 < self._first.done <= progress.done:
             self._began, self._first = now, progress

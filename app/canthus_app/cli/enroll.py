@@ -49,8 +49,8 @@ def add_scheduler_option(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     import numpy as np
-
     from canthus.engine import Engine
+
     from canthus.gallery.gallery import Gallery
     from canthus.media.entries import list_entries, manifest_entries
     from canthus.media.entry import plain_text

@@ -106,6 +106,7 @@ def _remove(arguments: argparse.Namespace) -> int:
 
 def _rebuild(arguments: argparse.Namespace) -> int:
     from canthus.engine import Engine
+
     from canthus.gallery.gallery import Gallery
     from canthus.workflows.rebuild import missing_models, rebuild
 

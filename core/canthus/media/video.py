@@ -16,8 +16,8 @@ from canthus.media.files import open_file
 from canthus.media.still import check_pixels
 
 SUFFIXES = (
-    *(".3gp", ".asf", ".avi", ".dav", ".flv", ".m2ts", ".m4v", ".mkv", ".mov", ".mp4"),
-    *(".mpeg", ".mpg", ".mts", ".ogv", ".ts", ".vob", ".webm", ".wmv"),
+    *(".264", ".3gp", ".asf", ".avi", ".dav", ".flv", ".h264", ".h265", ".m2ts", ".m4v", ".mkv"),
+    *(".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".ogv", ".ts", ".vob", ".webm", ".wmv"),
 )
 _SIGNATURES = (b"\x1aE\xdf\xa3", b"\x30\x26\xb2\x75", b"\0\0\1\xba", b"FLV\1", b"DHAV")
 _BRANDS = (b"isom", b"iso2", b"mp41", b"mp42", b"qt  ", b"M4V ", b"3gp4", b"3gp5", b"avc1")
@@ -58,18 +58,18 @@ class Video:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        with open_file(path):  # for the cause, which OpenCV does not give
-            self._capture = cv2.VideoCapture(os.fsencode(path.absolute()), cv2.CAP_FFMPEG)  # type: ignore[call-overload]
         self._lock = threading.RLock()
+        self._capture = cv2.VideoCapture()
+        self._rewind()
         get = self._capture.get
-        width, height = int(get(cv2.CAP_PROP_FRAME_WIDTH)), int(get(cv2.CAP_PROP_FRAME_HEIGHT))
-        check_pixels(width, height, path.name)
         self._stretch = max(get(cv2.CAP_PROP_SAR_NUM), 0) / max(get(cv2.CAP_PROP_SAR_DEN), 1) or 1
         self._on_its_side = get(cv2.CAP_PROP_ORIENTATION_META) % 180 == 90
-        self.rate: float = get(cv2.CAP_PROP_FPS)
-        self._current = self._seek(0)
-        self._following = self._read()
-        self.duration: float = max(get(cv2.CAP_PROP_FRAME_COUNT), 1) / self.rate
+        frames = get(cv2.CAP_PROP_FRAME_COUNT)
+        self._indexed = frames > 0
+        if not self._indexed:  # a recorder's bare stream, which can only be played through
+            frames = 2 + sum(1 for _ in iter(self._capture.grab, False))
+            self._rewind()
+        self.duration: float = frames / self.rate
 
     def __enter__(self) -> Self:
         return self
@@ -97,7 +97,8 @@ class Video:
         with self._lock:
             self._go_to(max(seconds, 0) + _ROUNDING)
             for _ in range(frames):
-                self._advance()
+                if self._following:
+                    self._stand_on(self._following)
             for _ in range(-frames):
                 self._go_to(max(self._current.time - _ROUNDING, 0))
             return self._shown(self._current)
@@ -108,33 +109,48 @@ class Video:
             return self._following is None and seconds > self._current.time + 2 / self.rate
 
     def _go_to(self, seconds: float) -> None:
-        if not self._current.time <= seconds <= self._current.time + _DECODE_AHEAD:
-            self._current = self._seek(seconds)
-            self._following = self._read()
+        ahead = seconds - self._current.time
+        if ahead < 0 or (self._indexed and ahead > _DECODE_AHEAD):
+            self._seek(seconds)
         while self._following and self._following.time <= seconds:
-            self._advance()
+            self._stand_on(self._following)
 
-    def _advance(self) -> None:
-        if self._following:
-            self._current, self._following = self._following, self._read()
-
-    def _seek(self, seconds: float) -> Frame:
-        """A frame no later than that time. OpenCV aims by the mean rate, so it can overshoot."""
-        start, margin = seconds, 0.25
-        while start > 0:
+    def _seek(self, seconds: float) -> None:
+        """To a frame no later than that time. OpenCV aims by the mean rate, so it can overshoot."""
+        start, margin = min(seconds, self.duration), 0.25
+        while self._indexed and start > 0:
             self._capture.set(cv2.CAP_PROP_POS_MSEC, 1000 * start)
-            if (frame := self._read()) and frame.time <= seconds:
-                return frame
+            if (frame := self._read()) and 0 < frame.time <= seconds:
+                self._stand_on(frame)
+                return
             start, margin = start - margin, 2 * margin
-        if self._capture.get(cv2.CAP_PROP_POS_FRAMES) > 0:
-            self._capture.set(cv2.CAP_PROP_POS_FRAMES, 0)
-        if frame := self._read():
-            return frame
-        raise InputError(f"{self.path.name} is damaged, or no video that Canthus can play.")
+        self._rewind()
+
+    def _rewind(self) -> None:
+        """By reopening: a seek to the start skips a transport stream's first frames."""
+        with open_file(self.path):  # for the cause, which OpenCV does not give
+            self._capture.open(os.fsencode(self.path.absolute()), cv2.CAP_FFMPEG)  # type: ignore[call-overload]
+        get = self._capture.get
+        width, height = int(get(cv2.CAP_PROP_FRAME_WIDTH)), int(get(cv2.CAP_PROP_FRAME_HEIGHT))
+        check_pixels(width, height, self.path.name)
+        self.rate: float = get(cv2.CAP_PROP_FPS)
+        self._origin = 0.0
+        if self.rate <= 0 or not (first := self._read()):
+            raise InputError(f"{self.path.name} is damaged, or no video that Canthus can play.")
+        self._origin = first.time
+        self._stand_on(Frame(first.pixels, 0.0))
+
+    def _stand_on(self, frame: Frame) -> None:
+        following = self._read()
+        if following and following.time <= frame.time:  # it has no timestamp
+            following = Frame(following.pixels, frame.time + 1 / self.rate)
+        self._current: Frame = frame
+        self._following: Frame | None = following
 
     def _read(self) -> Frame | None:
         read, pixels = self._capture.read()
-        return Frame(pixels, self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000) if read else None
+        time = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000 - self._origin
+        return Frame(pixels, time) if read else None  # type: ignore[arg-type]
 
     def _shown(self, stored: Frame) -> Frame:
         """RGB with square pixels: analogue recorders store a face too wide or too narrow."""

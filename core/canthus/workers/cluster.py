@@ -20,6 +20,8 @@ except ImportError:
         "Working on a cluster needs Dask. Install Canthus with its extra: canthus[cluster]."
     ) from None
 
+TIMEOUT = 10.0  # seconds to reach the scheduler
+
 _engines = threading.local()  # in a worker: the engine of each of its threads
 
 
@@ -31,7 +33,7 @@ class Cluster:
         logging.getLogger("distributed").setLevel(logging.CRITICAL)  # failures come as exceptions
         dask.config.set({"distributed.admin.large-graph-warning-threshold": "2GB"})
         try:
-            self._client = distributed.Client(address, set_as_default=False, timeout="10s")  # type: ignore[no-untyped-call]
+            self._client = distributed.Client(address, set_as_default=False, timeout=TIMEOUT)  # type: ignore[no-untyped-call]
         except (OSError, ValueError, TypeError) as error:
             raise CanthusError(
                 f"The Dask scheduler at {address} does not answer: {error}"

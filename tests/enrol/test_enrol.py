@@ -1,0 +1,168 @@
+import json
+import shutil
+from dataclasses import replace
+from datetime import date
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from canthus.errors import GalleryError
+from canthus.gallery.gallery import Gallery
+from canthus.media.entries import list_entries
+from canthus.media.photo import read_photo
+from canthus.workers import batches
+from canthus.workflows.correct import correct
+from canthus.workflows.demo import demo_probes
+from canthus_app.cli.main import main
+
+GROUP = demo_probes()["group"].path
+
+
+@pytest.fixture
+def enroll(tmp_path, capsys):
+    def run(*words):
+        status = main(["enroll", str(tmp_path / "g.h5"), *map(str, words), "--json"])
+        return status, [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+
+    return run
+
+
+def statuses(rows):
+    return [row.status for row in rows]
+
+
+def test_every_file_has_a_row_and_importing_again_adds_nothing(enroll, people, tmp_path):
+    for name, source in {
+        "007/a.jpg": people[0].path,
+        "007/copy.jpg": people[0].path,
+        "1E5/same-photo.jpg": people[0].path,
+        "NA.jpg": people[1].path,
+        "group.jpg": GROUP,
+        "notes.txt": __file__,
+    }.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        shutil.copyfile(source, tmp_path / name)
+    status, rows = enroll(tmp_path)
+    assert status == 1
+    assert [(row["subject"], row["status"]) for row in rows] == [
+        ("007", "enrolled"),
+        ("007", "duplicate"),
+        ("1E5", "enrolled"),
+        ("NA", "enrolled"),
+        ("group", "review"),
+        ("notes", "rejected"),
+    ]
+    assert rows[0]["file"] == str(tmp_path / "007" / "a.jpg")
+
+    with Gallery.open(tmp_path / "g.h5") as gallery:
+        before = gallery.summary()
+    again = {row["subject"]: row for row in enroll(tmp_path)[1]}
+    assert [again[name]["status"] for name in ("007", "group")] == ["duplicate", "review"]
+    assert "the gallery itself" in again["g"]["message"]
+    with Gallery.open(tmp_path / "g.h5") as gallery:
+        assert gallery.summary() == before
+        assert (before.subjects, before.photos, before.reviews) == (3, 3, 1)
+    assert enroll(tmp_path / "NA.jpg")[0] == 0
+
+
+def test_a_manifest_gives_fields_and_dates_and_keeps_namesakes_apart(enroll, people, tmp_path):
+    lines = ["file;subject;ID;captured;source"]
+    for entry, key in zip(people, ("07", "7", "07")):
+        lines.append(f"{entry.path};Ash;{key};01/02/2024;Custody")
+    (tmp_path / "m.txt").write_text("\n".join(lines))
+    assert "ambiguous" in enroll("--manifest", tmp_path / "m.txt")[1][0]["message"]
+    assert enroll("--manifest", tmp_path / "m.txt", "--dates", "day-first")[0] == 0
+    with Gallery.open(tmp_path / "g.h5") as gallery:
+        found = gallery.find("Ash")
+        assert {s.fields["ID"]: len(s.photo_ids) for s in found} == {"07": 2, "7": 1}
+        origin = gallery.photo(found[0].photo_ids[0]).origin
+        assert (origin.captured, origin.source) == (date(2024, 2, 1), "Custody")
+
+
+def test_naming_the_face_on_the_command_line_resolves_a_review(enroll, engine, tmp_path):
+    (waiting,) = enroll(GROUP, "--subject", "Ash")[1]
+    assert "no face number 99" in enroll(GROUP, "--subject", "Oak", "--face", "99")[1][0]["message"]
+    status, (row,) = enroll(GROUP, "--subject", "Ash", "--face", "2")
+    assert (status, row["status"], row["photo_id"]) == (0, "enrolled", waiting["photo_id"])
+    faces = engine.finder.find(read_photo(GROUP).pixels)
+    eyes = ",".join(map(str, faces[0].eyes.ravel()))
+    (placed,) = enroll(GROUP, "--subject", "Oak", "--eyes", eyes)[1]
+    with Gallery.open(tmp_path / "g.h5") as gallery:
+        assert gallery.summary().reviews == 0
+        assert np.allclose(gallery.photo(row["photo_id"]).face.eyes, faces[1].eyes, atol=1)
+        assert np.allclose(gallery.photo(placed["photo_id"]).face.eyes, faces[0].eyes, atol=4)
+
+
+def test_the_review_queue_keeps_the_faces_to_pick_from(engine, gallery, rows_of):
+    (row,) = rows_of(gallery, list_entries([GROUP]))
+    item = gallery.review(row.photo_id)
+    assert len(item.faces) > 1 and gallery.summary().photos == 0
+    correct(engine, gallery, item.id, item.faces[1])
+    assert statuses(rows_of(gallery, list_entries([GROUP]))) == ["duplicate"]
+
+
+def test_poor_quality_only_warns(gallery, rows_of, people, tmp_path):
+    Image.open(people[0].path).reduce(6).save(tmp_path / "tiny.png")
+    (row,) = rows_of(gallery, list_entries([tmp_path / "tiny.png"]))
+    assert row.status == "enrolled" and "between the eyes" in row.message
+
+
+def test_pages_with_faces_are_not_taken_for_one_person(gallery, rows_of, people, tmp_path):
+    first, second = (Image.open(entry.path) for entry in people[:2])
+    cover = Image.new("RGB", (200, 300), "white")
+    cover.save(tmp_path / "one.tif", save_all=True, append_images=[first])
+    first.save(tmp_path / "two.tif", save_all=True, append_images=[second])
+    entries = list_entries([tmp_path / "one.tif", tmp_path / "two.tif"])
+    assert statuses(rows_of(gallery, entries)) == ["review", "enrolled", "review", "review"]
+    (row,) = rows_of(gallery, list_entries([tmp_path / "two.tif#page=2"]))
+    assert (row.status, gallery.photo(row.photo_id).origin.page) == ("enrolled", 2)
+    assert statuses(rows_of(gallery, entries)) == ["review", "duplicate", "review", "duplicate"]
+
+
+def test_what_was_reported_survives_a_cancel_and_is_not_analysed_again(
+    engine, gallery, rows_of, people, monkeypatch
+):
+    monkeypatch.setattr(batches, "MOST_ITEMS", 1)
+    rows = rows_of(gallery, people[:5])
+    reported = [next(rows), next(rows)]
+    rows.close()
+    with Gallery.open(gallery.path, read_only=True) as reader:
+        assert [reader.photo(row.photo_id).subject for row in reported] == [
+            entry.subject for entry in people[:2]
+        ]
+    calls, find = [], engine.finder.find
+    monkeypatch.setattr(engine.finder, "find", lambda pixels: calls.append(1) or find(pixels))
+    assert statuses(rows_of(gallery, people[:5])) == ["duplicate"] * 2 + ["enrolled"] * 3
+    assert len(calls) == 3
+
+
+def test_a_photo_that_breaks_the_engine_does_not_stop_the_batch(
+    engine, gallery, rows_of, people, monkeypatch
+):
+    divisors, find = iter([1, 0, 1]), engine.finder.find
+    monkeypatch.setattr(engine.finder, "find", lambda pixels: 1 / next(divisors) and find(pixels))
+    assert statuses(rows_of(gallery, people[:3])) == ["enrolled", "rejected", "enrolled"]
+
+
+def test_a_photo_can_be_added_to_one_subject_by_id(gallery, rows_of, people):
+    (first,) = rows_of(gallery, people[:1])
+    (second,) = rows_of(gallery, [replace(people[1], subject_id=first.subject_id)])
+    assert gallery.subject(first.subject_id).photo_ids == (first.photo_id, second.photo_id)
+
+
+def test_a_read_only_gallery_is_refused_before_any_work(gallery, rows_of, people):
+    with Gallery.open(gallery.path) as second, pytest.raises(GalleryError):
+        next(rows_of(second, people))
+
+
+def test_a_photo_in_the_gallerys_place_is_left_untouched(people, tmp_path):
+    photo = shutil.copyfile(people[0].path, tmp_path / "a.jpg")
+    assert main(["enroll", str(photo), str(people[1].path)]) == 2
+    assert photo.read_bytes() == people[0].path.read_bytes()
+
+
+def test_eyes_are_for_one_photo(enroll, people, tmp_path):
+    with pytest.raises(SystemExit, match="2"):
+        enroll(people[0].path, people[1].path, "--eyes", "1,2,30,4")
+    assert not (tmp_path / "g.h5").exists()

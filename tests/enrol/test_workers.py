@@ -1,0 +1,104 @@
+import multiprocessing
+import socket
+import sys
+from operator import attrgetter
+
+import numpy as np
+import pytest
+
+from canthus.errors import CanthusError, InputError
+from canthus.gallery.gallery import Gallery
+from canthus.gallery.search import photos_at, templates
+from canthus.workers import batches, tasks
+from canthus.workers.cores import Cores
+from canthus.workers.tasks import Task, run_tasks
+
+COUNT = 16
+
+
+@pytest.fixture(scope="module")
+def reference(people, rows_of, tmp_path_factory):
+    with Gallery.create(tmp_path_factory.mktemp("reference") / "g.h5") as gallery:
+        assert {row.status for row in rows_of(gallery, people[:COUNT])} == {"enrolled"}
+        yield gallery
+
+
+def assert_same(gallery, reference):
+    assert gallery.summary().kinds == reference.summary().kinds
+    rows = np.arange(COUNT)
+    for ours, theirs in zip(photos_at(gallery, rows), photos_at(reference, rows)):
+        assert (ours.subject, ours.sha256) == (theirs.subject, theirs.sha256)
+        assert np.allclose(ours.face.points, theirs.face.points, atol=0.2)
+    for kind in reference.summary().kinds:
+        cosines = (templates(gallery, kind, rows) * templates(reference, kind, rows)).sum(1)
+        assert cosines.min() > 0.999
+
+
+def test_processes_give_the_same_gallery_and_end_with_the_job(
+    gallery, reference, people, rows_of, monkeypatch
+):
+    monkeypatch.setattr(tasks, "TASKS_PER_PROCESS", 1)
+    monkeypatch.setattr(tasks, "core_count", lambda: 2)
+    assert len(list(rows_of(gallery, people[:COUNT]))) == COUNT
+    assert not multiprocessing.active_children()
+    assert_same(gallery, reference)
+
+
+def test_a_call_that_ends_its_process_fails_alone(engine):
+    pool = Cores(engine.models, 1)
+    fatal, after = pool.submit(sys.exit), pool.submit(attrgetter("models"))
+    assert isinstance(fatal.result(), InputError) and after.result() == engine.models
+    pool.close()
+
+
+def test_tasks_are_drawn_only_as_memory_allows(engine):
+    drawn = []
+
+    def big_tasks():
+        for number in range(10):
+            drawn.append(number)
+            yield Task(number, lambda _: "done", tasks.MEMORY_PER_WORKER // 2)
+
+    results = filter(None, run_tasks(engine, big_tasks(), 10))
+    ahead = {number: len(drawn) - number for number, _ in results}
+    assert list(ahead) == list(range(10)) and max(ahead.values()) <= 2
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_same_gallery(
+    gallery, reference, people, rows_of, monkeypatch, tmp_path
+):
+    distributed = pytest.importorskip("distributed")
+    monkeypatch.setattr(batches, "MOST_ITEMS", 1)
+    monkeypatch.setattr(tasks, "QUEUED_PER_WORKER", 3)  # so that work is left when one dies
+    with distributed.LocalCluster(
+        host="127.0.0.1",
+        n_workers=2,
+        threads_per_worker=1,
+        dashboard_address="127.0.0.1:0",
+        local_directory=tmp_path,
+    ) as cluster:
+        rows = rows_of(gallery, people[:COUNT], scheduler=cluster.scheduler_address)
+        first = next(rows)
+        victim = cluster.workers[0].process.process
+        cluster.sync(victim.kill)
+        assert [row.status for row in (first, *rows)] == ["enrolled"] * COUNT
+        assert not victim.is_alive()
+    assert_same(gallery, reference)
+
+
+def test_a_worker_with_other_models_is_refused(engine):
+    pytest.importorskip("distributed")
+    from canthus.workers.cluster import _matching_engine
+
+    with pytest.raises(CanthusError, match="same release and optional models"):
+        _matching_engine(engine.models, ("Canthus 0", "sface-0"))
+
+
+def test_a_scheduler_that_does_not_answer_is_named(gallery, people, rows_of, monkeypatch):
+    pytest.importorskip("distributed")
+    monkeypatch.setattr("canthus.workers.cluster.TIMEOUT", 0.2)
+    with socket.socket() as unanswered:
+        unanswered.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{unanswered.getsockname()[1]}"
+        with pytest.raises(CanthusError, match=f"{address} does not answer"):
+            next(rows_of(gallery, people, scheduler=address))
