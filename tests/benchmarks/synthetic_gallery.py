@@ -1,6 +1,7 @@
 """Made-up enrolments for the gallery's benchmarks and tests, which need no engine."""
 
 import zlib
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from canthus.face import landmarks
 from canthus.face.face import Face
 from canthus.gallery import search
 from canthus.gallery.browse import Query, each_subject, select
-from canthus.gallery.records import Analysis, Claim, NewPhoto, Origin
+from canthus.gallery.records import Analysis, Claim, NewPhoto, Origin, Undecided
 
 KINDS = {"deep-1": 128, "spartans-1": 450}
 
@@ -41,3 +42,9 @@ def contents(gallery):
         }
         actions = [entry.action for entry in gallery.log()]
     return people, {kind: vectors.tobytes() for kind, vectors in templates.items()}, actions
+
+
+def undecided(label, take=0):
+    """A photo for the review queue."""
+    new = made_up(label, take)
+    return replace(new, finding=Undecided("2 faces.", (new.finding.face,) * 2, b"thumbnail"))

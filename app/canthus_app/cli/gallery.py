@@ -1,14 +1,11 @@
 """`canthus gallery`: everything that the Gallery workspace can do."""
 
-import argparse
-
 from canthus_app.cli import gallery_edit, gallery_faces, gallery_file, gallery_read
 from canthus_app.cli.options import Commands
 
 
 def add_parser(commands: Commands) -> None:
     summary = "list, edit, erase, check, export and back up a gallery"
-    parser: argparse.ArgumentParser
     parser = commands.add_parser("gallery", help=summary, description=summary)
     verbs = parser.add_subparsers(title="verbs", metavar="VERB", required=True)
     for module in (gallery_read, gallery_edit, gallery_faces, gallery_file):

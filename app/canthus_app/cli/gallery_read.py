@@ -106,7 +106,7 @@ def _duplicates(gallery: "Gallery", arguments: Arguments) -> None:
     widths = {"first": 22, "first_id": ID_WIDTH, "second": 22, "second_id": 0}
     table = Table(arguments.json, reason=11, similarity=10, **widths)
     for duplicate in finish(find_duplicates(gallery), ProgressLines()):
-        row = {"reason": duplicate.reason, "similarity": duplicate.similarity}
+        row: dict[str, object] = {"reason": duplicate.reason, "similarity": duplicate.similarity}
         for side, photo in ("first", duplicate.first), ("second", duplicate.second):
             row |= {side: photo.subject, f"{side}_id": photo.subject_id, f"{side}_photo": photo.id}
         table.print(row)

@@ -7,7 +7,7 @@ from canthus.gallery.check import check
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.layout import FORMAT
 from canthus.progress import Workflow
-from canthus.storage.file import replacing
+from canthus.storage.creation import replacing
 from canthus.storage.header import Header
 
 ERASED_RETURN = "Anyone who was erased after the backup was made is in the gallery again."

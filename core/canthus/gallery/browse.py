@@ -112,13 +112,14 @@ def _sort_keys(gallery: Gallery, sort: Column | str | None, rows: Integers) -> N
     return _stored(gallery, sort.value)[rows]
 
 
-_NUMBER = re.compile("[0-9]+")
+_NUMBER = re.compile("0*([0-9]+)")
+_ACCENT = re.compile("[\u0300-\u036f]")
 
 
 def _natural(text: str) -> str:
     """Sorts 9 before 10, and an accented letter with its plain one."""
-    plain = unicodedata.normalize("NFD", text.casefold())
-    return _NUMBER.sub(lambda n: chr(48 + min(len(d := n[0].lstrip("0")), 48)) + d, plain)
+    plain = _ACCENT.sub("", unicodedata.normalize("NFD", text.casefold()))
+    return _NUMBER.sub(lambda number: f"{len(number[1]):02}{number[1]}", plain)
 
 
 def _words(identifier: str, text: dict[str, Any]) -> str:

@@ -31,6 +31,7 @@ def check(gallery: Gallery) -> Workflow[list[str]]:
         problems: list[str] = []
         with _noting(problems):
             yield from _Inspection(layout, problems).run()
+            own.file.rehearse()
     return list(dict.fromkeys(problems))[:MOST_PROBLEMS]
 
 
@@ -112,7 +113,7 @@ class _Inspection:
 
     def _photos(self, rows: Integers) -> None:
         layout = self.layout
-        placed = layout.faces.take(rows)["points"].any(axis=(1, 2))
+        placed = np.count_nonzero(layout.faces.take(rows)["points"], axis=(1, 2)) > 0
         for row, photo, has_face in zip(rows.tolist(), layout.photos.rows(rows), placed):
             name = f"Photo {photo_id(row, photo.tag)}"
             self._expect(has_face == (photo.state == State.ENROLLED), f"{name}: wrong landmarks.")

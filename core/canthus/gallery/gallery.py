@@ -12,7 +12,8 @@ from canthus.gallery.fields import tidy
 from canthus.gallery.layout import FORMAT, Layout, State
 from canthus.gallery.mirrors import Mirrors
 from canthus.gallery.records import Origin, ReviewItem, StoredPhoto, Subject, Summary
-from canthus.storage.file import JournalledFile, creating
+from canthus.storage.creation import creating
+from canthus.storage.file import JournalledFile
 from canthus.storage.log import Entry
 
 

@@ -17,7 +17,7 @@ import h5py
 from canthus.face import landmarks
 from canthus.gallery.shelf import Shelf
 from canthus.storage.chains import Chains
-from canthus.storage.file import Format
+from canthus.storage.form import Form
 from canthus.storage.heap import SPAN, Heap, Span, as_json
 from canthus.storage.log import Log
 from canthus.storage.table import Table
@@ -139,7 +139,7 @@ class Layout:
             part.flush()
 
 
-FORMAT = Format("gallery", 1, Layout)
+FORMAT = Form("gallery", 1, Layout)
 
 _ID = re.compile(r"([sp])(0|[1-9][0-9]{0,9})-([0-9a-f]{8})")
 

@@ -16,6 +16,7 @@ from canthus.gallery.browse import matching
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.layout import Layout, State
 from canthus.gallery.records import StoredPhoto
+from canthus.storage.damage import DamageError
 from canthus.storage.table import Column, blocks
 
 SCAN_BLOCK = 1 << 17  # values widened at a time, which then stay in the processor's cache
@@ -23,8 +24,8 @@ SCAN_BLOCK = 1 << 17  # values widened at a time, which then stay in the process
 
 def eligible(gallery: Gallery, where: Mapping[str, str] | None = None) -> Booleans:
     """(R,): the enrolled photos, of the subjects whose fields have those values."""
-    with gallery.reading():
-        enrolled: Booleans = gallery.photo_column("state") == State.ENROLLED
+    with gallery.reading() as layout:
+        enrolled = _counted(gallery.photo_column("state") == State.ENROLLED, layout.totals.photos)
         if where:
             enrolled &= matching(gallery, where)[gallery.photo_column("subject")]
         return enrolled
@@ -41,7 +42,7 @@ def holding(gallery: Gallery, kind: str) -> Booleans:
     with gallery.reading() as layout:
         if kind not in layout.totals.kinds:
             return np.zeros(len(layout.photos), bool)
-        return _mirrored(gallery, layout, kind, "scales") > 0
+        return _counted(_mirrored(gallery, layout, kind, "scales") > 0, layout.totals.kinds[kind])
 
 
 def scan(gallery: Gallery, kind: str, queries: Floats) -> Floats:
@@ -87,6 +88,13 @@ def same_bytes(gallery: Gallery) -> list[Integers]:
     _, starts, counts = np.unique(hashes[order], return_index=True, return_counts=True)
     several = counts > 1
     return [rows[order[start : start + n]] for start, n in zip(starts[several], counts[several])]
+
+
+def _counted(mask: Booleans, expected: int) -> Booleans:
+    """A sector of zeros looks like erased rows, and would drop people from searches unnoticed."""
+    if np.count_nonzero(mask) != expected:
+        raise DamageError("its photos or templates are not as many as it says")
+    return mask
 
 
 def _mirrored(gallery: Gallery, layout: Layout, kind: str, name: str) -> NDArray[Any]:

@@ -48,11 +48,11 @@ class Chains:
         """(count,): the key under which each row is found, or -1."""
         keys = np.full(count, -1)
         following = self.next.take(np.arange(count))["link"]
-        links = self.first.take(np.arange(len(self.first)))["link"]
-        current = np.flatnonzero(links)
-        rows = links[current] - 1
+        links = self.first.column.read(0, len(self.first))
+        current = np.flatnonzero(links.view(np.uint64))
+        rows = self.first.verified(current, links[current])["link"] - 1
         while len(rows):
-            if rows.max() >= count or (keys[rows] >= 0).any() or len(set(rows)) < len(rows):
+            if rows.max() >= count or (keys[rows] >= 0).any() or len(np.unique(rows)) < len(rows):
                 raise DamageError(f"the lists of {self.name} are tangled")
             keys[rows] = current
             more = following[rows] > 0

@@ -1,7 +1,8 @@
-"""How every layer reports bytes that are not what was written."""
+"""How every layer reports bytes that are not what was written, and a disk that refuses."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from canthus.errors import GalleryError
 
@@ -22,3 +23,11 @@ def hdf5_errors(what: str) -> Iterator[None]:
         yield
     except (OSError, KeyError, RuntimeError, ValueError, OverflowError) as error:
         raise DamageError(f"{what} cannot be read") from error
+
+
+@contextmanager
+def failing_to(verb: str, path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise GalleryError(f"Could not {verb} {path}: {error.strerror or error}.") from error

@@ -1,51 +1,35 @@
-"""The one way in which HDF5 files are created, read and changed."""
+"""The one way in which an HDF5 file is read and changed."""
 
 import atexit
 import os
 import threading
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from copy import deepcopy
+from io import FileIO, IOBase
 from pathlib import Path
-from typing import Any, BinaryIO, Generic, Protocol, TypeVar
+from typing import Any, Generic
 
 import h5py
 
 from canthus.errors import GalleryError
 from canthus.progress import Progress, Workflow
 from canthus.storage import journal
-from canthus.storage.damage import DamageError, hdf5_errors
-from canthus.storage.drafts import beside, draft
-from canthus.storage.header import USER_BLOCK, Header, new_generation
+from canthus.storage.damage import failing_to, hdf5_errors
+from canthus.storage.drafts import beside
+from canthus.storage.form import STRUCTURE, Contents, Form
+from canthus.storage.header import Header
 from canthus.storage.locks import WriterLock, locked
 from canthus.storage.pages import Pages
 
 COPY_STEP = 1 << 22
 
 
-class Flushable(Protocol):
-    def flush(self) -> None: ...
-
-
-Contents = TypeVar("Contents", bound=Flushable)
-
-
-@dataclass(frozen=True)
-class Format(Generic[Contents]):
-    noun: str  # as in "not a Canthus gallery"
-    version: int
-    contents: Callable[[h5py.File], Contents]  # what readers and writers get to work with
-
-    @property
-    def title(self) -> bytes:
-        return f"Canthus {self.noun}".encode()
-
-
 class JournalledFile(Generic[Contents]):
     """Any thread may use it. One that cannot be written to opens read-only, with the reason."""
 
-    def __init__(self, path: Path, form: Format[Contents], *, read_only: bool = False) -> None:
+    def __init__(self, path: Path, form: Form[Contents], *, read_only: bool = False) -> None:
         self.path = path.resolve()  # so that every name of it leads to one lock and one journal
         self.read_only = "it was opened for reading" if read_only else None
         self._form = form
@@ -87,15 +71,27 @@ class JournalledFile(Generic[Contents]):
                     journal.recover(disk, self._journal)
                     pages = journal.last_committed(disk, self._journal)
                 with (
-                    self._open_hdf5(pages, "r+") as root,
+                    self._form.editing(self.path, pages) as root,
                     self._using(self._form.contents(root)) as contents,
                 ):
+                    untouched = deepcopy((pages.changed, pages.tail))
                     yield contents
                     contents.flush()
+                    with hdf5_errors(STRUCTURE):
+                        root.flush()
+                    if (pages.changed, pages.tail) == untouched:  # though closing shuffles bytes
+                        return
                 with failing_to("change", self.path):
                     journal.commit(pages, self._journal)
 
-    def copy_to(self, target: BinaryIO) -> Workflow[None]:
+    def rehearse(self) -> None:
+        """Make a change in memory alone, to find damage in what only a change has to read."""
+        with self.reading(), self._disk(exclusive=False) as disk:
+            pages = journal.last_committed(disk, self._journal)
+            with self._form.editing(self.path, pages) as root, hdf5_errors(STRUCTURE):
+                root["rehearsal"] = [0]
+
+    def copy_to(self, target: IOBase) -> Workflow[None]:
         """Write out the last committed state, byte for byte."""
         with self.reading():
             assert self._view
@@ -136,12 +132,14 @@ class JournalledFile(Generic[Contents]):
             self._in_use = None
 
     @contextmanager
-    def _disk(self, *, exclusive: bool) -> Iterator[BinaryIO]:
+    def _disk(self, *, exclusive: bool) -> Iterator[FileIO]:
         """Opened anew each time, so that a file that was replaced or removed is noticed."""
         if self._closed:
             raise GalleryError(f"{self.path} has been closed.")
         with ExitStack() as stack:
             with failing_to("open", self.path):
+                if self.path.is_dir():
+                    raise GalleryError(f"{self.path} is a folder, not a {self._form.noun} file.")
                 if not self.path.is_file():
                     raise GalleryError(f"There is no {self._form.noun} at {self.path}.")
                 disk = stack.enter_context(locked(self.path, exclusive=exclusive))
@@ -152,7 +150,7 @@ class JournalledFile(Generic[Contents]):
                     )
             yield disk
 
-    def _look(self, disk: BinaryIO) -> Contents:
+    def _look(self, disk: FileIO) -> Contents:
         status = os.fstat(disk.fileno())
         stamp = Header.read(disk), status.st_size, status.st_mtime_ns, self._journal.exists()
         if self._view is None or self._view[0] != stamp:
@@ -160,7 +158,7 @@ class JournalledFile(Generic[Contents]):
             with failing_to("open", self.path):
                 pages = journal.last_committed(disk, self._journal)
             with ExitStack() as stack:
-                root = stack.enter_context(self._open_hdf5(pages, "r"))
+                root = stack.enter_context(self._form.open(self.path, pages))
                 self._view = stamp, pages, root, self._form.contents(root)
                 stack.pop_all()
         _, pages, _, contents = self._view
@@ -171,60 +169,6 @@ class JournalledFile(Generic[Contents]):
         if self._view:
             self._view[2].close()
             self._view = None
-
-    def _open_hdf5(self, pages: Pages, mode: str) -> h5py.File:
-        if not Header.read(pages).whole:  # type: ignore[arg-type]
-            raise DamageError(f"a change was cut short, and {self._journal.name} is missing")
-        with ExitStack() as stack, hdf5_errors("its HDF5 structure"):
-            root = stack.enter_context(h5py.File(pages, mode, **_SETTINGS))
-            version = int(root.attrs["format_version"])
-            if version > self._form.version:
-                raise GalleryError(
-                    f"{self.path} has format {version}, from a newer Canthus; this one reads up to"
-                    f" format {self._form.version}. It was left as it is."
-                )
-            stack.pop_all()
-        return root
-
-
-# HDF5 1.10 checksums its own structures. Without a chunk cache, a write touches only its own bytes.
-_SETTINGS = {"libver": ("v110", "v110"), "rdcc_nbytes": 0}
-
-
-@contextmanager
-def creating(path: Path, form: Format[Contents]) -> Iterator[h5py.File]:
-    """A new file, made in memory, that appears at `path` when the block ends."""
-    with replacing(path) as partial, partial.open("r+b") as disk:
-        if path.exists():
-            raise GalleryError(f"{path} already exists. Choose another name.")
-        pages = Pages(disk, 0)
-        with h5py.File(pages, "w", userblock_size=USER_BLOCK, **_SETTINGS) as root:
-            root.attrs["format_version"] = form.version
-            yield root
-        disk.write(pages.tail)
-        Header(form.title, new_generation()).write(disk)
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A draft of the file at `path`, which no instance may have open for writing meanwhile."""
-    path = path.resolve()
-    with failing_to("write", path):
-        lock = WriterLock(path)
-        try:
-            with draft(path) as partial:
-                yield partial
-            journal.discard(beside(path, "journal"))
-        finally:
-            lock.release()
-
-
-@contextmanager
-def failing_to(verb: str, path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise GalleryError(f"Could not {verb} {path}: {error.strerror or error}.") from error
 
 
 _OPEN: "weakref.WeakSet[JournalledFile[Any]]" = weakref.WeakSet()

@@ -2,7 +2,8 @@
 
 import secrets
 import struct
-from typing import BinaryIO, NamedTuple
+from io import RawIOBase
+from typing import NamedTuple
 
 USER_BLOCK = 512
 _FORM = struct.Struct("32s32s4s")
@@ -14,12 +15,12 @@ class Header(NamedTuple):
     whole: bool = True  # False while a commit is writing its pages
 
     @classmethod
-    def read(cls, file: BinaryIO) -> "Header":
+    def read(cls, file: RawIOBase) -> "Header":
         file.seek(0)
         title, generation, state = _FORM.unpack(file.read(_FORM.size).ljust(_FORM.size))
         return cls(title.rstrip(b"\0"), generation, state == b"done")
 
-    def write(self, file: BinaryIO) -> None:
+    def write(self, file: RawIOBase) -> None:
         file.seek(0)
         file.write(_FORM.pack(self.title, self.generation, b"done" if self.whole else b"busy"))
 

@@ -8,8 +8,8 @@ import hashlib
 import os
 import struct
 from contextlib import suppress
+from io import FileIO
 from pathlib import Path
-from typing import BinaryIO
 
 from canthus.storage.drafts import private, sync, sync_folder
 from canthus.storage.header import Header, new_generation
@@ -25,18 +25,16 @@ _BLOCK = 1 << 20
 def commit(pages: Pages, journal: Path) -> None:
     old = {offset: pages.on_disk(offset) for offset in sorted({0, *pages.changed})}
     changed = [offset for offset, page in old.items() if pages.changed.get(offset, page) != page]
-    if not changed and not pages.tail:
-        return
     before = Header.read(pages.disk)
     after = before._replace(generation=new_generation())
-    after._replace(whole=False).write(pages)  # type: ignore[arg-type]
+    after._replace(whole=False).write(pages)
     offsets = sorted({0, *changed})
     record = b"".join(
         [_START.pack(MAGIC, before.generation, after.generation, pages.size)]
         + [_PAGE.pack(offset, len(old[offset])) + old[offset] for offset in offsets]
     )
     try:
-        with open(journal, "xb", buffering=0, opener=private) as file:
+        with FileIO(journal, "x", opener=private) as file:
             _write(file, 0, record + hashlib.sha256(record).digest())
             sync(file.fileno())
         sync_folder(journal.parent)
@@ -52,7 +50,7 @@ def commit(pages: Pages, journal: Path) -> None:
     discard(journal)
 
 
-def last_committed(disk: BinaryIO, journal: Path) -> Pages:
+def last_committed(disk: FileIO, journal: Path) -> Pages:
     """The file as it would be after `recover`. Nothing is written."""
     pages = Pages(disk, os.fstat(disk.fileno()).st_size)
     try:
@@ -73,7 +71,7 @@ def last_committed(disk: BinaryIO, journal: Path) -> Pages:
     return pages
 
 
-def recover(disk: BinaryIO, journal: Path) -> None:
+def recover(disk: FileIO, journal: Path) -> None:
     """Undo the commit that a journal was left by, if any. It is safe to interrupt."""
     pages = last_committed(disk, journal)
     if pages.changed:
@@ -97,7 +95,7 @@ def discard(journal: Path) -> None:
     journal.unlink()
 
 
-def _write(file: BinaryIO, offset: int, data: bytes | bytearray) -> None:
+def _write(file: FileIO, offset: int, data: bytes | bytearray) -> None:
     """An unbuffered write may take only a part."""
     file.seek(offset)
     rest = memoryview(data)

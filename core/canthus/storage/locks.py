@@ -5,8 +5,8 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from io import FileIO
 from pathlib import Path
-from typing import BinaryIO
 
 import portalocker
 
@@ -18,7 +18,7 @@ PAUSE = 0.003
 
 
 @contextmanager
-def locked(path: Path, *, exclusive: bool) -> Iterator[BinaryIO]:
+def locked(path: Path, *, exclusive: bool) -> Iterator[FileIO]:
     """The open file, shared among readers or one writer's alone.
 
     Where nothing can be locked there are no writers, so a reader goes on without.
@@ -26,7 +26,7 @@ def locked(path: Path, *, exclusive: bool) -> Iterator[BinaryIO]:
     mode = portalocker.LOCK_EX if exclusive else portalocker.LOCK_SH
     deadline = time.monotonic() + PATIENCE
     while True:
-        with path.open("r+b" if exclusive else "rb", buffering=0) as file:
+        with FileIO(path, "r+" if exclusive else "r") as file:
             try:
                 portalocker.lock(file, mode | portalocker.LOCK_NB)
             except portalocker.AlreadyLocked:
@@ -53,7 +53,7 @@ class WriterLock:
         self._path = beside(path, "lock")
         while True:
             try:
-                self._file = open(self._path, "ab", opener=private)  # noqa: SIM115
+                self._file = FileIO(self._path, "a", opener=private)
             except OSError as error:
                 why = f"its folder cannot be written to ({error.strerror})"
                 raise OSError(error.errno, why) from error
@@ -78,7 +78,7 @@ class WriterLock:
         self._file.close()
 
 
-def _still_named(file: BinaryIO, path: Path) -> bool:
+def _still_named(file: FileIO, path: Path) -> bool:
     """A lock is worthless on a file that was removed or replaced while we were getting it."""
     try:
         return os.path.samestat(os.fstat(file.fileno()), path.stat())

@@ -3,7 +3,7 @@
 import io
 import os
 from collections.abc import Iterator
-from typing import Any, BinaryIO
+from typing import Any
 
 PAGE = 4096
 
@@ -11,7 +11,7 @@ PAGE = 4096
 class Pages(io.RawIOBase):
     """The first `size` bytes of `disk`, with changed pages laid over them and a tail after them."""
 
-    def __init__(self, disk: BinaryIO, size: int) -> None:
+    def __init__(self, disk: io.FileIO, size: int) -> None:
         self.disk = disk
         self.size = size
         self.changed: dict[int, bytearray] = {}  # by offset
@@ -37,7 +37,7 @@ class Pages(io.RawIOBase):
         stored = min(max(self.size - start, 0), len(view))
         if stored:
             self.disk.seek(start)
-            if self.disk.readinto(view[:stored]) != stored:  # type: ignore[attr-defined]
+            if self.disk.readinto(view[:stored]) != stored:
                 raise OSError("the file became shorter")
         if self.changed:
             for offset, in_page, in_view in _pieces(start, start + stored):

@@ -35,7 +35,8 @@ class Column:
 
     def create(self) -> None:
         rows = max(self._chunk // self.dtype.itemsize, 1)
-        self._root.create_dataset(self.name, (0,), self.dtype, maxshape=(None,), chunks=(rows,))
+        with hdf5_errors(self.name):
+            self._root.create_dataset(self.name, (0,), self.dtype, maxshape=(None,), chunks=(rows,))
 
     @cached_property
     def _dataset(self) -> Any:
@@ -65,7 +66,7 @@ class Column:
     def write(self, start: int, values: NDArray[Any]) -> None:
         if len(values):
             self._grow(start + len(values))
-            self._dataset.write(*self._run(start, len(values)), self._plain(values), self._type)
+            self._write(self._run(start, len(values)), values)
 
     def take(self, rows: Integers) -> NDArray[Any]:
         if _is_run(rows):
@@ -84,17 +85,19 @@ class Column:
             self.write(int(rows[0]), values)
         elif len(rows):
             self._grow(int(rows.max()) + 1)
-            self._dataset.write(*self._points(rows), self._plain(values), self._type)
+            self._write(self._points(rows), values)
 
-    def _plain(self, values: NDArray[Any]) -> NDArray[Any]:
+    def _write(self, spaces: tuple[Any, Any], values: NDArray[Any]) -> None:
         plain = np.ascontiguousarray(values, self.dtype.base)
         if plain.shape[1:] != self.dtype.shape:  # HDF5 would read past the array's end
             raise ValueError(f"{self.name} takes {self.dtype.shape}, not {plain.shape[1:]}")
-        return plain
+        with hdf5_errors(self.name):
+            self._dataset.write(*spaces, plain, self._type)
 
     def _grow(self, length: int) -> None:
         if length > self.length:
-            self._dataset.set_extent((length,))
+            with hdf5_errors(self.name):
+                self._dataset.set_extent((length,))
             self.length = length
 
     def _run(self, start: int, count: int) -> tuple[Any, Any]:
@@ -139,7 +142,7 @@ class Table(Generic[Row]):
             return self._pending[row]
         if row >= self.column.length:
             return self.blank
-        return self._make(self._verified([row], self.column.read(row, 1))[0].item()[:-1])
+        return self._make(self.verified([row], self.column.read(row, 1))[0].item()[:-1])
 
     def __setitem__(self, row: int, value: Row) -> None:
         self._pending[row] = value
@@ -148,7 +151,7 @@ class Table(Generic[Row]):
     def take(self, rows: Integers) -> NDArray[Any]:
         """The rows as one structured array."""
         self.flush()
-        return self._verified(rows, self.column.take(rows))
+        return self.verified(rows, self.column.take(rows))
 
     def rows(self, rows: Integers) -> list[Row]:
         return [self._make(values[:-1]) for values in self.take(rows).tolist()]
@@ -166,7 +169,7 @@ class Table(Generic[Row]):
         starts = range(0, len(data), size)
         return [zlib.crc32(data[start : start + size - 4]) ^ self._zero for start in starts]
 
-    def _verified(self, rows: Integers | list[int], values: NDArray[Any]) -> NDArray[Any]:
+    def verified(self, rows: Integers | list[int], values: NDArray[Any]) -> NDArray[Any]:
         for row, found, expected in zip(rows, self._checksums(values), values["crc"].tolist()):
             if found != expected:
                 raise DamageError(f"row {row} of {self.column.name} fails its checksum")

@@ -14,8 +14,8 @@ from canthus.media.manifest import bare_title
 from canthus.media.still import open_still
 from canthus.progress import Progress, Workflow
 from canthus.spreadsheet import csv_writer
+from canthus.storage.damage import failing_to
 from canthus.storage.drafts import private
-from canthus.storage.file import failing_to
 
 MANIFEST = ("file", "subject", "subject id", "source", "captured")
 SUBJECTS = ("subject id", "subject", "photos", "review by", "legal hold")

@@ -1,0 +1,47 @@
+"""Putting a whole file in place, under the lock that its writer would hold."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import h5py
+
+from canthus.errors import GalleryError
+from canthus.storage import journal
+from canthus.storage.damage import failing_to
+from canthus.storage.drafts import beside, draft
+from canthus.storage.form import Form
+from canthus.storage.header import Header, new_generation
+from canthus.storage.interrupts import uninterrupted
+from canthus.storage.locks import WriterLock
+from canthus.storage.pages import Pages
+
+
+@contextmanager
+def creating(path: Path, form: Form[Any]) -> Iterator[h5py.File]:
+    """A new file, made in memory, that appears at `path` when the block ends."""
+    with replacing(path) as partial, partial.open("r+b", buffering=0) as disk:
+        if path.exists():
+            raise GalleryError(f"{path} already exists. Choose another name.")
+        pages = Pages(disk, 0)
+        with uninterrupted(), form.create(pages) as root:
+            yield root
+        Header(form.title, new_generation()).write(pages)
+        partial.write_bytes(pages.tail)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft of the file at `path`, which no instance may have open for writing meanwhile."""
+    path = path.resolve()
+    with failing_to("write", path):
+        if not path.parent.is_dir():
+            raise OSError(0, "its folder does not exist")
+        lock = WriterLock(path)
+        try:
+            with draft(path) as partial:
+                yield partial
+            journal.discard(beside(path, "journal"))
+        finally:
+            lock.release()

@@ -1,0 +1,67 @@
+"""What kind of file it is, and opening it with HDF5 on pages in memory."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Generic, Protocol, TypeVar
+
+import h5py
+
+from canthus.errors import GalleryError
+from canthus.storage.damage import DamageError, hdf5_errors
+from canthus.storage.header import USER_BLOCK, Header
+from canthus.storage.interrupts import uninterrupted
+from canthus.storage.pages import Pages
+
+STRUCTURE = "its HDF5 structure"
+# HDF5 1.10 checksums its own structures. Without a chunk cache, a write touches only its own bytes.
+_SETTINGS = {"libver": ("v110", "v110"), "rdcc_nbytes": 0}
+
+
+class Flushable(Protocol):
+    def flush(self) -> None: ...
+
+
+Contents = TypeVar("Contents", bound=Flushable)
+
+
+@dataclass(frozen=True)
+class Form(Generic[Contents]):
+    noun: str  # as in "not a Canthus gallery"
+    version: int
+    contents: Callable[[h5py.File], Contents]  # what readers and writers get to work with
+
+    @property
+    def title(self) -> bytes:
+        return f"Canthus {self.noun}".encode()
+
+    def create(self, pages: Pages) -> h5py.File:
+        reuse = {"fs_strategy": "fsm", "fs_persist": True}  # the room of deleted datasets
+        root = h5py.File(pages, "w", userblock_size=USER_BLOCK, **reuse, **_SETTINGS)
+        root.attrs["format_version"] = self.version
+        return root
+
+    def open(self, path: Path, pages: Pages, mode: str = "r") -> h5py.File:
+        if not Header.read(pages).whole:
+            raise DamageError(f"a change was cut short, and {path.name}-journal is missing")
+        with ExitStack() as stack, hdf5_errors(STRUCTURE):
+            root = stack.enter_context(h5py.File(pages, mode, **_SETTINGS))
+            version = int(root.attrs["format_version"])
+            if version > self.version:
+                raise GalleryError(
+                    f"{path} has format {version}, from a newer Canthus; this one reads up to"
+                    f" format {self.version}. It was left as it is."
+                )
+            stack.pop_all()
+        return root
+
+    @contextmanager
+    def editing(self, path: Path, pages: Pages) -> Iterator[h5py.File]:
+        with uninterrupted():
+            root = self.open(path, pages, "r+")
+            try:
+                yield root
+            finally:
+                with hdf5_errors(STRUCTURE):
+                    root.close()

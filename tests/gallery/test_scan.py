@@ -1,0 +1,105 @@
+from dataclasses import replace
+from datetime import date
+
+import numpy as np
+import pytest
+
+from canthus.errors import GalleryError, InputError
+from canthus.gallery import editing, erasure, kinds, search
+from canthus.gallery.adding import add_photos
+from canthus.gallery.browse import Column, Query, field_values, select, subjects_at
+from canthus.gallery.gallery import Gallery
+from canthus.progress import finish
+from synthetic_gallery import made_up, undecided, unit_vectors
+
+
+def test_a_scan_agrees_with_the_exact_templates(gallery, monkeypatch):
+    monkeypatch.setattr(search, "SCAN_BLOCK", 3 * 128)
+    queries = unit_vectors(np.random.default_rng(0), 5, 128)
+    exact = search.templates(gallery, "deep-1", np.array([3, 0, 1, 2, 0]))
+    assert np.array_equal(exact[0], made_up("Cy").finding.templates["deep-1"])
+    scores = search.scan(gallery, "deep-1", queries)
+    assert np.allclose(scores[:, [3, 0, 1, 2, 0]], queries @ exact.T, atol=0.003)
+
+
+@pytest.mark.parametrize("another_instance", [False, True])
+def test_a_scan_follows_changes(gallery, who, another_instance):
+    query = made_up("Di").finding.templates["deep-1"][None]
+    with Gallery.open(gallery.path) as second:
+        reader = second if another_instance else gallery
+        assert search.scan(reader, "deep-1", query).shape == (1, 4)
+        assert search.owners(reader).tolist() == [0, 0, 1, 2]
+        add_photos(gallery, [made_up("Di"), undecided("Ed")])
+        erasure.erase(gallery, who("Bob").id)
+        editing.merge(gallery, who("Ann").id, who("Cy").id)
+        (scores,) = search.scan(reader, "deep-1", query)
+        assert scores.argmax() == 4 and scores[2] == scores[5] == -np.inf
+        assert search.owners(reader).tolist() == [0, 0, -1, 0, 3, -1]
+
+
+def test_a_half_finished_rebuild_shows(gallery):
+    photos = search.photos_at(gallery, kinds.lacking(gallery, ["lab/new-2"]))
+    assert not search.holding(gallery, "lab/new-2").any()
+    kinds.put_templates(gallery, [(photos[1], {"lab/new-2": np.ones(4) / 2})])
+    assert kinds.lacking(gallery, ["deep-1", "lab/new-2"]).tolist() == [0, 2, 3]
+    scores = search.scan(gallery, "lab/new-2", np.ones((1, 4)) / 2)
+    assert np.allclose(scores, [[-np.inf, 1, -np.inf, -np.inf]])
+    with pytest.raises(GalleryError, match="Rebuild"):
+        search.templates(gallery, "lab/new-2", np.array([0, 1]))
+
+
+def test_a_rebuild_skips_what_changed_meanwhile(gallery, who):
+    photos = search.photos_at(gallery, np.arange(4))
+    erasure.erase(gallery, who("Bob").id)
+    editing.set_face(gallery, photos[0].id, made_up("corrected").finding)
+    kinds.put_templates(gallery, [(photo, {"new": np.ones(4)}) for photo in photos])
+    assert search.holding(gallery, "new").tolist() == [False, True, False, True]
+    finish(kinds.drop_kind(gallery, "deep-1"))
+    assert gallery.summary().kinds == {"spartans-1": 3, "new": 2}
+
+
+def test_a_search_can_be_limited_by_whole_values(gallery):
+    add_photos(gallery, [made_up("Bob", 1, Town="Leeds"), made_up("Di", Town="Leeds East")])
+    assert search.eligible(gallery, {"town": "LEEDS"}).tolist() == [True] * 5 + [False]
+    assert search.eligible(gallery, {"Town": "York", "Case": "10"}).nonzero()[0].tolist() == [2, 4]
+    with pytest.raises(InputError, match="fields: Town, Case"):
+        search.eligible(gallery, {"Twon": "York"})
+
+
+@pytest.mark.parametrize(
+    ("query", "labels"),
+    [
+        (Query(), "Ann Bob Cy Ábe"),
+        (Query(sort=Column.LABEL), "Ábe Ann Bob Cy"),
+        (Query(sort="Case"), "Ann Bob Cy Ábe"),
+        (Query(sort="Case", descending=True), "Bob Ann Ábe Cy"),
+        (Query(sort=Column.PHOTOS), "Bob Cy Ábe Ann"),
+        (Query(sort=Column.REVIEW_BY), "Cy Bob Ann Ábe"),
+        (Query("LEE a"), "Ann"),
+        (Query("\udcff"), "Ábe"),
+        (Query("town"), ""),
+        (Query(where={"Town": "leeds"}), "Ann Cy"),
+        (Query(due=True), "Cy"),
+        (Query(held=True), "Bob"),
+    ],
+)
+def test_filtering_and_sorting(gallery, who, query, labels):
+    select(gallery, query)
+    add_photos(gallery, [made_up("Ábe", Note="\udcff"), undecided("Ed")])
+    editing.edit_subject(gallery, replace(who("Bob"), review_by=date(2999, 1, 1), legal_hold=True))
+    editing.edit_subject(gallery, replace(who("Cy"), review_by=date.today()))
+    assert [s.label for s in subjects_at(gallery, select(gallery, query))] == labels.split()
+
+
+def test_a_page_shows_who_has_gone_since(gallery, who):
+    rows = select(gallery, Query())
+    erasure.erase(gallery, who("Bob").id)
+    assert subjects_at(gallery, rows) == [who("Ann"), None, who("Cy")]
+    assert field_values(gallery, "Case") == ["9"]
+
+
+def test_an_empty_gallery(tmp_path):
+    with Gallery.create(tmp_path / "g.h5") as gallery:
+        assert len(select(gallery, Query("a", sort=Column.LABEL))) == 0
+        assert search.scan(gallery, "deep-1", np.ones((1, 128))).shape == (1, 0)
+        assert len(search.owners(gallery)) == len(kinds.lacking(gallery, ["deep-1"])) == 0
