@@ -1,0 +1,1 @@
+"""The Gallery workspace: who is enrolled, and everything that changes it."""

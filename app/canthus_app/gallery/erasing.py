@@ -1,0 +1,54 @@
+"""Asking before a subject or a photo is erased."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
+from canthus.gallery.erasure import COPIES_REMAIN, Erasure, erase, remove_photo
+from canthus_app.gallery.card_painting import CardTile
+from canthus_app.gallery.cards import Card
+from canthus_app.gallery.change_dialog import ChangeDialog
+from canthus_app.state import AppState
+from canthus_app.widgets.text import Label, counted
+
+
+class EraseDialog(ChangeDialog):
+    def __init__(self, state: AppState, parent: QWidget, card: Card) -> None:
+        super().__init__(state, parent, "Erase this subject?", "Erase", lasting=True)
+        subject = card.record
+        self._id = subject.id
+        photos = counted(len(subject.photo_ids) + len(subject.review_ids), "photo")
+        words = (
+            f"Their label and fields, and {photos} with landmarks and templates, are overwritten"
+            f" in the gallery's file. This cannot be undone.\n\n{COPIES_REMAIN}"
+        )
+        self.body.addWidget(CardTile(card))
+        self.body.addWidget(Label(words, wrap=True))
+        if subject.legal_hold:
+            self.proceed.setEnabled(False)
+            self.notice.warning("A legal hold blocks erasure. Edit the subject to lift it.")
+
+    def change(self) -> Callable[[], Erasure]:
+        gallery, subject_id = self.gallery, self._id
+        return lambda: erase(gallery, subject_id)
+
+
+class RemovePhotoDialog(ChangeDialog):
+    def __init__(self, state: AppState, parent: QWidget, card: Card) -> None:
+        super().__init__(state, parent, "Remove this photo?", "Remove", lasting=True)
+        self._id = card.record.id
+        words = (
+            "The photo and all that was made from it are overwritten in the gallery's file."
+            f" This cannot be undone.\n\n{COPIES_REMAIN}"
+        )
+        self.body.addWidget(CardTile(card))
+        self.body.addWidget(Label(words, wrap=True))
+
+    def change(self) -> Callable[[], str]:
+        gallery, photo_id = self.gallery, self._id
+
+        def remove() -> str:
+            remove_photo(gallery, photo_id)
+            return photo_id
+
+        return remove

@@ -1,0 +1,168 @@
+"""Before an import: whose each file will be, and the analyst's choices."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QLineEdit, QWidget
+
+from canthus.face.choice import FaceChoice
+from canthus.gallery.records import Subject
+from canthus.media import table
+from canthus.media.entries import list_entries
+from canthus.media.entry import Entry
+from canthus_app.gallery.change_dialog import form
+from canthus_app.gallery.tables import RowTable, TextModel
+from canthus_app.jobs import Job
+from canthus_app.theme import MARGIN
+from canthus_app.widgets.controls import column, holder, row
+from canthus_app.widgets.notice import Notice
+from canthus_app.widgets.progress import JobProgress
+from canthus_app.widgets.text import ElidedLabel, Label, counted
+
+FACE_CHOICES: dict[str, FaceChoice] = {
+    "Wait in the review queue": None,
+    "Take the largest": "largest",
+    "Take the one nearest the centre": "centre",
+}
+DATE_ORDERS = {
+    "Refuse, unless the column shows the order": None,
+    "Day first: 3 April": True,
+    "Month first: 4 March": False,
+}
+
+
+@dataclass(frozen=True)
+class Plan:
+    entries: Sequence[Entry]
+    choice: FaceChoice
+
+
+@dataclass(frozen=True)
+class _Preview:
+    entries: list[Entry]
+    rows: list[tuple[str, str, str]]
+    summary: str
+
+
+def short_path(path: Path | str) -> str:
+    """The file and the folder that it is in, which names its subject."""
+    return str(Path(*Path(path).parts[-2:]))
+
+
+class ImportDialog(QDialog):
+    planned = Signal(Plan)
+
+    def __init__(self, parent: QWidget, paths: Sequence[Path], subject: Subject | None) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Import")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(720, 580)
+        self._paths, self._subject = paths, subject
+        self._entries: list[Entry] = []
+        self._found: dict[bool | None, list[Entry]] = {}  # by the order of day and month
+        self.model = TextModel(self, "File", "Subject", "Problem")
+        self.table = RowTable("Files to import", self.model)
+        self.table.setColumnWidth(0, 270)
+        self.table.setColumnWidth(1, 170)
+        self.summary, self.notice = ElidedLabel(role="muted"), Notice()
+        self.naming = _combo("Subjects", ("As the folders, files or manifest say", "All are of"))
+        self.label = QLineEdit(placeholderText="A name or a reference", accessibleName="Label")
+        self.source = QLineEdit(placeholderText="Who or what supplied them")
+        self.faces = _combo("Several faces", tuple(FACE_CHOICES))
+        self.dates = _combo("Order of day and month", tuple(DATE_ORDERS))
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.proceed = buttons.addButton("Import", QDialogButtonBox.ButtonRole.AcceptRole)
+        self.proceed.setDefault(True)
+        self._job = Job(self)
+        self._lay_out(buttons)
+        buttons.accepted.connect(self._take)
+        buttons.rejected.connect(self.reject)
+        self._job.failed.connect(self.notice.error)
+        self.naming.currentIndexChanged.connect(self._name)
+        self.dates.currentIndexChanged.connect(self._preview)
+        for edit in (self.label, self.source):
+            edit.textChanged.connect(self._preview)
+        self._name()
+
+    def _lay_out(self, buttons: QDialogButtonBox) -> None:
+        whose: QWidget = holder(row(self.naming, self.label))
+        if self._subject:
+            whose.hide()
+            whose.setParent(self)
+            whose = ElidedLabel(f"{self._subject.label}  ·  {self._subject.id}")
+        options = form(
+            ("Subject", whose),
+            ("&Source", self.source),
+            ("Several &faces", self.faces),
+            ("&Dates like 3/4/2024", self.dates),
+        )
+        has_manifest = any(path.suffix.lower() in table.SUFFIXES for path in self._paths)
+        options.setRowVisible(self.dates, has_manifest)
+        heading = row(Label("Import", "heading"), self.summary)
+        heading.setStretch(1, 1)
+        footer = row(JobProgress(self._job, "Listing the files…"), buttons)
+        layout = column(heading, self.table, options, self.notice, footer, spacing=MARGIN)
+        layout.setContentsMargins(20, 16, 20, 16)
+        self.setLayout(layout)
+        self.source.setFocus()
+
+    def _name(self) -> None:
+        self.label.setVisible(self.naming.currentIndex() == 1)
+        if self.naming.currentIndex() == 1:
+            self.label.setFocus()
+        self._preview()
+
+    def _preview(self) -> None:
+        paths, found, subject = self._paths, self._found, self._subject
+        day_first, source = DATE_ORDERS[self.dates.currentText()], self.source.text().strip()
+        label = self.label.text().strip() if self.naming.currentIndex() == 1 else None
+
+        def work() -> _Preview:
+            if day_first not in found:
+                found[day_first] = list_entries(paths, day_first)
+            return _previewed(
+                [_as_asked(each, subject, label, source) for each in found[day_first]]
+            )
+
+        self.proceed.setEnabled(False)
+        self._job.start(work, lambda preview: self._show(preview, complete=label != ""))
+
+    def _show(self, preview: _Preview, *, complete: bool) -> None:
+        self._entries = preview.entries
+        self.model.replace(preview.rows)
+        self.summary.setText(preview.summary)
+        self.proceed.setEnabled(complete and bool(preview.entries))
+
+    def _take(self) -> None:
+        self.accept()
+        self.planned.emit(Plan(self._entries, FACE_CHOICES[self.faces.currentText()]))
+
+
+def _combo(name: str, choices: Sequence[str]) -> QComboBox:
+    combo = QComboBox(accessibleName=name)
+    combo.addItems(choices)
+    return combo
+
+
+def _as_asked(entry: Entry, subject: Subject | None, label: str | None, source: str) -> Entry:
+    if source and not entry.source:
+        entry = replace(entry, source=source)
+    if subject:
+        return replace(entry, subject=subject.label, subject_id=subject.id)
+    return (
+        entry if label is None else replace(entry, subject=label, subject_id=None, key_field=None)
+    )
+
+
+def _previewed(entries: list[Entry]) -> _Preview:
+    """Problems come first, where they are seen."""
+    ordered = sorted(entries, key=lambda entry: not entry.problem)
+    rows = [(short_path(each.path), each.subject, each.problem or "") for each in ordered]
+    usable = [entry for entry in entries if not entry.problem]
+    labels = len({entry.subject for entry in usable})
+    summary = f"{counted(len(usable), 'file')} under {counted(labels, 'label')}"
+    if refused := len(entries) - len(usable):
+        summary += f"; {refused:,} cannot be imported"
+    return _Preview(entries, rows, summary)

@@ -1,0 +1,78 @@
+"""An import under way, stopped or done, with its account of every file."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+
+from PySide6.QtCore import QObject, Signal
+
+from canthus.gallery.gallery import Gallery
+from canthus.media.entry import Entry
+from canthus.progress import Workflow
+from canthus.workflows.enrol import Enrolled, Row, enrol
+from canthus_app.gallery.import_dialog import Plan
+from canthus_app.jobs import Job
+from canthus_app.state import AppState
+
+
+@dataclass
+class _Account:
+    """The worker adds to it itself, since a report is lost if the analyst cancels just then."""
+
+    plan: Plan
+    rows: list[Row] = field(default_factory=list)
+    done: int = 0  # entries
+
+
+class Importing(QObject):
+    grew = Signal()  # rows were added
+    replaced = Signal()
+
+    def __init__(self, state: AppState, parent: QObject) -> None:
+        super().__init__(parent)
+        self._state = state
+        self._account = _Account(Plan((), None))
+        self.job = Job(self)
+        self.job.progressed.connect(self.grew)
+        self.job.ended.connect(self.grew)
+        self.job.ended.connect(state.gallery_changed)
+
+    @property
+    def rows(self) -> Sequence[Row]:
+        return self._account.rows
+
+    @property
+    def remaining(self) -> Sequence[Entry]:
+        return self._account.plan.entries[self._account.done :]
+
+    def start(self, plan: Plan) -> None:
+        self._account = _Account(plan)
+        self.resume()
+        self.replaced.emit()
+
+    def resume(self) -> None:
+        account, gallery = self._account, self._state.gallery
+        if gallery:
+            self.job.start(lambda: self._enrol(gallery, account))
+
+    def forget(self) -> None:
+        """Stop, and drop the account with every name in it."""
+        self.job.cancel()
+        self._account = _Account(Plan((), None))
+        self.replaced.emit()
+
+    def forget_photo(self, photo_id: str) -> None:
+        rows = self._account.rows
+        for index in [index for index, row in enumerate(rows) if row.photo_id == photo_id]:
+            rows[index] = replace(rows[index], file="", subject="", message="Since removed.")
+        self.replaced.emit()
+
+    def _enrol(self, gallery: Gallery, account: _Account) -> Workflow[None]:
+        plan, before = account.plan, account.done
+        workflow = enrol(self._state.engine(), gallery, plan.entries[before:], plan.choice)
+        with closing(workflow):
+            for progress in workflow:
+                if isinstance(progress, Enrolled):
+                    account.rows += progress.rows
+                    account.done = before + progress.done
+                yield progress

@@ -1,0 +1,201 @@
+"""The Import page: choosing files, and the account of what became of each."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFileDialog, QPushButton, QStackedWidget
+
+from canthus.gallery.records import Subject
+from canthus.media import nist, table, video
+from canthus.media.address import with_time
+from canthus.media.photo import IMAGE_SUFFIXES
+from canthus.spreadsheet import write_csv
+from canthus.workflows.enrol import Row
+from canthus_app.gallery.changes import Changes
+from canthus_app.gallery.import_dialog import ImportDialog, Plan, short_path
+from canthus_app.gallery.importing import Importing
+from canthus_app.gallery.menus import menu_of
+from canthus_app.gallery.tables import RowTable, TextModel
+from canthus_app.state import AppState
+from canthus_app.widgets.controls import Segments, action, button, column, holder, row, tool_button
+from canthus_app.widgets.empty import EmptyState
+from canthus_app.widgets.frame_dialog import choose_frame
+from canthus_app.widgets.notice import Notice
+from canthus_app.widgets.panel import Panel
+from canthus_app.widgets.progress import JobProgress
+from canthus_app.widgets.saving import ask_to_save
+from canthus_app.widgets.text import counted
+
+STATUSES = {
+    "enrolled": "Enrolled",
+    "duplicate": "Already held",
+    "review": "For review",
+    "rejected": "Rejected",
+}
+_ADVICE = (
+    "Photos, folders, a CSV or Excel manifest, ANSI/NIST transactions or a video.\n"
+    "A sub-folder's name becomes its subject's label, and so does a loose file's."
+)
+
+
+def _kind(name: str, *suffixes: str) -> str:
+    return f"{name} ({' '.join(f'*{suffix}' for suffix in suffixes)});;All files (*)"
+
+
+class ImportPage(Panel):
+    started = Signal()
+    review_asked = Signal()
+
+    def __init__(self, state: AppState, changes: Changes) -> None:
+        super().__init__("Import")
+        self._state, self._changes = state, changes
+        self.importing = Importing(state, self)
+        self._counts: Counter[str] = Counter()
+        self._taken = 0  # of the rows
+        self._make_actions()
+        self.menu = menu_of(self, self.sources, "&Import")
+        self._more = QPushButton("Import more")
+        self._more.setMenu(self.menu)
+        self._save = tool_button(
+            action(self, "Save the account as CSV…", self._export, icon="export")
+        )
+        self.buttons = [button(each.text().replace("&", ""), each.trigger) for each in self.sources]
+        self.buttons[0].setProperty("primary", True)
+        self._empty = EmptyState("import", "", "", *self.buttons)
+        self.statuses = Segments("Show", "All", *STATUSES.values())
+        self.model = TextModel(self, "File", "Subject", "Outcome", "Message")
+        self.table = RowTable("What became of each file", self.model)
+        for index, width in enumerate((300, 190, 110)):
+            self.table.setColumnWidth(index, width)
+        self.resume = button("Resume", self.importing.resume, primary=True)
+        self.review = button("Review them", self.review_asked.emit)
+        self.outcome = Notice(self.review, self.resume, closable=False)
+        self.notice = Notice()
+        self.progress = JobProgress(self.importing.job, "Starting…")
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self._empty)
+        self._stack.addWidget(holder(column(row(self.statuses, None), self.table)))
+        self.header.addWidget(self._save)
+        self.header.addWidget(self._more)
+        for part in (self.notice, self.outcome, self.progress):
+            self.body.addWidget(part)
+        self.body.addWidget(self._stack, 1)
+        self.statuses.currentChanged.connect(self._relist)
+        self.importing.grew.connect(self._catch_up)
+        self.importing.replaced.connect(self._relist)
+        self.importing.job.failed.connect(self.notice.error)
+        self.importing.job.busy_changed.connect(self._sum_up)
+        self._relist()
+
+    def ask_for_photos(self, subject: Subject | None = None) -> None:
+        every = (*IMAGE_SUFFIXES, *nist.SUFFIXES, *video.SUFFIXES)
+        self._ask("Import photos", _kind("Photos, transactions and videos", *every), subject)
+
+    def offer(self, paths: Sequence[Path], subject: Subject | None = None) -> None:
+        """Have a frame chosen from each video, then show what is about to be imported."""
+        chosen = []
+        for path in paths:
+            if path.suffix.lower() in video.SUFFIXES:
+                frame = choose_frame(self, path)
+                if frame is None or frame.time is None:
+                    return
+                path = with_time(path, frame.time)
+            chosen.append(path)
+        dialog = ImportDialog(self, chosen, subject)
+        dialog.planned.connect(self._start)
+        dialog.open()
+
+    def forget(self) -> None:
+        self.notice.clear()
+        self.importing.forget()
+
+    def _make_actions(self) -> None:
+        manifests, videos = _kind("Manifests", *table.SUFFIXES), _kind("Videos", *video.SUFFIXES)
+        transactions = _kind("Transactions", *nist.SUFFIXES)
+        self.sources = [
+            action(self, "&Photos…", self.ask_for_photos, "Ctrl+I"),
+            action(self, "&Folder…", self._ask_for_folder, "Ctrl+Shift+I"),
+            action(self, "&Manifest…", lambda: self._ask("Import a manifest", manifests)),
+            action(self, "&ANSI/NIST…", lambda: self._ask("Import transactions", transactions)),
+            action(self, "&Video frame…", lambda: self._ask("Import a video frame", videos)),
+        ]
+
+    def _ask(self, title: str, kinds: str, subject: Subject | None = None) -> None:
+        names, _ = QFileDialog.getOpenFileNames(self, title, "", kinds)
+        if names:
+            self.offer([Path(name) for name in names], subject)
+
+    def _ask_for_folder(self) -> None:
+        if name := QFileDialog.getExistingDirectory(self, "Import a folder"):
+            self.offer([Path(name)])
+
+    def _start(self, plan: Plan) -> None:
+        self.statuses.setCurrentIndex(0)
+        self.importing.start(plan)
+        self.started.emit()
+
+    def _relist(self) -> None:
+        self._counts, self._taken = Counter(), 0
+        self.model.replace([])
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        fresh = self.importing.rows[self._taken :]
+        self._taken += len(fresh)
+        self._counts.update(each.status for each in fresh)
+        wanted = (None, *STATUSES)[self.statuses.currentIndex()]
+        self.model.extend([_cells(each) for each in fresh if wanted in (None, each.status)])
+        counts = self._taken, *(self._counts[status] for status in STATUSES)
+        for index, (name, count) in enumerate(zip(("All", *STATUSES.values()), counts)):
+            self.statuses.setTabText(index, f"{name}  {count:,}")
+        self._sum_up()
+
+    def _sum_up(self) -> None:
+        busy, writable = self.importing.job.busy, self._changes.allowed
+        left = 0 if busy else len(self.importing.remaining)
+        begun = bool(self._taken or left or busy)
+        self._stack.setCurrentIndex(int(begun))
+        for control in (self._save, self._more):
+            control.setVisible(begun and not busy)
+        for each in self.sources:
+            each.setEnabled(writable and not busy)
+        for each_button in self.buttons:
+            each_button.setVisible(writable)
+        if writable:
+            self._empty.say("Drop files here, or choose them", _ADVICE)
+        else:
+            self._empty.say("This gallery is read-only", "Nothing can be imported into it.")
+        self.resume.setVisible(left > 0)
+        self.review.setVisible(not left and self._counts["review"] > 0)
+        if busy:
+            self.notice.clear()
+        if left:
+            self.outcome.warning(f"Stopped with {counted(left, 'file')} to go. All below is saved.")
+        else:
+            say = self.outcome.warning if self._counts["rejected"] else self.outcome.info
+            say("" if busy or not begun else _in_words(self._counts))
+
+    def _export(self) -> None:
+        lines = [("file", "subject", "subject id", "status", "message")]
+        lines += [
+            (each.file, each.subject, each.subject_id or "", each.status, each.message)
+            for each in self.importing.rows
+        ]
+        lines += [(str(e.path), e.subject, "", "not reached", "") for e in self.importing.remaining]
+        ask_to_save(self, "import.csv", self.notice, lambda path: write_csv(path, lines))
+
+
+def _cells(each: Row) -> tuple[str, ...]:
+    return (
+        short_path(each.file) if each.file else "",
+        each.subject,
+        STATUSES[each.status],
+        each.message,
+    )
+
+
+def _in_words(counts: Counter[str]) -> str:
+    parts = [f"{counts[key]:,} {name.lower()}" for key, name in STATUSES.items() if counts[key]]
+    return f"Done: {', '.join(parts)}."

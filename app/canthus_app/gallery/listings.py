@@ -1,0 +1,71 @@
+"""Subjects and photos as cards. Everything here reads the gallery, so it runs in workers."""
+
+import textwrap
+from datetime import date
+from pathlib import PureWindowsPath
+from typing import Any
+
+import numpy as np
+from PySide6.QtGui import QImage
+
+from canthus.arrays import Integers
+from canthus.gallery.browse import subjects_at
+from canthus.gallery.gallery import Gallery
+from canthus.gallery.records import Origin, ReviewItem, StoredPhoto, Subject
+from canthus_app.gallery.cards import Card, Listing
+from canthus_app.widgets.text import counted
+
+
+def is_due(subject: Subject) -> bool:
+    return subject.review_by is not None and subject.review_by <= date.today()
+
+
+def file_name(origin: Origin) -> str:
+    """Without its folders, whichever system it was imported on."""
+    return PureWindowsPath(origin.name).name or origin.name
+
+
+def thumbnail(gallery: Gallery, photo_id: str) -> QImage:
+    return QImage.fromData(gallery.thumbnail(photo_id))
+
+
+def subject_card(gallery: Gallery, subject: Subject, *, in_full: bool = True) -> Card:
+    """It always bears the id, and `in_full` the fields too: those tell namesakes apart."""
+    picture = thumbnail(gallery, subject.photo_ids[0]) if subject.photo_ids else QImage()
+    detail = subject.id
+    if in_full:
+        fields = ", ".join(f"{name}: {value}" for name, value in subject.fields.items())
+        detail += f"  ·  {counted(len(subject.photo_ids), 'photo')}"
+        detail += f"\n{textwrap.shorten(fields[:400], 200, placeholder='…')}"
+    badges = ("lock",) * subject.legal_hold + ("clock",) * is_due(subject)
+    return Card(subject, subject.label, detail, (picture,), badges)
+
+
+def card_of(gallery: Gallery, subject_id: str) -> Card:
+    with gallery.reading():
+        return subject_card(gallery, gallery.subject(subject_id))
+
+
+def subject_listing(
+    gallery: Gallery, rows: Integers, about: Any = None, *, in_full: bool = True
+) -> Listing:
+    def read(some: Integers) -> list[Card | None]:
+        with gallery.reading():
+            return [
+                subject_card(gallery, subject, in_full=in_full) if subject else None
+                for subject in subjects_at(gallery, some)
+            ]
+
+    return Listing(rows, read, about)
+
+
+def photo_card(gallery: Gallery, photo: StoredPhoto | ReviewItem) -> Card:
+    detail = f"{photo.subject}  ·  {photo.subject_id}"
+    return Card(photo, file_name(photo.origin), detail, (thumbnail(gallery, photo.id),))
+
+
+def photo_listing(gallery: Gallery, subject: Subject, about: Any = None) -> Listing:
+    def read(places: Integers) -> list[Card]:
+        return [photo_card(gallery, gallery.photo(subject.photo_ids[place])) for place in places]
+
+    return Listing(np.arange(len(subject.photo_ids)), read, about)

@@ -1,0 +1,69 @@
+"""Correcting an enrolled photo: what is said of it, and its landmarks."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from canthus.gallery.editing import edit_photo
+from canthus.gallery.records import StoredPhoto
+from canthus.workflows.correct import correct, stored_pixels
+from canthus_app.gallery.card_painting import CardTile
+from canthus_app.gallery.cards import Card
+from canthus_app.gallery.change_dialog import ChangeDialog, form
+from canthus_app.gallery.subject_dialog import DateEdit
+from canthus_app.jobs import Job
+from canthus_app.state import AppState
+from canthus_app.widgets.controls import action
+from canthus_app.widgets.face_editor import FaceEditor
+
+
+class OriginDialog(ChangeDialog):
+    def __init__(self, state: AppState, parent: QWidget, card: Card) -> None:
+        super().__init__(state, parent, "Edit the photo's source and date", "Save")
+        self._photo: StoredPhoto = card.record
+        self.source = QLineEdit(self._photo.origin.source)
+        self.source.setPlaceholderText("Who or what supplied it")
+        self.captured = DateEdit(self._photo.origin.captured)
+        self.body.addWidget(CardTile(card))
+        self.body.addLayout(form(("&Source", self.source), ("&Captured", self.captured)))
+        self.source.setFocus()
+
+    def change(self) -> Callable[[], None]:
+        gallery, photo = self.gallery, self._photo
+        source, captured = self.source.text().strip(), self.captured.date()
+        origin = replace(photo.origin, source=source, captured=captured)
+        return lambda: edit_photo(gallery, photo.id, origin)
+
+
+class LandmarksDialog(ChangeDialog):
+    def __init__(self, state: AppState, parent: QWidget, card: Card) -> None:
+        super().__init__(state, parent, "Correct the landmarks", "Save")
+        self.resize(720, 660)
+        photo: StoredPhoto = card.record
+        self._photo, gallery = photo, self.gallery
+        self.editor = FaceEditor(state)
+        self.body.addWidget(self.editor)
+        history, keys = self.editor.undo_stack, QKeySequence.StandardKey
+        self.addAction(action(self, "Undo", history.undo, keys.Undo))
+        self.addAction(action(self, "Redo", history.redo, keys.Redo))
+        self.editor.face_changed.connect(self._allow)
+        self.editor.fitting.busy_changed.connect(self._allow)
+        self._allow()
+        self.editor.view.setFocus()
+        reading = Job(self)
+        reading.failed.connect(self.notice.error)
+        reading.start(
+            lambda: stored_pixels(gallery, photo.id),
+            lambda pixels: self.editor.edit(pixels, [photo.face]),
+        )
+
+    def change(self) -> Callable[[], StoredPhoto]:
+        state, gallery, photo_id, face = self.state, self.gallery, self._photo.id, self.editor.face
+        assert face
+        return lambda: correct(state.engine(), gallery, photo_id, face)
+
+    def _allow(self) -> None:
+        corrected = self.editor.face not in (None, self._photo.face)
+        self.proceed.setEnabled(corrected and not self.editor.fitting.busy)

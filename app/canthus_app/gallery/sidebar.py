@@ -1,0 +1,55 @@
+"""The Gallery workspace's pages, each with its count, and the tools for the whole file."""
+
+from collections.abc import Iterable, Mapping
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QColor, QPainter
+from PySide6.QtWidgets import (
+    QListWidget,
+    QListWidgetItem,
+    QSizePolicy,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
+
+from canthus_app import theme
+from canthus_app.gallery.cards import Index
+from canthus_app.widgets.controls import column, tool_button
+
+WIDTH = 184
+_COUNT = Qt.ItemDataRole.UserRole
+
+
+class Sidebar(QWidget):
+    def __init__(self, icons_by_page: Mapping[str, str], tools: Iterable[QAction]) -> None:
+        super().__init__()
+        self.setFixedWidth(WIDTH)
+        self.pages = QListWidget(accessibleName="Pages", iconSize=QSize(18, 18), spacing=1)
+        self.pages.setItemDelegate(_Counted(self.pages))
+        self.pages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        for title, icon in icons_by_page.items():
+            QListWidgetItem(theme.icon(icon), title, self.pages)
+        layout = column(self.pages, spacing=0)
+        for each in tools:
+            tool = tool_button(each, with_text=True)
+            tool.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+            layout.addWidget(tool)
+        self.setLayout(layout)
+
+    def annotate(self, page: int, text: str) -> None:
+        self.pages.item(page).setData(_COUNT, text)
+
+    def annotation(self, page: int) -> str:
+        return self.pages.item(page).data(_COUNT) or ""
+
+
+class _Counted(QStyledItemDelegate):
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        painter.save()
+        painter.setFont(theme.font(0.92))
+        painter.setPen(QColor(theme.colours().muted))
+        right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        painter.drawText(option.rect.adjusted(0, 0, -theme.GAP, 0), right, index.data(_COUNT) or "")
+        painter.restore()

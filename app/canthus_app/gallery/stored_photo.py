@@ -1,0 +1,91 @@
+"""One of the gallery's photos with its landmarks, and what is known about it."""
+
+from canthus.face.quality import Quality, assess
+from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+
+from canthus.arrays import Pixels
+from canthus.gallery.gallery import Gallery
+from canthus.gallery.records import Origin, StoredPhoto
+from canthus.media.video import clock
+from canthus.workflows.correct import stored_pixels
+from canthus_app.gallery.listings import file_name
+from canthus_app.jobs import Job
+from canthus_app.widgets.controls import column, holder
+from canthus_app.widgets.face_view import FaceView
+from canthus_app.widgets.facts import Facts
+from canthus_app.widgets.text import Label
+
+
+def origin_facts(origin: Origin) -> list[tuple[str, str]]:
+    facts = [
+        ("Captured", str(origin.captured or "Not known")),
+        ("Source", origin.source or "Not known"),
+        ("File", file_name(origin)),
+    ]
+    if origin.page is not None:
+        facts.append(("Page", str(origin.page)))
+    if origin.seconds is not None:
+        facts.append(("Video time", clock(origin.seconds)))
+    return facts
+
+
+def scrolling(*parts: QWidget) -> QScrollArea:
+    """Parts one under another, which scroll where they are too many."""
+    area = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+    area.setWidget(holder(column(*parts, None)))
+    return area
+
+
+class PhotoDetails(QWidget):
+    """The words. The picture is `view`, for the owner to place."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.photo: StoredPhoto | None = None
+        self.view, self.facts = FaceView("Enrolled photo"), Facts()
+        self.view.setMinimumHeight(140)
+        self.warnings = Label(role="warning", wrap=True)
+        self.warnings.setMinimumWidth(1)
+        self.setLayout(column(self.facts, self.warnings, spacing=4))
+        self.job = Job(self)
+        self.job.failed.connect(self._fail)
+
+    def show_photo(self, gallery: Gallery, photo: StoredPhoto) -> None:
+        def read() -> tuple[Pixels, Quality]:
+            pixels = stored_pixels(gallery, photo.id)
+            return pixels, assess(pixels, photo.face)
+
+        self.photo = photo
+        self.job.start(read, lambda result: self._show(photo, *result))
+
+    def clear(self) -> None:
+        self.photo = None
+        self.job.cancel()
+        self._fail("")
+
+    def _show(self, photo: StoredPhoto, pixels: Pixels, quality: Quality) -> None:
+        self.view.set_photo(pixels)
+        self.view.set_faces([photo.face], photo.face)
+        self.view.show_face()
+        pose, (height, width) = photo.face.pose, pixels.shape[:2]
+        angles = f"Yaw {round(pose.yaw)}°, pitch {round(pose.pitch)}°, roll {round(pose.roll)}°"
+        self.facts.state(
+            [
+                ("Quality", f"{photo.quality:.2f}, {quality.eye_distance:.0f} px between the eyes"),
+                ("Pose", angles.replace("-", "−")),
+                *origin_facts(photo.origin),
+                ("Size", f"{width:,} × {height:,} px"),
+                ("SHA-256", photo.sha256),
+            ]
+        )
+        self._warn(" ".join(filter(None, (quality.unsuitable, *quality.warnings))))
+
+    def _fail(self, problem: str) -> None:
+        self.view.set_photo(None)
+        self.view.set_faces([], None)
+        self.facts.state([])
+        self._warn(problem)
+
+    def _warn(self, text: str) -> None:
+        self.warnings.setText(text)
+        self.warnings.setVisible(bool(text))

@@ -1,0 +1,108 @@
+"""Tables and lists whose cost does not grow with their length."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractItemModel, QAbstractTableModel, QObject, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
+
+from canthus_app import theme
+from canthus_app.gallery.card_painting import draw_row
+from canthus_app.gallery.cards import ROOT, CardModel, Index
+from canthus_app.widgets.text import plain_tip
+
+
+class RowTable(QTableView):
+    def __init__(self, name: str, model: QAbstractItemModel, row_height: int = 28) -> None:
+        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        self.setAccessibleName(name)
+        self.setModel(model)
+        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
+        self.setSelectionMode(self.SelectionMode.SingleSelection)
+        self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
+        self.verticalScrollBar().setSingleStep(row_height)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(row_height)
+        header = self.horizontalHeader()
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        header.setHighlightSections(False)
+        header.setStretchLastSection(True)
+
+    def keyboardSearch(self, search: str) -> None:
+        """Qt's would read every row."""
+
+
+class CardList(RowTable):
+    """Cards one under another."""
+
+    def __init__(self, name: str, model: CardModel, row_height: int = 56) -> None:
+        super().__init__(name, model, row_height)
+        self.horizontalHeader().hide()
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.setItemDelegate(_CardRow(model))
+
+
+class _CardRow(QStyledItemDelegate):
+    def __init__(self, model: CardModel) -> None:
+        super().__init__(model)
+        self._model = model
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        painter.save()
+        if option.state & QStyle.StateFlag.State_Selected:
+            focused = option.state & QStyle.StateFlag.State_HasFocus
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(QColor(theme.colours().accent)) if focused else Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(theme.colours().selection))
+            painter.drawRoundedRect(QRectF(option.rect).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
+        draw_row(painter, option.rect.adjusted(6, 6, -6, -6), self._model.card(index.row()))
+        painter.restore()
+
+
+class TextModel(QAbstractTableModel):
+    """Rows of plain text."""
+
+    def __init__(self, parent: QObject, *headings: str) -> None:
+        super().__init__(parent)
+        self.headings = headings
+        self.rows: list[Sequence[str]] = []
+
+    def replace(self, rows: Sequence[Sequence[str]]) -> None:
+        if self.rows:  # a reset would forget the columns' widths
+            self.beginRemoveRows(ROOT, 0, len(self.rows) - 1)
+            self.rows = []
+            self.endRemoveRows()
+        self.extend(rows)
+
+    def extend(self, rows: Sequence[Sequence[str]]) -> None:
+        if rows:
+            self.beginInsertRows(ROOT, len(self.rows), len(self.rows) + len(rows) - 1)
+            self.rows += rows
+            self.endInsertRows()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.headings)
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> Any:
+        named = orientation == Qt.Orientation.Horizontal and role == Qt.ItemDataRole.DisplayRole
+        return self.headings[section] if named else None
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role == Qt.ItemDataRole.DisplayRole:
+            return " ".join(self.rows[index.row()][index.column()].splitlines())
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return plain_tip(self.rows[index.row()][index.column()])
+        return None

@@ -1,0 +1,114 @@
+"""Work on the gallery as a whole: export, back up, restore and check."""
+
+from collections.abc import Callable
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QFileDialog
+
+from canthus.arrays import Integers
+from canthus.gallery.backup import back_up, restore
+from canthus.gallery.check import check
+from canthus.progress import Workflow
+from canthus.workflows.export import export
+from canthus_app.gallery_files import FILTER
+from canthus_app.jobs import Job
+from canthus_app.state import AppState
+from canthus_app.widgets.controls import action
+from canthus_app.widgets.notice import Notice
+from canthus_app.widgets.text import counted
+
+PROBLEMS_SHOWN = 5
+
+
+class Upkeep(QObject):
+    """One such job at a time. What came of it goes to `notice`."""
+
+    restored = Signal(Path)
+
+    def __init__(self, state: AppState, notice: Notice) -> None:
+        super().__init__(notice)
+        self._state, self._notice = state, notice
+        self.doing = ""
+        self.job = Job(self)
+        self.export = action(self, "E&xport everyone…", self.ask_to_export, icon="export")
+        self.back_up = action(self, "&Back up…", self._ask_to_back_up, icon="archive")
+        self.restore = action(self, "&Restore a backup…", self._ask_to_restore, icon="undo")
+        self.check = action(self, "&Check the file", self._check, icon="shield")
+        self.job.failed.connect(notice.error)
+        self.job.cancelled.connect(lambda: notice.warning(f"{self.doing} was stopped unfinished."))
+        self.job.busy_changed.connect(self.allow)
+
+    def allow(self) -> None:
+        for each in (self.export, self.back_up, self.check):
+            each.setEnabled(self._state.gallery is not None and not self.job.busy)
+        self.restore.setEnabled(not self.job.busy)
+
+    def ask_to_export(self, rows: Integers | None = None) -> None:
+        gallery = self._state.gallery
+        if self.job.busy:
+            self._notice.info(f"{self.doing} is still running. Export when it is done.")
+        elif gallery and (place := QFileDialog.getExistingDirectory(self._notice, "Export into")):
+            folder = Path(place) / f"{gallery.path.stem} export {datetime.now():%Y-%m-%d %H%M%S}"
+            self._start(
+                "The export",
+                lambda: export(gallery, folder, rows),
+                lambda count: self._notice.info(f"Exported {counted(count, 'photo')} to {folder}"),
+            )
+
+    def _ask_to_back_up(self) -> None:
+        gallery = self._state.gallery
+        assert gallery
+        suggested = gallery.path.with_name(f"{gallery.path.stem} backup {date.today()}.h5")
+        if self._state.demo:
+            suggested = Path.home() / suggested.name
+        name, _ = QFileDialog.getSaveFileName(self._notice, "Back up", str(suggested), FILTER)
+        if name:
+            self._start(
+                "The backup",
+                lambda: back_up(gallery, Path(name), replace=True),  # the dialog has asked
+                lambda _: self._notice.info(f"Backed up to {name}, and the copy was checked."),
+            )
+
+    def _ask_to_restore(self) -> None:
+        """Always into a new file, so that what was enrolled since the backup is not lost."""
+        backup, _ = QFileDialog.getOpenFileName(self._notice, "Restore a backup", "", FILTER)
+        if not backup:
+            return
+        name, _ = QFileDialog.getSaveFileName(
+            self._notice,
+            "Name the restored gallery",
+            str(Path(backup).with_name(f"{Path(backup).stem} restored.h5")),
+            FILTER,
+            options=QFileDialog.Option.DontConfirmOverwrite,
+        )
+        if name:
+            path = Path(name)
+            self._start(
+                "The restore",
+                lambda: restore(Path(backup), path),
+                lambda _: self.restored.emit(path),
+            )
+
+    def _check(self) -> None:
+        if gallery := self._state.gallery:
+            self._start("The check", lambda: check(gallery), self._report)
+
+    def _report(self, problems: list[str]) -> None:
+        if not problems:
+            self._notice.info("The gallery is sound: every hash and cross-reference holds.")
+            return
+        lines = [f"The check found {counted(len(problems), 'problem')}. Restore a backup."]
+        lines += problems[:PROBLEMS_SHOWN]
+        if len(problems) > PROBLEMS_SHOWN:
+            lines.append("The command “canthus gallery check” lists them all.")
+        self._notice.error("\n".join(lines))
+
+    def _start(
+        self, doing: str, work: Callable[[], Workflow[Any]], done: Callable[[Any], object]
+    ) -> None:
+        self.doing = doing
+        self._notice.clear()
+        self.job.start(work, done)

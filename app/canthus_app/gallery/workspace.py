@@ -1,0 +1,196 @@
+"""The Gallery workspace: a sidebar, and one page at a time."""
+
+from pathlib import Path
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from canthus.gallery.backup import ERASED_RETURN
+from canthus.gallery.erasure import Erasure
+from canthus_app import gallery_files
+from canthus_app.gallery.cards import Card
+from canthus_app.gallery.changes import Changes
+from canthus_app.gallery.duplicates import DuplicatesPage
+from canthus_app.gallery.imports import ImportPage
+from canthus_app.gallery.review import ReviewPage
+from canthus_app.gallery.sidebar import Sidebar
+from canthus_app.gallery.subjects import SubjectsPage
+from canthus_app.gallery.upkeep import Upkeep
+from canthus_app.state import AppState
+from canthus_app.widgets.controls import action, button, column, holder, row
+from canthus_app.widgets.empty import EmptyState
+from canthus_app.widgets.notice import Notice
+from canthus_app.widgets.progress import JobProgress
+from canthus_app.workspace import Workspace
+
+PAGES = {
+    "Subjects": "people",
+    "Import": "import",
+    "Review queue": "inbox",
+    "Duplicates": "duplicates",
+}
+
+
+class GalleryWorkspace(Workspace):
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state)
+        self._restored: Path | None = None
+        self.notice = Notice()
+        self.changes, self.upkeep = Changes(self), Upkeep(state, self.notice)
+        self.subjects = SubjectsPage(self, self.changes)
+        self.imports = ImportPage(state, self.changes)
+        self.review = ReviewPage(self, self.changes)
+        self.duplicates = DuplicatesPage(self, self.changes)
+        self.undo_stack = self.review.editor.undo_stack
+        upkeep = self.upkeep
+        self._tools = upkeep.export, upkeep.back_up, upkeep.restore, upkeep.check
+        self.sidebar = Sidebar(PAGES, self._tools)
+        self._pages, self._stack = QStackedWidget(), QStackedWidget()
+        keys = QKeySequence.StandardKey
+        self._find = action(self, "&Find a subject", self._start_finding, keys.Find)
+        self._refresh = action(self, "Re&fresh", state.gallery_changed.emit, "F5")
+        self._export_listed = action(self, "Export those &listed…", self._ask_to_export_listed)
+        self._lay_out()
+        self._connect()
+        self._follow_gallery()
+
+    def menu_actions(self) -> list[QAction | None]:
+        subjects = self.subjects
+        return [
+            *(self.imports.menu.menuAction(), subjects.add, None),
+            *(subjects.subject_menu.menuAction(), subjects.photo_menu.menuAction(), None),
+            *(self._find, self._refresh, None),
+            *(self._export_listed, *self._tools),
+        ]
+
+    def receive_files(self, paths: list[Path]) -> bool:
+        if self.state.gallery is None:
+            self.notice.info("Create or open a gallery first, then drop the files again.")
+        elif not self.changes.allowed:
+            self.notice.info("Nothing can be imported into a read-only gallery.")
+        elif not self._importing_already():
+            self.imports.offer(paths)
+        return True
+
+    def unfinished_work(self) -> str | None:
+        if self.imports.importing.job.busy:
+            return "An import"
+        return self.upkeep.doing if self.upkeep.job.busy else None
+
+    def show_page(self, page: QWidget) -> None:
+        self.sidebar.pages.setCurrentRow(self._pages.indexOf(page))
+
+    def _lay_out(self) -> None:
+        state = self.state
+        for page in (self.subjects, self.imports, self.review, self.duplicates):
+            self._pages.addWidget(page)
+        closed = EmptyState(
+            "gallery",
+            "No gallery is open",
+            "A gallery is one file that holds the people whom a search can find.",
+            button("New gallery…", lambda: gallery_files.ask_to_create(state, self), primary=True),
+            button("Open a gallery…", lambda: gallery_files.ask_to_open(state, self)),
+            button("Restore a backup…", self.upkeep.restore.trigger),
+            button("Try the demo", state.open_demo),
+        )
+        self._stack.addWidget(closed)
+        self._stack.addWidget(holder(row(self.sidebar, self._pages)))
+        layout = column(self.notice, self._stack, JobProgress(self.upkeep.job))
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+    def _connect(self) -> None:
+        state, subjects, changes = self.state, self.subjects, self.changes
+        state.gallery_opened.connect(self._follow_gallery)
+        state.gallery_changed.connect(self._renew)
+        state.summary_changed.connect(self._count)
+        self.sidebar.pages.currentRowChanged.connect(self._turn)
+        subjects.import_asked.connect(lambda: self.show_page(self.imports))
+        subjects.photos_asked.connect(self._ask_for_photos)
+        subjects.export_asked.connect(self.upkeep.ask_to_export)
+        self.imports.started.connect(lambda: self.show_page(self.imports))
+        self.imports.review_asked.connect(lambda: self.show_page(self.review))
+        self.imports.importing.job.busy_changed.connect(self._count)
+        self.duplicates.subject_asked.connect(self._show_subject)
+        self.duplicates.model.loaded.connect(self._count)
+        self.upkeep.restored.connect(self._open_restored)
+        changes.arose.connect(self._follow_subject)
+        changes.erased.connect(self._forget)
+        changes.photo_removed.connect(self.imports.importing.forget_photo)
+        for failed in (changes.failed, self.duplicates.model.failed):
+            failed.connect(self.notice.error)
+
+    def _follow_gallery(self) -> None:
+        gallery = self.state.gallery
+        self.upkeep.job.cancel()
+        self.notice.clear()
+        if gallery and gallery.path == self._restored:
+            self.notice.info(f"The backup was restored as {gallery.path}. {ERASED_RETURN}")
+        self._restored = None
+        self._stack.setCurrentIndex(int(gallery is not None))
+        self.imports.forget()
+        self.duplicates.clear()
+        self.review.model.clear()
+        self.review.renew()
+        self.subjects.list.start_afresh()
+        self.show_page(self.subjects)
+        self.upkeep.allow()
+        for each in (self._find, self._refresh, self._export_listed):
+            each.setEnabled(gallery is not None)
+        self._count()
+
+    def _renew(self) -> None:
+        self.subjects.list.renew()
+        self.review.renew()
+        self.duplicates.renew()
+
+    def _forget(self, erasure: Erasure) -> None:
+        """Whatever the renewal that follows would leave of an erased subject."""
+        self.imports.forget()
+        self.subjects.list.forget()
+        self.notice.info(erasure.message)
+
+    def _count(self) -> None:
+        summary, importing = self.state.summary, self.imports.importing.job.busy
+        subjects, reviews = (summary.subjects, summary.reviews) if summary else (0, 0)
+        for page, count in enumerate((subjects, 0, reviews, self.duplicates.model.rowCount())):
+            self.sidebar.annotate(page, f"{count:,}" if count else "")
+        self.sidebar.annotate(self._pages.indexOf(self.imports), "running" if importing else "")
+
+    def _turn(self, index: int) -> None:
+        self._pages.setCurrentIndex(index)
+        self.subjects.allow()
+        if self.imports.importing.job.busy and self._pages.currentWidget() is not self.imports:
+            self._renew()
+
+    def _importing_already(self) -> bool:
+        if busy := self.imports.importing.job.busy:
+            self.notice.info("An import is still running. Add these when it is done.")
+        return busy
+
+    def _ask_for_photos(self, subject: Card) -> None:
+        if not self._importing_already():
+            self.imports.ask_for_photos(subject.record)
+
+    def _follow_subject(self, subject_id: str) -> None:
+        if self._pages.currentWidget() is not self.duplicates:
+            self._show_subject(subject_id)
+
+    def _show_subject(self, subject_id: str) -> None:
+        self.show_page(self.subjects)
+        self.subjects.list.go_to(subject_id)
+
+    def _start_finding(self) -> None:
+        self.show_page(self.subjects)
+        self.subjects.list.filter.text.setFocus()
+        self.subjects.list.filter.text.selectAll()
+
+    def _ask_to_export_listed(self) -> None:
+        self.upkeep.ask_to_export(self.subjects.list.model.listing.keys)
+
+    def _open_restored(self, path: Path) -> None:
+        if self.imports.importing.job.busy:
+            self.notice.info(f"The backup was restored as {path}. Open it after the import.")
+        else:
+            self._restored = path
+            self.state.open_gallery(path)
