@@ -5,12 +5,19 @@ import threading
 from pathlib import Path
 from typing import Any
 
-from canthus.arrays import Floats
+import numpy as np
+
+from canthus.arrays import Floats, Pixels
 
 # OpenVINO imports its model converter, and with it a telemetry client, unless that import fails.
 sys.modules.setdefault("openvino.tools.ovc", None)  # type: ignore[arg-type]
 
 import openvino
+
+
+def as_batch(pixels: Pixels) -> Floats:
+    """(height, width, 3) -> (1, 3, height, width) in float32."""
+    return np.ascontiguousarray(pixels.transpose(2, 0, 1)[None], np.float32)
 
 
 class Network:
@@ -27,6 +34,8 @@ class Network:
     ) -> None:
         core = openvino.Core()
         model = core.read_model(path)
+        # Some files list their weights as further inputs, which nothing uses.
+        model = openvino.Model(model.get_results(), model.get_parameters()[:1])
         model.reshape(list(shape))
         settings: dict[str, Any] = {"INFERENCE_NUM_THREADS": threads, "ENABLE_CPU_PINNING": False}
         if exact:

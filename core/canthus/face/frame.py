@@ -9,13 +9,14 @@ from canthus.arrays import Floats, Pixels
 from canthus.face.shape import Camera, Pose
 
 GREY = (128, 128, 128)  # stands for whatever lies outside the photo
-HEAD_CENTRE = np.array([[0.0, 0.5, 0.35]])  # on the generic face
+HEAD_CENTRE = np.array([[0.0, 0.38, 0.35]])  # on the generic face
 FACE_HEIGHT = 2.8  # from forehead to chin, in frontal eye distances
 LANDMARKER_SPAN = 1.3  # the side of the landmarker's crop, in face heights
 LANDMARKER_SIDE = 96
 DESCRIPTOR_SIDE = 112
-# Where face descriptors expect the five anchors in their crop (Deng et al., ArcFace, 2019).
-ARCFACE = np.array([[38.29, 51.70], [73.53, 51.50], [56.03, 71.74], [41.55, 92.37], [70.73, 92.20]])
+# Where the five anchors lie, on average, in the ArcFace crop that face descriptors expect. The
+# published template is for pupils and wider lips, and would enlarge the face by 5%.
+ARCFACE = np.array([[38.0, 53.3], [73.0, 53.3], [55.5, 72.0], [40.1, 91.2], [70.9, 91.2]])
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,9 @@ class Frame:
         step = LANDMARKER_SPAN * self.height / LANDMARKER_SIDE
         cos, sin = step * np.cos(self.roll), step * np.sin(self.roll)
         linear = np.array([[cos, -sin], [sin, cos]])
-        return np.column_stack([linear, (self.x, self.y) - linear.sum(1) * (LANDMARKER_SIDE - 1) / 2])
+        return np.column_stack(
+            [linear, (self.x, self.y) - linear.sum(1) * (LANDMARKER_SIDE - 1) / 2]
+        )
 
 
 def similarity(source: Floats, target: Floats) -> Floats:
@@ -46,7 +49,9 @@ def similarity(source: Floats, target: Floats) -> Floats:
     a, b = source @ (1, 1j), target @ (1, 1j)
     factor = np.vdot(a - a.mean(), b - b.mean()) / np.sum(np.abs(a - a.mean()) ** 2)
     shift = b.mean() - factor * a.mean()
-    return np.array([[factor.real, -factor.imag, shift.real], [factor.imag, factor.real, shift.imag]])
+    return np.array(
+        [[factor.real, -factor.imag, shift.real], [factor.imag, factor.real, shift.imag]]
+    )
 
 
 def transform(points: Floats, affine: Floats) -> Floats:

@@ -22,7 +22,7 @@ class Describer(Protocol):
         """(size,) float32."""
 
 
-def template_kind(name: str, revision: int, *files: Path) -> str:
+def template_kind(name: str, revision: int | str, *files: Path) -> str:
     """`name-digest`, which changes with the recipe's revision and with any of its model files."""
     digest = hashlib.sha256(str(revision).encode())
     for file in files:

@@ -1,0 +1,58 @@
+"""The face finder and the describers, as one machine's models allow."""
+
+from collections.abc import Collection
+from functools import cached_property
+from pathlib import Path
+
+from canthus.arrays import Floats, Pixels
+from canthus.errors import CanthusError
+from canthus.face.face import Face
+from canthus.face.finder import Finder
+from canthus.matchers.deep import OWN, DeepDescriber
+from canthus.matchers.describer import Describer
+from canthus.models.catalogue import installed, models_folder
+
+
+class Engine:
+    """Any thread may use it. The shipped networks load on first use.
+
+    Args:
+        models: the folder of optional models; by default the user's own.
+        threads: for each network; 0 for every core.
+    """
+
+    def __init__(self, models: Path | None = None, threads: int = 0) -> None:
+        self.models = models or models_folder()
+        self._threads = threads
+        held = installed(self.models)
+        self._second_detector = held.detector
+        self.problems = list(held.problems.values())  # why an optional model is not used
+        self._networks = {OWN.name: DeepDescriber(OWN, threads)}
+        for spec in held.descriptors:
+            describer = DeepDescriber(spec, threads)
+            try:
+                describer.load()
+                self._networks[spec.name] = describer
+            except CanthusError as error:
+                self.problems.append(f"The {spec.name} model is not used. {error}")
+
+    @cached_property
+    def finder(self) -> Finder:
+        return Finder(self._second_detector, self._threads)
+
+    @cached_property
+    def describers(self) -> dict[str, Describer]:
+        from canthus.matchers.spartans.describer import Spartans
+
+        return {**self._networks, "spartans": Spartans.shipped()}
+
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        return tuple(describer.kind for describer in self.describers.values())
+
+    def templates(
+        self, pixels: Pixels, face: Face, kinds: Collection[str] | None = None
+    ) -> dict[str, Floats]:
+        """By kind: every one, or only those asked for."""
+        wanted = (d for d in self.describers.values() if kinds is None or d.kind in kinds)
+        return {describer.kind: describer.describe(pixels, face) for describer in wanted}

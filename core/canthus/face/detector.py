@@ -1,0 +1,92 @@
+"""Proposing where faces may be, at every size. The landmarker has the last word."""
+
+from collections.abc import Iterator
+from itertools import product
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from canthus.arrays import Floats, Pixels
+from canthus.face.frame import GREY, Frame
+from canthus.network import Network, as_batch
+
+STRIDES = (8, 16, 32)
+LEAST_SCORE = 0.3
+PYRAMID_STEP = 4  # one level finds faces from about 16 to 180 pixels high
+WHOLE_SIDE = 88  # at the coarsest level, which finds a face that fills or overflows the photo
+WHOLE_MARGIN = 20
+TILE = 1024  # bounds the memory that a large photo takes
+TILE_OVERLAP = 192
+
+
+class Detector:
+    """Runs a network with YuNet's outputs: scores, a box and five points for each cell."""
+
+    def __init__(self, path: Path, *, bgr: bool = False, threads: int = 0) -> None:
+        self._network = Network(path, (1, 3, -1, -1), threads=threads)
+        self._channels = slice(None, None, -1 if bgr else 1)
+
+    def propose(self, pixels: Pixels, finest: float) -> list[tuple[Frame, float]]:
+        """Frames and their scores, best first. `finest` is the largest scale to look at."""
+        rows = np.concatenate(list(self._pyramid(pixels, finest)))
+        rows = rows[np.argsort(-rows[:, 4])]
+        proposals = []
+        while len(rows):
+            x, y, height, roll, score = rows[0].tolist()
+            proposals.append((Frame(x, y, height, roll), score))
+            near = np.hypot(rows[:, 0] - x, rows[:, 1] - y) < 0.4 * np.maximum(rows[:, 2], height)
+            rows = rows[~(near & (np.abs(np.log(rows[:, 2] / height)) < 0.7))]
+        return proposals
+
+    def _pyramid(self, pixels: Pixels, scale: float) -> Iterator[Floats]:
+        size = np.array(pixels.shape[1::-1])
+        level, coarsest = pixels, False
+        while not coarsest:
+            coarsest = scale * size.max() < 1.7 * WHOLE_SIDE
+            wanted = np.maximum(size * (WHOLE_SIDE / size.max() if coarsest else scale), 1)
+            finer = _resize(level, *np.round(wanted).astype(int).tolist())
+            level = finer if len(finer) < len(level) else level
+            stretch = size / finer.shape[1::-1]
+            for rows in self._tiles(finer, WHOLE_MARGIN if coarsest else 0):
+                rows[:, :2] = rows[:, :2] * stretch - 0.5
+                rows[:, 2] *= stretch.mean()
+                yield rows
+            scale /= PYRAMID_STEP
+
+    def _tiles(self, pixels: Pixels, margin: int) -> Iterator[Floats]:
+        starts = (range(0, max(n - TILE_OVERLAP, 1), TILE - TILE_OVERLAP) for n in pixels.shape[:2])
+        for top, left in product(*starts):
+            tile = pixels[top : top + TILE, left : left + TILE]
+            below, beside = (margin + -(n + 2 * margin) % STRIDES[-1] for n in tile.shape[:2])
+            padded = cv2.copyMakeBorder(
+                tile, margin, below, margin, beside, cv2.BORDER_CONSTANT, value=GREY
+            )
+            rows = self._decode(np.asarray(padded, np.uint8))
+            rows[:, :2] += (left - margin, top - margin)
+            yield rows
+
+    def _decode(self, pixels: Pixels) -> Floats:
+        """(n, 5): x, y, height, roll and score."""
+        outputs, found = self._network(as_batch(pixels[..., self._channels])), []
+        for level, stride in enumerate(STRIDES):
+            kind, presence, boxes, points = (output[0] for output in outputs[level :: len(STRIDES)])
+            scores = np.sqrt(kind[:, 0] * presence[:, 0])
+            cells = np.flatnonzero(scores > LEAST_SCORE)
+            rows, columns = np.divmod(cells, pixels.shape[1] // stride)
+            boxes, points = boxes[cells], points[cells].reshape(-1, 5, 2)
+            down = points[:, 3:].sum(1) - points[:, :2].sum(1)  # from the eyes to the mouth
+            place = stride * np.array(
+                [columns + boxes[:, 0], rows + boxes[:, 1], np.exp(boxes[:, 3])]
+            )
+            found.append(
+                np.column_stack([*place, np.arctan2(-down[:, 0], down[:, 1]), scores[cells]])
+            )
+        return np.concatenate(found)
+
+
+def _resize(pixels: Pixels, width: int, height: int) -> Pixels:
+    if (height, width) == pixels.shape[:2]:
+        return pixels
+    method = cv2.INTER_AREA if width < pixels.shape[1] else cv2.INTER_CUBIC
+    return np.asarray(cv2.resize(pixels, (width, height), interpolation=method), np.uint8)

@@ -1,0 +1,85 @@
+"""The face finder: the detector proposes, and the landmarker confirms and places."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from canthus.arrays import Floats, Pixels
+from canthus.errors import InputError
+from canthus.face.detector import Detector
+from canthus.face.face import Face
+from canthus.face.frame import Frame
+from canthus.face.landmarker import Landmarker, inside
+from canthus_resources import FOLDER
+
+SEARCHED_AREA = 4e6  # pixels. A larger photo is searched at full size only if that finds nothing.
+LEAST_SIDE = 200  # a smaller photo is enlarged to this, up to twice
+LEAST_CONFIDENCE = 0.9
+SURE_SCORE = 0.6  # a proposal this good is also tried on its sides and upside down
+
+
+class Finder:
+    """With `second_detector`, the optional YuNet, that proposes faces in scenes as well."""
+
+    def __init__(self, second_detector: Path | None = None, threads: int = 0) -> None:
+        self._detector = Detector(FOLDER / "detector.onnx", threads=threads)
+        self._landmarker = Landmarker(threads)
+
+    def find(self, pixels: Pixels) -> list[Face]:
+        """Every face, the largest first."""
+        height, width = pixels.shape[:2]
+        enlarged = float(np.clip(LEAST_SIDE / max(height, width), 1, 2))
+        scale = min(enlarged, (SEARCHED_AREA / (height * width)) ** 0.5)
+        faces = self._confirm(pixels, self._detector.propose(pixels, scale))
+        if not faces and scale < 1:
+            faces = self._confirm(pixels, self._detector.propose(pixels, 1))
+        return sorted(faces, key=lambda face: -face.camera.scale)
+
+    def place(self, pixels: Pixels, eyes: Floats) -> Face:
+        """The face with these eye centres, (2, 2), whether or not anything is detected there."""
+        from canthus.face.masm import fit_from_eyes
+
+        eyes = np.asarray(eyes, float)
+        if not inside(eyes, pixels).all():
+            height, width = pixels.shape[:2]
+            raise InputError(f"Both eyes must lie inside the photo, which is {width} x {height}.")
+        if np.linalg.norm(eyes[1] - eyes[0]) < 3:
+            raise InputError("The two eyes must be at least 3 pixels apart.")
+        return fit_from_eyes(pixels, eyes)
+
+    def _confirm(self, pixels: Pixels, proposals: list[tuple[Frame, float]]) -> list[Face]:
+        faces: list[Face] = []
+        for frame, score in proposals:
+            if any(_overlap(frame, Frame.of(face.camera)) for face in faces):
+                continue
+            tries = (self._settle(pixels, start) for start in _starts(frame, score))
+            face = next((face for face in tries if face), None)
+            if face and not any(
+                _overlap(Frame.of(face.camera), Frame.of(other.camera)) for other in faces
+            ):
+                faces.append(face)
+        return faces
+
+    def _settle(self, pixels: Pixels, frame: Frame) -> Face | None:
+        """Fit roughly, then again in the frame that this gives, to the photo and to its mirror."""
+        rough = self._landmarker.fit(pixels, frame)
+        if rough.confidence < 0.1:
+            return None
+        frame = Frame.of(rough.camera)
+        one, other = (self._landmarker.fit(pixels, frame, mirrored) for mirrored in (False, True))
+        confidence = (one.confidence + other.confidence) / 2
+        if confidence < LEAST_CONFIDENCE:
+            return None
+        return Face((one.points + other.points) / 2, one.visible & other.visible, confidence)
+
+
+def _starts(frame: Frame, score: float) -> Iterator[Frame]:
+    for quarters in (0, 2, 1, 3) if score > SURE_SCORE else (0,):
+        yield replace(frame, roll=frame.roll + quarters * np.pi / 2)
+
+
+def _overlap(one: Frame, other: Frame) -> bool:
+    apart = float(np.hypot(one.x - other.x, one.y - other.y))
+    return apart < 0.35 * max(one.height, other.height)

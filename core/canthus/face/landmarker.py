@@ -1,0 +1,32 @@
+"""Placing the 79 points inside a frame, and judging whether it holds a face at all."""
+
+import numpy as np
+
+from canthus.arrays import Booleans, Floats, Pixels
+from canthus.face import landmarks
+from canthus.face.face import Face
+from canthus.face.frame import LANDMARKER_SIDE, Frame, crop, transform
+from canthus.network import Network, as_batch
+from canthus_resources import FOLDER
+
+
+class Landmarker:
+    def __init__(self, threads: int = 0) -> None:
+        shape = (1, 3, LANDMARKER_SIDE, LANDMARKER_SIDE)
+        self._network = Network(FOLDER / "landmarker.onnx", shape, exact=True, threads=threads)
+
+    def fit(self, pixels: Pixels, frame: Frame, mirrored: bool = False) -> Face:
+        """With `mirrored`, the network sees the mirror image, which gives a second opinion."""
+        to_photo = frame.to_photo()
+        view = crop(pixels, to_photo, LANDMARKER_SIDE, LANDMARKER_SIDE)
+        logit, (out,) = self._network(as_batch(view[:, ::-1] if mirrored else view))
+        if mirrored:
+            out = out[landmarks.MIRROR] * (-1, 1, 1, 1)
+        points = transform(out[:, :2] * LANDMARKER_SIDE / 4 + (LANDMARKER_SIDE - 1) / 2, to_photo)
+        confidence = float(0.5 + np.tanh(logit[0] / 2) / 2)
+        return Face(points.astype(np.float32), (out[:, 3] > 0) & inside(points, pixels), confidence)
+
+
+def inside(points: Floats, pixels: Pixels) -> Booleans:
+    limits = np.array(pixels.shape[1::-1]) - 0.5
+    return np.asarray(((points >= -0.5) & (points <= limits)).all(1))

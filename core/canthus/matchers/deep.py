@@ -1,0 +1,67 @@
+"""Templates from a descriptor network: the project's own, SFace, or a laboratory's."""
+
+import threading
+
+import numpy as np
+
+from canthus.arrays import Floats, Pixels
+from canthus.errors import CanthusError, InputError
+from canthus.face import landmarks
+from canthus.face.face import Face
+from canthus.face.frame import ARCFACE, DESCRIPTOR_SIDE, crop, similarity
+from canthus.matchers.describer import template_kind
+from canthus.models.descriptor import DescriptorSpec
+from canthus.network import Network, as_batch
+from canthus_resources import FOLDER
+
+REVISION = 1
+OWN = DescriptorSpec("deep", FOLDER / "descriptor.onnx", 128)
+
+
+def aligned(pixels: Pixels, face: Face, side: int = DESCRIPTOR_SIDE) -> Pixels:
+    """The ArcFace crop, with grey for whatever lies outside the photo."""
+    template = (ARCFACE + 0.5) * side / DESCRIPTOR_SIDE - 0.5
+    shift_turn_scale = np.vstack([similarity(landmarks.anchors(face.points), template), (0, 0, 1)])
+    return crop(pixels, np.linalg.inv(shift_turn_scale)[:2], side, side)
+
+
+class DeepDescriber:
+    """It loads its network on first use."""
+
+    def __init__(self, spec: DescriptorSpec, threads: int = 0) -> None:
+        self.size = spec.size
+        recipe = f"{REVISION} {spec.side} {spec.channels} {spec.mean} {spec.std}"
+        self.kind = template_kind(spec.name, recipe, spec.path)
+        self._spec, self._threads = spec, threads
+        self._network: Network | None = None
+        self._loading = threading.Lock()
+
+    def describe(self, pixels: Pixels, face: Face) -> Floats:
+        return self.describe_crop(aligned(pixels, face, self._spec.side))
+
+    def describe_crop(self, view: Pixels) -> Floats:
+        spec = self._spec
+        mean, deviation = np.float32([spec.mean, spec.std]).reshape(2, 3, 1, 1)
+        batch = (as_batch(view[..., ::-1] if spec.channels == "BGR" else view) - mean) / deviation
+        vector = self.load()(batch)[0].ravel().astype(np.float32)
+        length = np.linalg.norm(vector)
+        if not 0 < length < np.inf:
+            raise InputError(f"The {spec.name} model gave no usable descriptor for this face.")
+        return vector / length
+
+    def load(self) -> Network:
+        spec = self._spec
+        with self._loading:
+            if self._network is None:
+                shape = (1, 3, spec.side, spec.side)
+                try:
+                    network = Network(spec.path, shape, threads=self._threads)
+                    size = network(np.zeros(shape, np.float32))[0].size
+                except RuntimeError as error:
+                    raise CanthusError(
+                        f"{spec.path.name} cannot be run on {shape} pixels."
+                    ) from error
+                if size != spec.size:
+                    raise CanthusError(f"{spec.path.name} gives {size} values, not {spec.size}.")
+                self._network = network
+            return self._network
