@@ -9,11 +9,11 @@ from canthus_app.state import AppState
 
 SUFFIXES = (".h5", ".hdf5")
 RECENT = 8
-_FILTER = "Galleries (*.h5 *.hdf5);;All files (*)"
+FILTER = "Galleries (*.h5 *.hdf5);;All files (*)"
 
 
 def ask_to_open(state: AppState, parent: QWidget) -> None:
-    name, _ = QFileDialog.getOpenFileName(parent, "Open gallery", str(_folder(state)), _FILTER)
+    name, _ = QFileDialog.getOpenFileName(parent, "Open gallery", str(_folder(state)), FILTER)
     if name:
         state.open_gallery(Path(name))
 
@@ -24,7 +24,7 @@ def ask_to_create(state: AppState, parent: QWidget) -> None:
         parent,
         "New gallery",
         str(_folder(state) / "gallery.h5"),
-        _FILTER,
+        FILTER,
         options=QFileDialog.Option.DontConfirmOverwrite,
     )
     if name:

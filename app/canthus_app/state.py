@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,13 +14,18 @@ from canthus_app.jobs import Job, drain
 
 if TYPE_CHECKING:  # the window must appear before these have loaded
     from canthus.engine import Engine
-
     from canthus.gallery.gallery import Gallery
     from canthus.gallery.records import Summary
     from canthus.workflows.demo import Demo
     from canthus.workflows.rebuild import Rebuilt
 
 Opened = tuple["Gallery", "Demo | None"]
+
+
+def _new_engine() -> "Engine":
+    from canthus.engine import Engine
+
+    return Engine()
 
 
 class AppState(QObject):
@@ -39,7 +45,7 @@ class AppState(QObject):
         self.summary: Summary | None = None
         self.demo: Demo | None = None  # while the open gallery is the demo's
         self.opening, self.rebuilding, self.counting = Job(self), Job(self), Job(self)
-        self._engine = engine
+        self._make_engine = (lambda: engine) if engine else cache(_new_engine)
         self._engine_lock = threading.Lock()
         self._handles: list[Gallery] = []  # all that are open, also by a job that was cancelled
         self.opening.ended.connect(self._release)
@@ -47,15 +53,11 @@ class AppState(QObject):
 
     def engine(self) -> "Engine":
         with self._engine_lock:
-            if self._engine is None:
-                from canthus.engine import Engine
-
-                self._engine = Engine()
-            return self._engine
+            return self._make_engine()
 
     def reload_engine(self) -> None:
         """Take up the models that are installed now."""
-        self._engine = None
+        self._make_engine = cache(_new_engine)
         self.rebuild()
         self.engine_changed.emit()
 

@@ -32,7 +32,7 @@ def test_a_new_user_clicks_from_the_empty_window_to_a_plane(window, demo, click,
     assert inspector.plane_page.heat_map.isVisible()
     assert inspector.inspection.plane.psr == pytest.approx(search.psr[0], rel=1e-3)
     assert f"{search.psr[0]:.1f}" in view.model().index(0).data(Qt.AccessibleTextRole)
-    assert "PLS votes" in dict(workspace.reference_panel.scores.shown)
+    assert "PLS votes" in dict(workspace.reference_panel.facts.shown)
 
     qtbot.keyClick(view, Qt.Key.Key_Down)
     assert inspector.inspection is None

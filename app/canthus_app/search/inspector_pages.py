@@ -2,27 +2,27 @@
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QBoxLayout, QGridLayout, QWidget
 
 from canthus.correlation.plane import Plane
 from canthus.workflows.correlate import Inspection
 from canthus_app.search.heat_map import HeatMap
+from canthus_app.search.pose_table import PoseTable
 from canthus_app.search.profiles import Profiles
 from canthus_app.search.surface import Surface
-from canthus_app.search.wording import degrees
-from canthus_app.theme import GAP, MARGIN, colours
+from canthus_app.theme import GAP, LIGHT, MARGIN
 from canthus_app.widgets.canvas import Canvas
 from canthus_app.widgets.controls import column, row
-from canthus_app.widgets.pictures import draw_rounded, to_image
-from canthus_app.widgets.plot import Plot
+from canthus_app.widgets.pictures import draw_rounded, rgb, to_image
+from canthus_app.widgets.plot import Key, Plot
 from canthus_app.widgets.text import ElidedLabel, Label
 
 REGIONS = {"face": "Full face", "periocular": "Periocular"}
 
 
-def captioned(caption: str, view: QWidget) -> QBoxLayout:
-    layout = column(ElidedLabel(caption, "caption"), view, spacing=4)
+def captioned(caption: str, view: QWidget, *beside: QWidget) -> QBoxLayout:
+    layout = column(row(ElidedLabel(caption, "caption"), *beside), view, spacing=4)
     layout.setStretch(1, 1)
     return layout
 
@@ -43,7 +43,7 @@ class PlanePage(Page):
         layout = row()
         layout.addLayout(captioned("Plane, mask and sidelobe window", self.heat_map), 9)
         layout.addLayout(captioned("Surface (drag to turn)", self.surface), 7)
-        layout.addLayout(captioned("Profiles through the peak", self.profiles), 7)
+        layout.addLayout(captioned("Profiles", self.profiles, Key("x", "y")), 7)
         self.setLayout(layout)
         self.heat_map.pointed.connect(self.pointed)
         self.profiles.pointed.connect(self.pointed)
@@ -105,26 +105,19 @@ class PosePage(Page):
     def __init__(self) -> None:
         super().__init__()
         self.views = Picture("The reference as correlated"), Picture("The probe as correlated")
-        self.plot = Plot("Yaw of the reference's view (°)", "PSR")
-        self.plot.setAccessibleName("PSR by pose")
-        self.plot.legend((-1, 1))
+        self.table = PoseTable()
         layout = row(spacing=MARGIN)
-        pictures = map(captioned, ("Reference", "Probe"), self.views)
-        layout.addLayout(column(*pictures, spacing=4), 1)
-        layout.addLayout(captioned("PSR with a filter from each single pose", self.plot), 4)
+        layout.addLayout(column(*map(captioned, ("Reference", "Probe"), self.views), spacing=4), 1)
+        caption = "PSR with the reference turned to each yaw (across) and pitch (down)"
+        layout.addLayout(captioned(caption, self.table), 4)
         self.setLayout(layout)
 
     def display(self, inspection: Inspection | None) -> None:
-        self.plot.getPlotItem().clear()
         pixels = (inspection.reference_view, inspection.probe_view) if inspection else (None, None)
         for view, each in zip(self.views, pixels):
             view.image = QImage() if each is None else to_image(each)
-            view.update()
-        if inspection:
-            by_pose = inspection.by_pose
-            for series, (pitch, psr) in enumerate(zip(by_pose.pitches, by_pose.psr)):
-                name = f"pitch {degrees(pitch)}"
-                self.plot.curve(by_pose.yaws, psr, series, name, symbol="o", symbolSize=5)
+        self.table.by_pose = inspection.by_pose if inspection else None
+        self.update()
 
 
 class DistributionPage(Page):
@@ -134,29 +127,26 @@ class DistributionPage(Page):
         super().__init__()
         self.plot = Plot("PSR", "Share of pairs")
         self.plot.setAccessibleName("This PSR among measured pairs")
-        self.plot.legend((-1, 1))
+        self._shares = [self.plot.curve([], [], series, fillLevel=0) for series in range(2)]
+        for curve, colour in zip(self._shares, LIGHT.series):
+            curve.setFillBrush(*rgb(colour), 50)
+        self._mark = self.plot.curve([], [], 2)
         self.meaning = Label(role="caption", wrap=True)
-        self.setLayout(column(self.plot, self.meaning, spacing=2))
+        key = Key("Same person", "Different people", "This pair")
+        self.setLayout(column(captioned("Measured pairs", self.plot, key), self.meaning, spacing=2))
 
     def display(self, inspection: Inspection | None) -> None:
-        self.plot.getPlotItem().clear()
         if not (inspection and (measured := inspection.distributions)):
-            self.meaning.setText("Distributions were measured for the default filter alone.")
+            for curve in (*self._shares, self._mark):
+                curve.clear()
+            self.meaning.setText("Distributions were measured for the list's filter alone.")
             return
-        psr = inspection.plane.psr
-        for series, name, shares in (
-            (0, "Same person", measured.same),
-            (1, "Different people", measured.different),
-        ):
-            fill = QColor(colours().series[series])
-            fill.setAlpha(45)
-            self.plot.curve(
-                measured.edges, shares, series, name, stepMode="center", fillLevel=0, brush=fill
-            )
-        top = float(np.max([measured.same, measured.different]))
-        self.plot.curve([psr, psr], [0, top], 4, "This pair")
-        same, different = measured.shares_reaching(psr)
+        psr, both = inspection.plane.psr, (measured.same, measured.different)
+        for curve, shares in zip(self._shares, both):
+            curve.setData(measured.edges, shares, stepMode="center")
+        self._mark.setData([psr, psr], [0, np.max(both)])
+        same, different = (f"{1000 * share:,.0f}" for share in measured.shares_reaching(psr))
         self.meaning.setText(
-            f"Of 1,000 pairs, {1000 * same:.0f} of the same person reach this PSR, and "
-            f"{1000 * different:.0f} of different people. {measured.source}"
+            f"{same} in 1,000 pairs of one person reach this PSR, and {different} in 1,000 pairs "
+            f"of different people. {measured.source}"
         )

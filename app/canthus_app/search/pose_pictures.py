@@ -11,7 +11,7 @@ from canthus.matchers.spartans.walsh import walsh_picture
 from canthus.synthesis.model import FaceModel
 from canthus.synthesis.render import MAX_PITCH, MAX_YAW, render
 from canthus.synthesis.stamp import stamp
-from canthus.synthesis.window import WINDOWS, Region
+from canthus.synthesis.window import WINDOWS, Region, Window
 from canthus_app.widgets.pictures import shade
 
 Look: TypeAlias = Literal["face", "periocular", "walsh", "depth"]
@@ -24,6 +24,8 @@ LOOKS: dict[Look, str] = {
 }
 PITCHES = (MAX_PITCH, 0.0, -MAX_PITCH)
 GUTTER = 2
+# The face fills more of its picture here than in the matchers' window.
+_FRAMES: dict[Region, Window] = {**WINDOWS, "face": Window(128, 128, 44, 47, pivot_depth=0.3)}
 _NEAREST, _FARTHEST = -0.7, 1.3  # eye distances behind the eyes
 
 
@@ -55,10 +57,10 @@ class PosePainter:
         return stamp(np.hstack(list(np.hstack(list(sheet)))))
 
     def _picture(self, yaw: float, pitch: float, width: int, height: int) -> Pixels:
-        window = WINDOWS[self.region]
+        window = _FRAMES[self.region]
         zoom = min(width / window.width, height / window.height)
         size = max(int(zoom * window.width), 8), max(int(zoom * window.height), 8)
-        view = render(self.model, yaw, pitch, self.region, size)
+        view = render(self.model, yaw, pitch, window, size)
         pixels = view.pixels
         if self.look == "walsh":
             pixels = walsh_picture(pixels)

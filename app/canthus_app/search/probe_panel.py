@@ -25,7 +25,11 @@ class ProbePanel(Panel):
         self._folder = Path.home()
         self._found: object = None  # the chosen face, before any correction
         self.editor = FaceEditor(search.app)
-        self.facts, self.notice, self.cautions = Facts(), Notice(), Notice(closable=False)
+        self.facts, self.notice, self.cautions = (
+            Facts(),
+            Notice(),
+            Notice(closable=False),
+        )
         self.demo_probes = QMenu(self)
         self._demo_button = QPushButton("Demo probes", flat=True)
         self._demo_button.setMenu(self.demo_probes)

@@ -16,7 +16,7 @@ class Profiles(Plot):
     pointed = Signal(str)
 
     def __init__(self) -> None:
-        super().__init__("From the peak (px)")
+        super().__init__("Pixels from the peak")
         self.setAccessibleName("Profiles through the peak")
         self._plane: Plane | None = None
         for radius in (WINDOW_RADIUS + 0.5, MASK_RADIUS + 0.5):
@@ -24,8 +24,7 @@ class Profiles(Plot):
                 (-radius, radius), brush=_BAND, pen=pg.mkPen(None), movable=False
             )
             self.addItem(band)
-        self.legend((-1, 1))
-        self.along = [self.curve([], [], series, name) for series, name in enumerate("xy")]
+        self.along = [self.curve([], [], series) for series in range(2)]
         self.scene().sigMouseMoved.connect(self._point)
 
     def set_plane(self, plane: Plane | None) -> None:

@@ -1,5 +1,7 @@
 """The selected candidate: their photo, their record, and what each matcher made of the pair."""
 
+from pathlib import PureWindowsPath
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QStackedWidget
 
@@ -23,10 +25,10 @@ class ReferencePanel(Panel):
         self._search = search
         self.view = FaceView("The candidate's photo")
         self.view.set_marked(False)
-        self.scores, self.record, self.notice = Facts(), Facts(), Notice()
+        self.facts, self.notice = Facts("PLS votes "), Notice()
         details = QScrollArea(widgetResizable=True)
         details.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        details.setWidget(holder(column(self.scores, self.record, None, spacing=14)))
+        details.setWidget(holder(column(self.facts, None)))
         filled = row(self.view, details, spacing=12)
         filled.setStretch(0, 1)
         filled.setStretch(1, 1)
@@ -47,8 +49,7 @@ class ReferencePanel(Panel):
         face = reference.row.photo.face if reference else None
         self.view.set_faces([face] if face else [], face)
         self.view.show_face()
-        self.scores.state(_scores(reference) if reference else ())
-        self.record.state(_record(reference) if reference else ())
+        self.facts.state(*((_scores(reference), _record(reference)) if reference else ()))
 
 
 def _scores(reference: Reference) -> list[tuple[str, str]]:
@@ -65,7 +66,7 @@ def _record(reference: Reference) -> list[tuple[str, str]]:
     facts = [
         ("Taken", origin.captured.isoformat() if origin.captured else ""),
         ("Source", origin.source),
-        ("File", origin.name),
+        ("File", PureWindowsPath(origin.name).name),  # which knows both kinds of slash
         *place_in_file(origin.page, origin.seconds),
         ("Photos", str(len(subject.photo_ids))),
         ("Id", subject.id),

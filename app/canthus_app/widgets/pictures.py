@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 
 from canthus.arrays import Floats, Pixels
 
-_VIRIDIS = cv2.applyColorMap(np.arange(256, dtype=np.uint8), cv2.COLORMAP_VIRIDIS)[:, 0, ::-1]
+_VIRIDIS = cv2.applyColorMap(np.arange(256, dtype=np.uint8), cv2.COLORMAP_VIRIDIS)
 
 
 def to_image(pixels: Pixels) -> QImage:
@@ -20,7 +20,8 @@ def to_image(pixels: Pixels) -> QImage:
 
 def shade(shares: Floats) -> Pixels:
     """Values from 0 to 1 in colours that grow evenly lighter: (...) -> (..., 3)."""
-    return np.asarray(_VIRIDIS[np.rint(255 * np.clip(shares, 0, 1)).astype(np.uint8)], np.uint8)
+    steps = np.rint(255 * np.clip(shares, 0, 1)).astype(np.uint8)
+    return np.asarray(_VIRIDIS.reshape(256, 3)[steps, ::-1], np.uint8)
 
 
 def rgb(colour: str) -> tuple[int, int, int]:

@@ -3,10 +3,35 @@
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QFrame
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QFrame, QWidget
 
 from canthus_app.theme import colours, font, theme
+
+
+class Key(QWidget):
+    """Names the first series in one line, for a plot too small to hold a legend."""
+
+    DASH, SPACE = 12, 5
+
+    def __init__(self, *names: str) -> None:
+        super().__init__()
+        self.setFont(font(0.92))
+        metrics, extra = self.fontMetrics(), self.DASH + 3 * self.SPACE
+        self._widths = {name: metrics.horizontalAdvance(name) + extra for name in names}
+        self.setFixedSize(sum(self._widths.values()) - self.SPACE, metrics.height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        left, middle = 1, self.height() // 2
+        with QPainter(self) as painter:
+            for colour, (name, width) in zip(colours().series, self._widths.items()):
+                painter.setPen(QPen(QColor(colour), 2))
+                painter.drawLine(QLineF(left, middle, left + self.DASH, middle))
+                painter.setPen(QColor(colours().muted))
+                place = QRectF(left + self.DASH + self.SPACE, 0, width, self.height())
+                painter.drawText(place, Qt.AlignmentFlag.AlignVCenter, name)
+                left += width
 
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]
