@@ -38,3 +38,11 @@ def test_a_link_back_up_is_not_followed(tmp_path):
     (tmp_path / "Ash" / "all").symlink_to(tmp_path)
     (entry,) = list_entries([tmp_path])
     assert "links back" in entry.problem
+
+
+def test_loose_files_of_one_name_in_several_folders_do_not_become_one_person(tmp_path):
+    for name in ("Ash/1.jpg", "Ash/2.jpg", "Ash/2.png", "Oak/1.jpg"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+    entries = list_entries([tmp_path / "Ash", tmp_path / "Oak"])
+    assert [entry.problem is None for entry in entries] == [False, True, True, False]

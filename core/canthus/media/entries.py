@@ -1,7 +1,9 @@
 """From the paths that an analyst gives to an entry for every file."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from canthus.errors import InputError
@@ -20,14 +22,23 @@ def list_entries(paths: Iterable[Path], day_first: bool | None = None) -> list[E
     is left out and nothing raises: what cannot be imported has an entry with its problem.
     """
     entries: list[Entry] = []
+    loose: defaultdict[str, list[int]] = defaultdict(list)  # in the given folders, by stem
     for path in paths:
         if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises for a name that is too long)
             found = list(_walk(path, None, ()))
+            for index, entry in enumerate(found, len(entries)):
+                if entry.path.parent == path and not entry.problem:
+                    loose[entry.subject].append(index)
             entries += found or [Entry(path, "", problem=f"The folder {path} holds no files.")]
         elif path.suffix.lower() in table.SUFFIXES:
             entries += manifest_entries(path, day_first)
         else:
             entries.append(_loose(path))
+    # `people/*` gives each subject's folder by itself, and everyone's 1.jpg would be one person.
+    for indices in loose.values():
+        if len(indices) > 1 and len({entries[i].path.parent.resolve() for i in indices}) > 1:
+            for index in indices:
+                entries[index] = _ambiguous(entries[index])
     return entries
 
 
@@ -43,6 +54,15 @@ def _loose(path: Path) -> Entry:
         return Entry(path, _label(Address.parse(path).file.stem))
     except InputError as error:
         return Entry(path, "", problem=str(error))
+
+
+def _ambiguous(entry: Entry) -> Entry:
+    problem = (
+        f"Several of the folders hold a file called {entry.subject}, which may show different"
+        " people. If each folder is a subject, give the folder that holds them. If not, import"
+        " them one by one."
+    )
+    return replace(entry, problem=problem)
 
 
 def _walk(folder: Path, subject: str | None, above: tuple[Path, ...]) -> Iterator[Entry]:

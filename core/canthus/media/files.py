@@ -3,8 +3,9 @@
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BufferedReader
 from pathlib import Path
-from typing import BinaryIO
+
 
 from canthus.errors import InputError
 
@@ -12,7 +13,7 @@ MAX_BYTES = 1_000_000_000
 
 
 @contextmanager
-def open_file(path: Path) -> Iterator[BinaryIO]:
+def open_file(path: Path) -> Iterator[BufferedReader]:
     """Open a plain file. A failure to open or read it becomes an `InputError`."""
     if "\0" in str(path):
         raise InputError(f"{path.name} does not exist.")

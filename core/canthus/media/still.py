@@ -145,7 +145,7 @@ def _deep_colour(data: bytes, frame: int) -> Pixels:
     read, pages = cv2.imdecodemulti(np.frombuffer(data, np.uint8), flags, range=(frame, frame + 1))
     if not read:
         raise ValueError("its 16-bit pixels cannot be decoded")
-    return _to_8_bits(pages[0])
+    return _to_8_bits(np.asarray(pages[0]))
 
 
 def _to_8_bits(samples: Floats | Integers) -> Pixels:

@@ -77,7 +77,7 @@ def _workbook_tables(path: Path, is_header: IsHeader) -> list[Table]:
         for sheet in book.worksheets:
             if sheet.sheet_state != "visible":
                 continue
-            sheet.reset_dimensions()  # type: ignore[union-attr]  # some programs state too few rows
+            sheet.reset_dimensions()  # some programs state too few rows
             rows = (
                 (f"sheet {sheet.title}, row {number}", _trimmed([_shown(cell) for cell in cells]))
                 for number, cells in enumerate(sheet.iter_rows(), 1)

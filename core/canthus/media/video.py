@@ -84,7 +84,7 @@ class Video:
     @cached_property
     def sha256(self) -> str:
         with open_file(self.path) as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+            return hashlib.file_digest(file, "sha256").hexdigest()
 
     def frame(self, seconds: float) -> Frame:
         """The frame that is on screen at that time; the last one for any time past the end."""

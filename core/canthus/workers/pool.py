@@ -25,6 +25,10 @@ class Pool(Protocol):
 def attempt(call: Callable[[Engine], Result], engine: Engine) -> Result | InputError:
     """Whatever one photo does to the engine is that photo's failure, and not its batch's."""
     try:
+        _ = engine.finder, engine.describers  # loaded first, so that no photo takes the blame
+    except Exception as error:
+        raise CanthusError(f"The models cannot be loaded: {error}") from error
+    try:
         return call(engine)
     except InputError as error:
         return error
