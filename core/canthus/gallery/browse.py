@@ -63,6 +63,12 @@ def select(gallery: Gallery, query: Query) -> Integers:
     return rows[order]
 
 
+def rows_of(gallery: Gallery, label_or_id: str) -> Integers:
+    """The rows of those whom `Gallery.find` would read."""
+    with gallery.reading() as layout:
+        return np.array(subjects.named(layout, label_or_id), int)
+
+
 def subjects_at(gallery: Gallery, rows: Integers) -> list[Subject | None]:
     """None for someone who has been erased since the rows were selected."""
     with gallery.reading() as layout:

@@ -8,7 +8,6 @@ import numpy as np
 
 from canthus.arrays import Integers
 from canthus.gallery import photos, subjects
-from canthus.gallery.fields import tidy
 from canthus.gallery.layout import FORMAT, Layout, State
 from canthus.gallery.mirrors import Mirrors
 from canthus.gallery.records import Origin, ReviewItem, StoredPhoto, Subject, Summary
@@ -81,9 +80,7 @@ class Gallery:
     def find(self, label_or_id: str) -> list[Subject]:
         """Namesakes give several. It includes those who only have photos in the review queue."""
         with self.reading() as layout:
-            row = subjects.lookup(layout, label_or_id)
-            rows = subjects.labelled(layout, tidy(label_or_id)) if row is None else [row]
-            return [subjects.read(layout, row) for row in rows]
+            return [subjects.read(layout, row) for row in subjects.named(layout, label_or_id)]
 
     def photo(self, photo_id: str) -> StoredPhoto:
         with self.reading() as layout:

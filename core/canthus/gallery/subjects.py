@@ -7,6 +7,7 @@ from datetime import date
 import numpy as np
 
 from canthus.errors import InputError
+from canthus.gallery.fields import tidy
 from canthus.gallery.layout import Layout, State, new_tag, parse_id, photo_id, subject_id
 from canthus.gallery.records import Subject
 from canthus.storage.chains import bucket
@@ -55,6 +56,11 @@ def text_of(layout: Layout, row: int) -> SubjectText:
 
 def labelled(layout: Layout, label: str) -> list[int]:
     return [row for row in layout.by_label[bucket(label)] if text_of(layout, row).label == label]
+
+
+def named(layout: Layout, label_or_id: str) -> list[int]:
+    row = lookup(layout, label_or_id)
+    return labelled(layout, tidy(label_or_id)) if row is None else [row]
 
 
 def read(layout: Layout, row: int) -> Subject:
