@@ -87,8 +87,8 @@ def _warp(london: London, subjects: list[str], view: str, shape: Floats, box: In
         [
             cv2.remap(
                 london.photo(subject, view),
-                cv2.resize(maps[:, :, index], (width, height)),
-                np.empty(0),
+                cv2.resize(maps[:, :, index, 0], (width, height)),
+                cv2.resize(maps[:, :, index, 1], (width, height)),
                 cv2.INTER_CUBIC,
                 borderMode=cv2.BORDER_REPLICATE,
             )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from canthus.errors import InputError
+from canthus.synthesis.window import Region
 
 FilterKind: TypeAlias = Literal["otsdf", "mace", "mvsdf", "ecpsdf"]
 Channels: TypeAlias = Literal["walsh", "pixels"]
@@ -23,7 +24,7 @@ class FilterSettings:
 
     kind: FilterKind = "otsdf"
     trade_off: float = 0.5  # OTSDF only: 0 is MACE, 1 is MVSDF
-    region: Literal["face", "periocular"] = "face"
+    region: Region = "face"
     channels: Channels = "walsh"
 
     def __post_init__(self) -> None:

@@ -53,11 +53,9 @@ def open_demo(engine: "Engine") -> Workflow[Demo]:
     from canthus.gallery.gallery import Gallery
     from canthus.media.entries import list_entries
     from canthus.workflows.enrol import enrol
-    from canthus.workflows.rebuild import rebuild
 
     path = user_cache_path("canthus", appauthor=False, ensure_exists=True) / "demo.h5"
     with Gallery.open_or_create(path) as gallery:
         if not gallery.read_only:  # or else another window has it open, and has done this
-            yield from rebuild(engine, gallery)
             yield from enrol(engine, gallery, list_entries([PEOPLE]), choice="largest")
     return Demo(path, demo_probes())

@@ -1,0 +1,49 @@
+"""From face models to planes: a filter of the reference's poses, applied to the frontal probe."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from canthus.arrays import Floats, Pixels
+from canthus.correlation import filters
+from canthus.correlation.filters import Spectrum
+from canthus.correlation.generic import VIEW_WINDOWS, shipped_generic
+from canthus.correlation.settings import FilterSettings
+from canthus.face.face import Face
+from canthus.face.shape import Pose
+from canthus.synthesis.model import FaceModel, build_model
+from canthus.synthesis.render import View, render
+
+# The probe is turned frontal, so the filter need only span the error in its estimated pose.
+FILTER_POSES = (Pose(), Pose(-4, -5), Pose(4, 5))
+
+
+@dataclass(frozen=True)
+class Correlator:
+    settings: FilterSettings
+
+    def model(self, pixels: Pixels, face: Face) -> FaceModel:
+        return build_model(pixels, face, VIEW_WINDOWS[self.settings.region].eye_distance)
+
+    def view(self, model: FaceModel, pose: Pose = FILTER_POSES[0]) -> View:
+        return render(model, pose.yaw, pose.pitch, VIEW_WINDOWS[self.settings.region])
+
+    def spectrum(self, view: View, turned: Pose | None = None) -> Spectrum:
+        """Of a view that is frontal or nearly so, or else of one in the pose `turned`."""
+        generic = shipped_generic(self.settings.region, self.settings.channels)
+        if turned:
+            generic = generic.turned(turned, view.depth)
+        return filters.spectrum(generic.deviation(view))
+
+    def design(self, spectra: Iterable[Spectrum]) -> Spectrum:
+        noise = shipped_generic(self.settings.region, self.settings.channels).noise
+        return filters.design(np.array(list(spectra)), noise, self.settings)
+
+    def filter(self, reference: FaceModel) -> Spectrum:
+        return self.design(self.spectrum(self.view(reference, pose)) for pose in FILTER_POSES)
+
+    def psr_at(self, reference: FaceModel, poses: Iterable[Pose], probe: Spectrum) -> Floats:
+        """The PSR of a filter from each of these poses alone."""
+        designs = (self.design([self.spectrum(self.view(reference, p), p)]) for p in poses)
+        return np.array([filters.correlate(designed, probe).psr for designed in designs])
