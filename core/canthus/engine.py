@@ -47,8 +47,12 @@ class Engine:
         return {**self._networks, "spartans": Spartans.shipped()}
 
     @property
+    def named_kinds(self) -> dict[str, str]:
+        return {name: describer.kind for name, describer in self.describers.items()}
+
+    @property
     def kinds(self) -> tuple[str, ...]:
-        return tuple(describer.kind for describer in self.describers.values())
+        return tuple(self.named_kinds.values())
 
     def templates(
         self, pixels: Pixels, face: Face, kinds: Collection[str] | None = None

@@ -1,20 +1,23 @@
 """Reads the command line and runs one command, or opens the window."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from canthus.errors import CanthusError, InputError
-from canthus_app.cli import enroll, gallery, models
+from canthus_app.cli import compare, enroll, evaluate, gallery, inspect, models, search
 
 # Each module has `add_parser(commands)`, which sets `run(arguments) -> exit status` as a default.
-COMMANDS = (enroll, gallery, models)
+COMMANDS = (enroll, search, compare, inspect, gallery, evaluate, models)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the terminal's encoding
+        sys.stdout.reconfigure(errors="backslashreplace")
     parser = argparse.ArgumentParser(
         prog="canthus",
         usage="canthus [GALLERY.h5 | COMMAND ...]",

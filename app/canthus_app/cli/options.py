@@ -38,10 +38,28 @@ def add_matcher_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--matcher", choices=MATCHERS, default="fused", help="default: fused")
 
 
+def add_override_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--override", type=str.strip, metavar="REASON", help="go on with an unsuitable photo"
+    )
+
+
 def count(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"expected a whole number from 1 up, not {text!r}")
     return int(text)
+
+
+def rate(text: str) -> float:
+    try:
+        value = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        value = math.nan
+    if not 0 < value < 1:
+        raise argparse.ArgumentTypeError(
+            f"expected a rate between 0 and 1, such as 0.01 or 1%, not {text!r}"
+        )
+    return value
 
 
 def _face_choice(text: str) -> "FaceChoice":

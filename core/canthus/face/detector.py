@@ -12,7 +12,7 @@ from canthus.face.frame import GREY, Frame
 from canthus.network import Network, as_batch
 
 STRIDES = (8, 16, 32)
-LEAST_SCORE = 0.3
+LEAST_SCORE = 0.4
 PYRAMID_STEP = 4  # one level finds faces from about 16 to 180 pixels high
 WHOLE_SIDE = 88  # at the coarsest level, which finds a face that fills or overflows the photo
 WHOLE_MARGIN = 20

@@ -5,8 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from canthus.arrays import Floats, Pixels
+from canthus.arrays import Pixels
 from canthus.errors import InputError
 from canthus.face.detector import Detector
 from canthus.face.face import Face
@@ -16,7 +17,9 @@ from canthus_resources import FOLDER
 
 SEARCHED_AREA = 4e6  # pixels. A larger photo is searched at full size only if that finds nothing.
 LEAST_SIDE = 200  # a smaller photo is enlarged to this, up to twice
-LEAST_CONFIDENCE = 0.9
+LEAST_HEIGHT = 14  # pixels. Any blob can pass for a smaller face.
+# The two networks' odds multiplied. Ears, hair and foliage seldom reach this, and faces far exceed it.
+LEAST_ODDS = 1000
 SURE_SCORE = 0.6  # a proposal this good is also tried on its sides and upside down
 
 
@@ -37,7 +40,7 @@ class Finder:
             faces = self._confirm(pixels, self._detector.propose(pixels, 1))
         return sorted(faces, key=lambda face: -face.camera.scale)
 
-    def place(self, pixels: Pixels, eyes: Floats) -> Face:
+    def place(self, pixels: Pixels, eyes: ArrayLike) -> Face:
         """The face with these eye centres, (2, 2), whether or not anything is detected there."""
         from canthus.face.masm import fit_from_eyes
 
@@ -54,7 +57,7 @@ class Finder:
         for frame, score in proposals:
             if any(_overlap(frame, Frame.of(face.camera)) for face in faces):
                 continue
-            tries = (self._settle(pixels, start) for start in _starts(frame, score))
+            tries = (self._settle(pixels, start, score) for start in _starts(frame, score))
             face = next((face for face in tries if face), None)
             if face and not any(
                 _overlap(Frame.of(face.camera), Frame.of(other.camera)) for other in faces
@@ -62,15 +65,15 @@ class Finder:
                 faces.append(face)
         return faces
 
-    def _settle(self, pixels: Pixels, frame: Frame) -> Face | None:
+    def _settle(self, pixels: Pixels, frame: Frame, score: float) -> Face | None:
         """Fit roughly, then again in the frame that this gives, to the photo and to its mirror."""
         rough = self._landmarker.fit(pixels, frame)
-        if rough.confidence < 0.1:
+        if rough.confidence < 0.1 or Frame.of(rough.camera).height < LEAST_HEIGHT:
             return None
         frame = Frame.of(rough.camera)
         one, other = (self._landmarker.fit(pixels, frame, mirrored) for mirrored in (False, True))
         confidence = (one.confidence + other.confidence) / 2
-        if confidence < LEAST_CONFIDENCE:
+        if confidence < 0.9 or score * confidence < LEAST_ODDS * (1 - score) * (1 - confidence):
             return None
         return Face((one.points + other.points) / 2, one.visible & other.visible, confidence)
 

@@ -1,21 +1,65 @@
-"""The four matchers behind one interface."""
+"""Scoring faces against each other, with no gallery."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
-from canthus.arrays import Floats, Pixels
+from canthus.arrays import Booleans, Floats, Pixels
 from canthus.engine import Engine
 from canthus.face.face import Face
-from canthus.face.quality import Condition, assess
+from canthus.face.quality import CONDITIONS, assess
+from canthus.matchers.matcher import Matcher, Pls, build_matcher
+from canthus.matchers.pls import train
+from canthus.matchers.sample import Sample, stack
+from canthus.matchers.shipped_pls import SHIPPED_TRAINING
 
+REFITTABLE = ("pls",)
 
-@dataclass(frozen=True, eq=False)
-class Sample:
-    templates: dict[str, Floats]  # by kind
-    condition: Condition
+__all__ = ["REFITTABLE", "Sample", "observe", "refit", "score", "score_pairs"]
 
 
 def observe(engine: Engine, pixels: Pixels, face: Face) -> Sample:
     return Sample(engine.templates(pixels, face), assess(pixels, face).condition)
+
+
+def score(
+    engine: Engine,
+    matcher: str,
+    probes: Sequence[Sample],
+    references: Sequence[Sample],
+    fitted: Matcher | None = None,
+) -> Floats:
+    """(N, M)."""
+    scorer = fitted or build_matcher(matcher, engine.named_kinds)
+    return scorer.score(probes, stack(references, scorer.kinds))
+
+
+def score_pairs(
+    engine: Engine,
+    matcher: str,
+    a: Sequence[Sample],
+    b: Sequence[Sample],
+    fitted: Matcher | None = None,
+) -> Floats:
+    """(N,). The order within a pair does not matter."""
+    scorer = fitted or build_matcher(matcher, engine.named_kinds)
+    return np.array([_score_pair(scorer, one, other) for one, other in zip(a, b, strict=True)])
+
+
+def refit(
+    engine: Engine, matcher: str, a: Sequence[Sample], b: Sequence[Sample], same: Booleans
+) -> Matcher:
+    """The matcher with what it learnt from labelled pairs learnt again, from these alone."""
+    scorer = build_matcher(matcher, engine.named_kinds)
+    if isinstance(scorer, Pls):
+        first, second = (stack(side, scorer.kinds)[scorer.kind] for side in (a, b))
+        return replace(scorer, ensemble=train(first, second, same, SHIPPED_TRAINING))
+    return scorer
+
+
+def _score_pair(scorer: Matcher, one: Sample, other: Sample) -> float:
+    """The poorer face is the probe. Where they are alike in that, each takes a turn."""
+    worst = max(one.condition, other.condition, key=CONDITIONS.index)
+    turns = [(p, r) for p, r in ((one, other), (other, one)) if p.condition == worst]
+    return float(np.mean([scorer.score([p], stack([r], scorer.kinds)) for p, r in turns]))

@@ -1,0 +1,80 @@
+"""`canthus inspect`: the faces in each photo, with their landmarks, pose and quality."""
+
+import argparse
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from canthus.errors import InputError
+from canthus_app.cli import options
+from canthus_app.cli.output import Table
+
+if TYPE_CHECKING:
+    from canthus.arrays import Pixels
+    from canthus.engine import Engine
+    from canthus.face.face import Face
+
+
+def add_parser(commands: options.Commands) -> None:
+    parser = options.add_command(commands, "inspect", "list the faces in each photo")
+    parser.add_argument("images", type=Path, nargs="+", metavar="IMAGE")
+    options.add_face_options(parser)
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from canthus.engine import Engine
+    from canthus.media.photo import photo_paths
+
+    engine, refused = Engine(), False
+    table = Table(arguments.json, image=32, face=4, box=22, yaw=4, pitch=5, roll=4, message=0)
+    for path in (page for path in arguments.images for page in photo_paths(path)):
+        row = {"image": str(path)} | _inspect(engine, path, arguments)
+        refused |= not row["faces"]
+        if arguments.json or not row["faces"]:
+            table.print(row)
+            continue
+        for number, face in enumerate(row["faces"], 1):
+            angles = {name: round(face[name]) for name in ("yaw", "pitch", "roll")}
+            box, quality = ",".join(f"{value:.0f}" for value in face["box"]), face["quality"]
+            message = " ".join([quality["unsuitable"] or "", *quality["warnings"]]).strip()
+            table.print(row | angles | {"face": number, "box": box, "message": message})
+    return int(refused)
+
+
+def _inspect(engine: "Engine", path: Path, arguments: argparse.Namespace) -> dict[str, Any]:
+    from canthus.face.choice import choose_face
+    from canthus.media.photo import read_photo
+
+    try:
+        pixels = read_photo(path).pixels
+    except InputError as error:
+        return {"status": "unreadable", "message": str(error), "faces": []}
+    try:
+        faces = (
+            [engine.finder.place(pixels, arguments.eyes)]
+            if arguments.eyes
+            else engine.finder.find(pixels)
+        )
+    except InputError as error:
+        return {"status": "no_face", "message": str(error), "faces": []}
+    message = f"There is no face number {arguments.face}." if faces else "No face was found."
+    if arguments.face:
+        faces = [face] if (face := choose_face(faces, arguments.face, pixels)) else []
+    if not faces:
+        return {"status": "no_face", "message": message, "faces": []}
+    return {"status": "ok", "message": "", "faces": [_describe(pixels, face) for face in faces]}
+
+
+def _describe(pixels: "Pixels", face: "Face") -> dict[str, Any]:
+    from canthus.face.quality import assess
+
+    return {
+        "box": [round(value, 2) for value in face.box],
+        "eyes": sorted(face.eyes.astype(float).round(2).tolist()),
+        "landmarks": face.points.astype(float).round(2).tolist(),
+        "visible": face.visible.tolist(),
+        **{name: round(angle, 1) for name, angle in asdict(face.pose).items()},
+        "confidence": face.confidence,
+        "quality": asdict(assess(pixels, face)),
+    }

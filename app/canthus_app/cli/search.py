@@ -1,0 +1,109 @@
+"""`canthus search`: rank a gallery against each probe."""
+
+import argparse
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from canthus.progress import Progress, finish
+from canthus_app.cli import options
+from canthus_app.cli.gallery_verb import field_value
+from canthus_app.cli.output import ProgressLines, Table, cell
+
+if TYPE_CHECKING:
+    from canthus.gallery.gallery import Gallery
+    from canthus.workflows.locate import Located
+
+
+def add_parser(commands: options.Commands) -> None:
+    parser = options.add_command(commands, "search", "rank a gallery's people against each probe")
+    parser.add_argument("gallery", type=Path, metavar="GALLERY")
+    parser.add_argument("probes", type=Path, nargs="+", metavar="PROBE")
+    options.add_face_options(parser)
+    options.add_matcher_option(parser)
+    parser.add_argument("--top", type=options.count, default=10, metavar="K", help="default: 10")
+    parser.add_argument(
+        "--false-alarm-rate",
+        type=options.rate,
+        default=0.01,
+        metavar="RATE",
+        help="the share of strangers' searches that may raise a candidate; default: 0.01",
+    )
+    parser.add_argument("--psr", action="store_true", help="also correlate with each candidate")
+    parser.add_argument(
+        "--where",
+        type=field_value,
+        action="append",
+        default=[],
+        metavar="FIELD=VALUE",
+        help="search only the subjects with this value",
+    )
+    options.add_override_option(parser)
+    parser.set_defaults(run=run, refuse=parser.error)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from canthus.engine import Engine
+    from canthus.gallery.gallery import Gallery
+    from canthus.media.photo import photo_paths
+    from canthus.workflows.locate import Refusal, locate
+    from canthus.workflows.search import SearchSettings, search
+
+    paths = [page for path in arguments.probes for page in photo_paths(path)]
+    if arguments.eyes and len(paths) > 1:
+        arguments.refuse(f"--eyes places the face in one photo, and there are {len(paths)}")
+    settings = SearchSettings(
+        arguments.matcher,
+        arguments.top,
+        arguments.false_alarm_rate,
+        dict(arguments.where),
+        arguments.override,
+    )
+    engine, lines, refused = Engine(), ProgressLines(), False
+    told: set[str] = set()
+    with Gallery.open(arguments.gallery, read_only=True) as gallery:
+        for done, path in enumerate(paths):
+            lines(Progress("Searching", done, len(paths)))
+            row: dict[str, Any] = {"probe": str(path), "threshold": None, "candidates": []}
+            found = locate(engine, path, arguments.eyes or arguments.face)
+            if isinstance(found, Refusal):
+                row |= asdict(found)
+            else:
+                row |= asdict(finish(search(engine, gallery, *found.pair, settings)))
+                if arguments.psr:
+                    _add_psr(gallery, found, row["candidates"])
+            for note in row.get("notes", ()):
+                if note not in told:
+                    told.add(note)
+                    print(cell(note), file=sys.stderr)
+            refused |= row["status"] not in ("candidates", "no_candidate")
+            if arguments.json:
+                Table(as_json=True).print(row)
+            else:
+                _print_list(row, arguments.psr)
+    return int(refused)
+
+
+def _add_psr(gallery: "Gallery", probe: "Located", candidates: list[dict[str, Any]]) -> None:
+    from canthus.media.photo import decode_photo
+    from canthus.workflows.correlate import psr_of_each
+
+    photos = (gallery.photo(candidate["photo_id"]) for candidate in candidates)
+    references = (
+        (decode_photo(gallery.original(p.id), p.origin.name).pixels, p.face) for p in photos
+    )
+    for candidate, psr in zip(candidates, psr_of_each(references, *probe.pair)):
+        candidate["psr"] = psr
+
+
+def _print_list(row: dict[str, Any], with_psr: bool) -> None:
+    print(f"{cell(row['probe'])}: {row['status'].replace('_', ' ')}. {cell(row['message'])}")
+    if row["candidates"]:
+        print(f"Threshold {cell(row['threshold'])}, among {row['searched']:,} people.")
+        table = Table(
+            False, rank=4, score=7, **{"psr": 7} if with_psr else {}, above_threshold=15, subject=0
+        )
+        for candidate in row["candidates"]:
+            table.print(candidate)
+    print()
