@@ -55,11 +55,16 @@ def walsh_coefficients(grey: Floats, size: int, dilation: int = 1) -> Floats:
     )
 
 
-def walsh_bits(grey: Floats, pattern: Pattern) -> Booleans:
-    """Eq. 5: which coefficients exceed the pivot, (size * size - 1, height, width)."""
+def walsh_margins(grey: Floats, pattern: Pattern) -> Floats:
+    """How far each other coefficient lies above the pivot, (size * size - 1, height, width)."""
     coefficients = walsh_coefficients(grey, pattern.size, pattern.dilation)
-    bits: Booleans = np.delete(coefficients, pattern.pivot, 0) > coefficients[pattern.pivot] + _TIE
-    return bits
+    margins: Floats = np.delete(coefficients, pattern.pivot, 0) - coefficients[pattern.pivot]
+    return margins
+
+
+def walsh_bits(grey: Floats, pattern: Pattern) -> Booleans:
+    """Eq. 5: which coefficients exceed the pivot."""
+    return walsh_margins(grey, pattern) > _TIE
 
 
 def walsh_codes(grey: Floats, pattern: Pattern) -> Floats:

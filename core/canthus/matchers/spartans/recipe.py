@@ -1,0 +1,63 @@
+"""Which form each stage takes. The defaults are the shipped recipe; `PAPER` is the literal one."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+from canthus.matchers.spartans.walsh import Pattern
+
+Alignment: TypeAlias = Literal["levelled", "frontal", "shape-free"]
+Encoding: TypeAlias = Literal["pixels", "codes", "bits", "soft bits"]
+Extra: TypeAlias = Literal["colour", "gradients", "shape"]
+Filters: TypeAlias = Literal["mace", "ecpsdf", "max", "min", "sum"]
+Metric: TypeAlias = Literal["hinge", "whitening"]
+
+
+@dataclass(frozen=True)
+class Features:
+    """From a photo to its high-dimensional feature."""
+
+    alignment: Alignment = "shape-free"
+    encoding: Encoding = "soft bits"
+    patterns: tuple[Pattern, ...] = tuple(Pattern(3, 4, dilation=step) for step in (1, 2, 4))
+    mirror: bool = True  # average the two halves of the face
+    extras: tuple[Extra, ...] = ("colour", "gradients", "shape")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """None leaves a stage out."""
+
+    features: Features = Features()
+    selected: int | None = None  # features that LapAOFS keeps
+    subspace: int | None = 640  # principal axes; without them the filters use Fourier's
+    filters: Filters | None = "mace"  # one kernel filter, or a pooling of both
+    sigma: float = 1.4  # the RBF kernel's, between unit vectors
+    noise: float = 1.0  # white noise added to MACE's power spectrum, in units of its mean
+    ridge: float = 1.5  # how far the filters' constraints may give
+    reduced_support: bool = True  # the kernel sees one view a person, not all of them
+    size: int | None = 512  # the template's
+    metric: Metric | None = "whitening"
+
+    @classmethod
+    def from_dict(cls, saved: dict[str, Any]) -> "Recipe":
+        """The inverse of `dataclasses.asdict`, after a trip through JSON."""
+        features = saved["features"]
+        patterns = tuple(Pattern(**pattern) for pattern in features["patterns"])
+        features = Features(
+            **features | {"patterns": patterns, "extras": tuple(features["extras"])}
+        )
+        return cls(**saved | {"features": features})
+
+
+# The paper's three sizes, each with two off-centre pivots and two bases.
+_PATTERNS = tuple(Pattern(k, pivot, base) for k in (3, 5, 7) for pivot, base in ((1, 2), (k, 1.3)))
+PAPER = Recipe(
+    Features("levelled", "codes", _PATTERNS, mirror=False, extras=()),
+    selected=6400,
+    subspace=None,
+    filters="max",
+    noise=0.0,
+    ridge=0.0,
+    reduced_support=False,
+    metric="hinge",
+)
