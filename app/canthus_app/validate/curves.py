@@ -1,9 +1,9 @@
 """The Curves panel: every chart at once, or one of them large."""
 
+from pyqtgraph import mkPen
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QGridLayout, QWidget
-from pyqtgraph import mkPen
 
 from canthus.evaluation.charts import Chart
 from canthus_app.theme import MARGIN, colours, theme

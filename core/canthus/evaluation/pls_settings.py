@@ -9,7 +9,6 @@ the same set, and Cross on another set: both are `train_on` with all of that pro
 import numpy as np
 
 from canthus.arrays import Booleans, Floats
-from canthus.errors import InputError
 from canthus.evaluation.protocol import Protocol
 from canthus.matchers import pls
 
@@ -18,17 +17,9 @@ def train_on(
     protocol: Protocol, templates: Floats, training: pls.Training, among: Booleans | None = None
 ) -> pls.Ensemble:
     """Each model draws from all of the protocol's pairs, or from those marked in `among`."""
-    usable = np.all(np.isfinite(templates[:, 0])[protocol.pairs], axis=1)
-    if among is not None:
-        usable &= among
-    same = protocol.same[usable]
-    if same.all() or not same.any():
-        raise InputError(
-            "PLS needs training pairs of one person and of two, with faces found and with people "
-            "who are not in the fold under test. This pair list leaves none."
-        )
+    usable = protocol.trainable(np.isfinite(templates[:, 0]), among)
     a, b = templates[protocol.pairs[usable].T]
-    return pls.train(a, b, same, training)
+    return pls.train(a, b, protocol.same[usable], training)
 
 
 def random_setting(

@@ -44,6 +44,16 @@ class Protocol:
         people = self.person[self.pairs]
         return ~np.any(np.isin(people, people[self.folds == fold]), axis=1)
 
+    def trainable(self, found: Booleans, among: Booleans | None = None) -> Booleans:
+        """(P,) the pairs, of all or of `among`, where a face was `found` in both photos."""
+        usable = np.all(found[self.pairs], axis=1) & (True if among is None else among)
+        if len(np.unique(self.same[usable])) < 2:
+            raise InputError(
+                "Refitting needs pairs of one person and pairs of two, with faces found, and with "
+                "none of the people in the fold under test. This pair list leaves none."
+            )
+        return np.asarray(usable)
+
     @cached_property
     def references(self) -> Integers:
         """For ranking: the first photo of each person, in the order of `person`'s numbers."""

@@ -1,0 +1,85 @@
+"""One matcher put through one protocol, a block of comparisons at a time."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from canthus.arrays import Floats, Integers
+from canthus.engine import Engine
+from canthus.evaluation import metrics
+from canthus.evaluation.protocol import Protocol
+from canthus.evaluation.results import MatcherResult
+from canthus.matchers import scoring
+from canthus.matchers.scoring import Fitted, Sample
+from canthus.progress import Progress, Workflow
+
+PAIR_BLOCK = 4096
+RANK_BLOCK = 1 << 20  # scores held at once
+
+
+class Trial:
+    """`samples` follows the protocol's photos, with None for each that failed."""
+
+    def __init__(
+        self, engine: Engine, matcher: str, protocol: Protocol, samples: Sequence[Sample | None]
+    ) -> None:
+        self._engine, self._matcher, self._protocol = engine, matcher, protocol
+        self._samples = {photo: sample for photo, sample in enumerate(samples) if sample}
+        self._found = np.array([sample is not None for sample in samples])
+
+    def run(self) -> Workflow[MatcherResult]:
+        protocol = self._protocol
+        if protocol.refit and self._matcher in scoring.REFITTABLE:
+            scores, ranks = yield from self._refitted()
+        else:
+            scores = yield from self._score_pairs(None, f"Comparing with {self._matcher}")
+            ranks = yield from self._rank(protocol.probes, None, f"Ranking with {self._matcher}")
+        return MatcherResult.measure(self._matcher, protocol, scores, ranks)
+
+    def _refitted(self) -> Workflow[tuple[Floats, Floats]]:
+        """Each fold's pairs and probes meet a model that has seen none of their people."""
+        protocol = self._protocol
+        photo_folds = np.empty(len(protocol.photos), int)
+        photo_folds[protocol.pairs] = protocol.folds[:, None]
+        scores, ranks = [], []
+        for fold in range(protocol.fold_count):
+            stage = f"Refitting {self._matcher} for fold {fold + 1} of {protocol.fold_count}"
+            yield Progress(stage)
+            training = protocol.trainable(self._found, protocol.training(fold))
+            a, b = (self._pick(photos) for photos in protocol.pairs[training].T)
+            fitted = scoring.refit(self._engine, self._matcher, a, b, protocol.same[training])
+            scores.append((yield from self._score_pairs(fitted, stage)))
+            probes = protocol.probes[photo_folds[protocol.probes] == fold]
+            ranks.append((yield from self._rank(probes, fitted, stage)))
+        return np.array(scores), np.concatenate(ranks)
+
+    def _score_pairs(self, fitted: Fitted | None, stage: str) -> Workflow[Floats]:
+        pairs = self._protocol.pairs
+        scores = np.full(len(pairs), np.nan)
+        comparable = np.flatnonzero(np.all(self._found[pairs], axis=1))
+        for start in range(0, len(comparable), PAIR_BLOCK):
+            yield Progress(stage, start, len(comparable))
+            block = comparable[start : start + PAIR_BLOCK]
+            a, b = (self._pick(photos) for photos in pairs[block].T)
+            scores[block] = scoring.score_pairs(self._engine, self._matcher, a, b, fitted)
+        return scores
+
+    def _rank(self, probes: Integers, fitted: Fitted | None, stage: str) -> Workflow[Floats]:
+        """A probe is never found if it failed, or if its person's reference did."""
+        enrolled = self._found[self._protocol.references]
+        references = self._pick(self._protocol.references[enrolled])
+        people = self._protocol.person[probes]
+        columns = (np.cumsum(enrolled) - 1)[people]
+        ranks = np.full(len(probes), np.inf)
+        findable = np.flatnonzero(self._found[probes] & enrolled[people])
+        step = max(1, RANK_BLOCK // len(enrolled))
+        for start in range(0, len(findable), step):
+            yield Progress(stage, start, len(findable))
+            block = findable[start : start + step]
+            samples = self._pick(probes[block])
+            scores = scoring.score(self._engine, self._matcher, samples, references, fitted)
+            ranks[block] = metrics.ranks(scores, columns[block])
+        return ranks
+
+    def _pick(self, photos: Integers) -> list[Sample]:
+        return [self._samples[photo] for photo in photos.tolist()]

@@ -1,0 +1,28 @@
+"""The PLS ensembles that ship with Canthus, one for each kind of template."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from canthus.matchers.pls import Ensemble, Training
+from canthus_resources import FOLDER
+
+FILE = FOLDER / "pls.npz"
+# Chosen on LFW View 1 by tests/benchmarks/pls_choice.py.
+SHIPPED_TRAINING = Training(models=300, pairs=100, components=2)
+
+
+@cache
+def shipped_ensemble(kind: str) -> Ensemble | None:
+    """None for any other template kind: another network's numbers mean other things."""
+    with np.load(FILE) as stored:
+        if kind not in stored:
+            return None
+        return Ensemble(weights=stored[kind][:, :-1], offsets=stored[kind][:, -1])
+
+
+def save_ensembles(file: Path, ensembles: dict[str, Ensemble]) -> None:
+    """By template kind, a row for each model: its weights, and then its offset."""
+    rows = {kind: np.column_stack([e.weights, e.offsets]) for kind, e in ensembles.items()}
+    np.savez(file, allow_pickle=False, **rows)

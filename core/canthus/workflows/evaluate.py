@@ -1,0 +1,89 @@
+"""Measure matchers on labelled photos: a folder of people, or a pair list."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from canthus.engine import Engine
+from canthus.errors import InputError
+from canthus.evaluation.pair_list import read_pair_list
+from canthus.evaluation.plan import Plan
+from canthus.evaluation.protocol import Protocol, labelled_protocol
+from canthus.evaluation.results import Evaluation, Failure, MatcherResult
+from canthus.evaluation.trial import Trial
+from canthus.media.entries import list_entries
+from canthus.media.entry import Entry
+from canthus.media.photo import IMAGE_SUFFIXES
+from canthus.progress import Progress, Workflow
+from canthus.workflows.observe_photos import Observation, observe_photos
+
+Observed = tuple[Protocol, list[Observation], list[Failure]]
+
+
+def evaluate(engine: Engine, plan: Plan) -> Workflow[Evaluation]:
+    """Each photo is read and described once, whatever the number of matchers."""
+    yield Progress("Listing the photos")
+    if os.path.isdir(plan.source):  # noqa: PTH112 (Path.is_dir raises for a name that is too long)
+        protocol, observations, left_out = yield from _observe_folder(engine, plan)
+    else:
+        protocol, left_out = read_pair_list(plan.source, plan.photos), []
+        observations = yield from observe_photos(engine, protocol.photos, plan.face)
+    failures = [
+        Failure(file, "unreadable" if each.problem else "no_face", each.problem or "No face found.")
+        for file, each in zip(protocol.photos, observations)
+        if each.sample is None
+    ]
+    if len(failures) == len(observations):
+        raise InputError(
+            f"None of the {len(failures):,} photos could be compared. "
+            f"The first is {failures[0].file}: {failures[0].message}"
+        )
+    samples = [each.sample for each in observations]
+    results = []
+    for matcher in plan.matchers:
+        results.append((yield from Trial(engine, matcher, protocol, samples).run()))
+    remarks = (*engine.problems, *_remarks(plan, observations, results))
+    failures += left_out
+    return Evaluation(plan, protocol, tuple(results), tuple(failures), engine.kinds, remarks)
+
+
+def _observe_folder(engine: Engine, plan: Plan) -> Workflow[Observed]:
+    """Labels are as `enroll` takes them. Pairs are drawn once it is known which files count."""
+    if plan.photos:
+        raise InputError(f"{plan.source} holds its own photos. A photo folder goes with a list.")
+    entries = list_entries([plan.source])
+    left_out = [Failure(each.path, "left_out", each.problem) for each in entries if each.problem]
+    entries = [each for each in entries if not each.problem]
+    # A folder that cannot give pairs is refused before the long part.
+    _pair_up([each for each in entries if each.path.suffix.lower() in ("", *IMAGE_SUFFIXES)])
+    observations = yield from observe_photos(engine, [each.path for each in entries], plan.face)
+    kept: list[Entry] = []
+    originals: dict[tuple[str, str], Path] = {}
+    for entry, observation in zip(entries, observations):
+        file = entry.path
+        original = originals.setdefault((entry.subject, observation.sha256), file)
+        if observation.problem and file.suffix.lower() not in IMAGE_SUFFIXES:
+            left_out.append(Failure(file, "left_out", observation.problem))
+        elif observation.sha256 and original != file:  # it would match itself, and flatter
+            left_out.append(Failure(file, "left_out", f"It is a copy of {original.name}."))
+        else:
+            kept.append(entry)
+    protocol = _pair_up(kept)
+    by_file = {entry.path: observation for entry, observation in zip(entries, observations)}
+    return protocol, [by_file[file] for file in protocol.photos], left_out
+
+
+def _pair_up(entries: Sequence[Entry]) -> Protocol:
+    return labelled_protocol([each.path for each in entries], [each.subject for each in entries])
+
+
+def _remarks(
+    plan: Plan, observations: Sequence[Observation], results: Sequence[MatcherResult]
+) -> Iterable[str]:
+    if unreadable := sum(each.problem is not None for each in observations):
+        yield f"Unreadable photos, counted as errors: {unreadable:,}."
+    if crowded := sum(each.faces > 1 for each in observations):
+        which = "central" if plan.face == "centre" else "largest"
+        yield f"Photos with several faces, where the {which} one was used: {crowded:,}."
+    if refitted := [result.matcher for result in results if result.refitted]:
+        yield f"Refitted on each fold's training pairs: {', '.join(refitted)}."

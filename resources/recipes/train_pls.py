@@ -1,0 +1,45 @@
+"""Train the shipped PLS ensembles on LFW View 1, one for each descriptor network.
+
+python resources/recipes/train_pls.py LFW/pairsDevTrain.txt MODELS
+
+MODELS is a folder with the optional models. Run this again whenever a descriptor changes.
+"""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+
+from canthus.engine import Engine
+from canthus.evaluation.pair_list import read_pair_list
+from canthus.evaluation.pls_settings import train_on
+from canthus.evaluation.protocol import Protocol
+from canthus.matchers.shipped_pls import FILE, SHIPPED_TRAINING, save_ensembles
+from canthus.progress import finish
+from canthus.workflows.observe_photos import Observation, observe_photos, stack_templates
+
+DESCRIPTORS = ("deep", "sface")
+
+
+def train(engine: Engine, protocol: Protocol, observations: Sequence[Observation]) -> None:
+    ensembles = {}
+    for name in DESCRIPTORS:
+        describer = engine.describers[name]
+        templates = stack_templates(observations, describer)
+        ensembles[describer.kind] = train_on(protocol, templates, SHIPPED_TRAINING)
+    save_ensembles(FILE, ensembles)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("pairs", type=Path)
+    parser.add_argument("models", type=Path)
+    arguments = parser.parse_args()
+    engine = Engine(arguments.models)
+    if missing := set(DESCRIPTORS) - set(engine.describers):
+        parser.error(f"{arguments.models} lacks {', '.join(missing)}")
+    protocol = read_pair_list(arguments.pairs)
+    train(engine, protocol, finish(observe_photos(engine, protocol.photos, "centre")))
+
+
+if __name__ == "__main__":
+    main()
