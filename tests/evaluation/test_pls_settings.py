@@ -49,5 +49,5 @@ def test_training_skips_failed_photos_and_carries_over_to_another_set():
 
 def test_nothing_to_train_on_is_said():
     protocol, templates = people(0)
-    with pytest.raises(InputError, match="training pairs"):
+    with pytest.raises(InputError, match="leaves none"):
         pls_settings.train_on(protocol, templates * np.nan, TRAINING)

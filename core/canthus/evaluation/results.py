@@ -78,7 +78,7 @@ class Evaluation:
     protocol: Protocol
     results: tuple[MatcherResult, ...]
     failures: tuple[Failure, ...]
-    versions: tuple[str, ...]  # the kinds of template that were compared
+    versions: dict[str, str]  # by matcher: its models, and the kinds of template it compared
     remarks: tuple[str, ...]  # what the run chose on the user's behalf
 
     def count(self, status: str) -> int:
@@ -127,7 +127,7 @@ class Evaluation:
             different_pairs=int(np.sum(~protocol.same)),
             folds=protocol.fold_count,
             refitted=result.refitted,
-            versions=" ".join(self.versions),
+            versions=self.versions[result.matcher],
         )
 
 

@@ -10,7 +10,8 @@ from canthus.evaluation import metrics
 from canthus.evaluation.protocol import Protocol
 from canthus.evaluation.results import MatcherResult
 from canthus.matchers import scoring
-from canthus.matchers.scoring import Fitted, Sample
+from canthus.matchers.matcher import Matcher
+from canthus.matchers.sample import Sample
 from canthus.progress import Progress, Workflow
 
 PAIR_BLOCK = 4096
@@ -53,7 +54,7 @@ class Trial:
             ranks.append((yield from self._rank(probes, fitted, stage)))
         return np.array(scores), np.concatenate(ranks)
 
-    def _score_pairs(self, fitted: Fitted | None, stage: str) -> Workflow[Floats]:
+    def _score_pairs(self, fitted: Matcher | None, stage: str) -> Workflow[Floats]:
         pairs = self._protocol.pairs
         scores = np.full(len(pairs), np.nan)
         comparable = np.flatnonzero(np.all(self._found[pairs], axis=1))
@@ -64,7 +65,7 @@ class Trial:
             scores[block] = scoring.score_pairs(self._engine, self._matcher, a, b, fitted)
         return scores
 
-    def _rank(self, probes: Integers, fitted: Fitted | None, stage: str) -> Workflow[Floats]:
+    def _rank(self, probes: Integers, fitted: Matcher | None, stage: str) -> Workflow[Floats]:
         """A probe is never found if it failed, or if its person's reference did."""
         enrolled = self._found[self._protocol.references]
         references = self._pick(self._protocol.references[enrolled])

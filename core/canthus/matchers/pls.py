@@ -5,6 +5,7 @@ Partial Least Squares Models", 2017.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -40,6 +41,11 @@ class Ensemble:
     weights: Floats  # (models, D)
     offsets: Floats  # (models,)
 
+    @cached_property
+    def _mean(self) -> tuple[Floats, float]:
+        """The mean of linear responses is the response of the mean model."""
+        return self.weights.mean(0), float(self.offsets.mean())
+
     def responses(self, a: Floats, b: Floats) -> Floats:
         """(N, models) for the N pairs of rows of two (N, D) arrays."""
         return disparity(a, b) @ self.weights.T + self.offsets
@@ -55,18 +61,19 @@ class Ensemble:
 
     def score_pairs(self, a: Floats, b: Floats) -> Floats:
         """(N,): the mean response, which still ranks where the vote is unanimous."""
-        return np.asarray(disparity(a, b) @ self.weights.mean(0) + self.offsets.mean())
+        weights, offset = self._mean
+        return disparity(a, b) @ weights + offset
 
     def score(self, probes: Floats, references: Floats) -> Floats:
         """(N, M) mean responses of (N, D) against (M, D), at the cost of a single model."""
-        weights = self.weights.mean(0)
+        weights, offset = self._mean
         scores = np.empty((len(probes), len(references)), np.float32)
         step = BLOCK // len(weights)
         for start in range(0, len(references), step):
             block = references[start : start + step]
             for row, probe in zip(scores, probes):
                 row[start : start + step] = disparity(probe, block) @ weights
-        scores += self.offsets.mean()
+        scores += offset
         return scores
 
 

@@ -11,6 +11,7 @@ from canthus.evaluation.plan import Plan
 from canthus.evaluation.protocol import Protocol, labelled_protocol
 from canthus.evaluation.results import Evaluation, Failure, MatcherResult
 from canthus.evaluation.trial import Trial
+from canthus.matchers.matcher import build_matcher
 from canthus.media.entries import list_entries
 from canthus.media.entry import Entry
 from canthus.media.photo import IMAGE_SUFFIXES
@@ -23,6 +24,7 @@ Observed = tuple[Protocol, list[Observation], list[Failure]]
 def evaluate(engine: Engine, plan: Plan) -> Workflow[Evaluation]:
     """Each photo is read and described once, whatever the number of matchers."""
     yield Progress("Listing the photos")
+    matchers = {name: build_matcher(name, engine.named_kinds) for name in plan.matchers}
     if os.path.isdir(plan.source):  # noqa: PTH112 (Path.is_dir raises for a name that is too long)
         protocol, observations, left_out = yield from _observe_folder(engine, plan)
     else:
@@ -42,9 +44,11 @@ def evaluate(engine: Engine, plan: Plan) -> Workflow[Evaluation]:
     results = []
     for matcher in plan.matchers:
         results.append((yield from Trial(engine, matcher, protocol, samples).run()))
-    remarks = (*engine.problems, *_remarks(plan, observations, results))
+    versions = {name: " ".join([each.name, *each.kinds]) for name, each in matchers.items()}
+    models = f"Models: {', '.join(each.name for each in matchers.values())}."
+    remarks = (models, *engine.problems, *_remarks(plan, observations, results))
     failures += left_out
-    return Evaluation(plan, protocol, tuple(results), tuple(failures), engine.kinds, remarks)
+    return Evaluation(plan, protocol, tuple(results), tuple(failures), versions, remarks)
 
 
 def _observe_folder(engine: Engine, plan: Plan) -> Workflow[Observed]:

@@ -13,7 +13,8 @@ from canthus.engine import Engine
 from canthus.errors import InputError
 from canthus.face.choice import FaceChoice, choose_face
 from canthus.matchers.describer import Describer
-from canthus.matchers.scoring import Sample, observe
+from canthus.matchers.sample import Sample
+from canthus.matchers.scoring import observe
 from canthus.media.photo import read_photo
 from canthus.progress import Progress, Workflow
 from canthus.workers.tasks import Task, run_tasks
