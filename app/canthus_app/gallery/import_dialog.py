@@ -4,22 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QLineEdit, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from canthus.face.choice import FaceChoice
 from canthus.gallery.records import Subject
 from canthus.media import table
 from canthus.media.entries import list_entries
 from canthus.media.entry import Entry
-from canthus_app.gallery.change_dialog import form
+from canthus_app.gallery.prompt import Prompt, form
 from canthus_app.gallery.tables import RowTable, TextModel
 from canthus_app.jobs import Job
-from canthus_app.theme import MARGIN
 from canthus_app.widgets.controls import column, holder, row
-from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.progress import JobProgress
-from canthus_app.widgets.text import ElidedLabel, Label, counted
+from canthus_app.widgets.text import ElidedLabel, counted
 
 FACE_CHOICES: dict[str, FaceChoice] = {
     "Wait in the review queue": None,
@@ -51,13 +49,11 @@ def short_path(path: Path | str) -> str:
     return str(Path(*Path(path).parts[-2:]))
 
 
-class ImportDialog(QDialog):
+class ImportDialog(Prompt):
     planned = Signal(Plan)
 
     def __init__(self, parent: QWidget, paths: Sequence[Path], subject: Subject | None) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Import")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Import these files?", "Import")
         self.resize(720, 580)
         self._paths, self._subject = paths, subject
         self._entries: list[Entry] = []
@@ -66,19 +62,14 @@ class ImportDialog(QDialog):
         self.table = RowTable("Files to import", self.model)
         self.table.setColumnWidth(0, 270)
         self.table.setColumnWidth(1, 170)
-        self.summary, self.notice = ElidedLabel(role="muted"), Notice()
+        self.summary = ElidedLabel(role="muted")
         self.naming = _combo("Subjects", ("As the folders, files or manifest say", "All are of"))
         self.label = QLineEdit(placeholderText="A name or a reference", accessibleName="Label")
         self.source = QLineEdit(placeholderText="Who or what supplied them")
         self.faces = _combo("Several faces", tuple(FACE_CHOICES))
         self.dates = _combo("Order of day and month", tuple(DATE_ORDERS))
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        self.proceed = buttons.addButton("Import", QDialogButtonBox.ButtonRole.AcceptRole)
-        self.proceed.setDefault(True)
         self._job = Job(self)
-        self._lay_out(buttons)
-        buttons.accepted.connect(self._take)
-        buttons.rejected.connect(self.reject)
+        self._lay_out()
         self._job.failed.connect(self.notice.error)
         self.naming.currentIndexChanged.connect(self._name)
         self.dates.currentIndexChanged.connect(self._preview)
@@ -86,26 +77,22 @@ class ImportDialog(QDialog):
             edit.textChanged.connect(self._preview)
         self._name()
 
-    def _lay_out(self, buttons: QDialogButtonBox) -> None:
-        whose: QWidget = holder(row(self.naming, self.label))
+    def _lay_out(self) -> None:
         if self._subject:
-            whose.hide()
-            whose.setParent(self)
-            whose = ElidedLabel(f"{self._subject.label}  ·  {self._subject.id}")
+            self.naming.setItemText(0, f"{self._subject.label}  ·  {self._subject.id}")
+            self.naming.setEnabled(False)
+            self.naming.setMinimumWidth(1)
         options = form(
-            ("Subject", whose),
+            ("Subject", holder(row(self.naming, self.label))),
             ("&Source", self.source),
             ("Several &faces", self.faces),
             ("&Dates like 3/4/2024", self.dates),
         )
         has_manifest = any(path.suffix.lower() in table.SUFFIXES for path in self._paths)
         options.setRowVisible(self.dates, has_manifest)
-        heading = row(Label("Import", "heading"), self.summary)
-        heading.setStretch(1, 1)
-        footer = row(JobProgress(self._job, "Listing the files…"), buttons)
-        layout = column(heading, self.table, options, self.notice, footer, spacing=MARGIN)
-        layout.setContentsMargins(20, 16, 20, 16)
-        self.setLayout(layout)
+        progress = JobProgress(self._job, "Listing the files…")
+        self.body.addLayout(column(self.summary, progress, self.table), 1)
+        self.body.addLayout(options)
         self.source.setFocus()
 
     def _name(self) -> None:
@@ -135,7 +122,7 @@ class ImportDialog(QDialog):
         self.summary.setText(preview.summary)
         self.proceed.setEnabled(complete and bool(preview.entries))
 
-    def _take(self) -> None:
+    def go_on(self) -> None:
         self.accept()
         self.planned.emit(Plan(self._entries, FACE_CHOICES[self.faces.currentText()]))
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from canthus.gallery.gallery import Gallery
 from canthus.media.entry import Entry
-from canthus.progress import Workflow
+from canthus.progress import Progress, Workflow
 from canthus.workflows.enrol import Enrolled, Row, enrol
 from canthus_app.gallery.import_dialog import Plan
 from canthus_app.jobs import Job
@@ -75,4 +75,4 @@ class Importing(QObject):
                 if isinstance(progress, Enrolled):
                     account.rows += progress.rows
                     account.done = before + progress.done
-                yield progress
+                yield Progress(progress.message, progress.done, progress.total)  # without names

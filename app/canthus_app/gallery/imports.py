@@ -58,7 +58,7 @@ class ImportPage(Panel):
         self.menu = menu_of(self, self.sources, "&Import")
         self._more = QPushButton("Import more")
         self._more.setMenu(self.menu)
-        self._save = tool_button(
+        self.save = tool_button(
             action(self, "Save the account as CSV…", self._export, icon="export")
         )
         self.buttons = [button(each.text().replace("&", ""), each.trigger) for each in self.sources]
@@ -77,7 +77,7 @@ class ImportPage(Panel):
         self._stack = QStackedWidget()
         self._stack.addWidget(self._empty)
         self._stack.addWidget(holder(column(row(self.statuses, None), self.table)))
-        self.header.addWidget(self._save)
+        self.header.addWidget(self.save)
         self.header.addWidget(self._more)
         for part in (self.notice, self.outcome, self.progress):
             self.body.addWidget(part)
@@ -157,7 +157,7 @@ class ImportPage(Panel):
         left = 0 if busy else len(self.importing.remaining)
         begun = bool(self._taken or left or busy)
         self._stack.setCurrentIndex(int(begun))
-        for control in (self._save, self._more):
+        for control in (self.save, self._more):
             control.setVisible(begun and not busy)
         for each in self.sources:
             each.setEnabled(writable and not busy)

@@ -11,7 +11,8 @@ from canthus.gallery.records import StoredPhoto
 from canthus.workflows.correct import correct, stored_pixels
 from canthus_app.gallery.card_painting import CardTile
 from canthus_app.gallery.cards import Card
-from canthus_app.gallery.change_dialog import ChangeDialog, form
+from canthus_app.gallery.change_dialog import ChangeDialog
+from canthus_app.gallery.prompt import form
 from canthus_app.gallery.subject_dialog import DateEdit
 from canthus_app.jobs import Job
 from canthus_app.state import AppState

@@ -10,8 +10,9 @@ from canthus.gallery.records import Subject
 from canthus_app.gallery.card_grid import CardGrid
 from canthus_app.gallery.card_painting import CardTile
 from canthus_app.gallery.cards import Card, CardModel
-from canthus_app.gallery.change_dialog import ChangeDialog, form
+from canthus_app.gallery.change_dialog import ChangeDialog
 from canthus_app.gallery.listings import photo_listing
+from canthus_app.gallery.prompt import form
 from canthus_app.state import AppState
 from canthus_app.widgets.controls import row
 from canthus_app.widgets.text import Label

@@ -1,9 +1,9 @@
 """One of the gallery's photos with its landmarks, and what is known about it."""
 
-from canthus.face.quality import Quality, assess
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from canthus.arrays import Pixels
+from canthus.face.quality import Quality, assess
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.records import Origin, StoredPhoto
 from canthus.media.video import clock

@@ -3,21 +3,21 @@
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from canthus.gallery.browse import Query, rows_of, select
 from canthus.gallery.gallery import Gallery
-from canthus_app import theme
 from canthus_app.gallery.cards import Card, CardModel, Listing
 from canthus_app.gallery.listings import subject_listing
+from canthus_app.gallery.prompt import Prompt
+from canthus_app.gallery.subject_filter import find_box
 from canthus_app.gallery.tables import CardList
 from canthus_app.widgets.controls import column
 from canthus_app.widgets.progress import JobProgress
-from canthus_app.widgets.text import ElidedLabel, Label, counted
+from canthus_app.widgets.text import ElidedLabel, counted
 
 
-class SubjectChooser(QDialog):
+class SubjectChooser(Prompt):
     """Lists everyone but the subject with `other_than` as id, and hands `then` the chosen card."""
 
     def __init__(
@@ -28,32 +28,21 @@ class SubjectChooser(QDialog):
         other_than: str,
         then: Callable[[Card], object],
     ) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, title, "Continue")
         self.resize(460, 560)
         self._gallery, self._other_than, self._then = gallery, other_than, then
         self.model = CardModel(self)
-        self.text = QLineEdit(placeholderText="Find a name, an id or a value")
-        self.text.setAccessibleName("Find")
-        self.text.addAction(theme.icon("search"), QLineEdit.ActionPosition.LeadingPosition)
+        self.text = find_box()
         self.list = CardList("Subjects", self.model, 66)
         self._count = ElidedLabel(role="muted")
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        self.proceed = buttons.addButton("Continue", QDialogButtonBox.ButtonRole.AcceptRole)
-        self.proceed.setDefault(True)
         progress = JobProgress(self.model.job, "Reading the subjects…")
-        heading = Label(title, "heading")
-        layout = column(heading, self.text, self.list, progress, self._count, buttons)
-        layout.setContentsMargins(20, 16, 20, 16)
-        self.setLayout(layout)
-        buttons.accepted.connect(self._take)
-        buttons.rejected.connect(self.reject)
-        self.list.doubleClicked.connect(self._take)
+        self.body.addLayout(column(self.text, self.list, progress, self._count))
+        self.text.setFocus()
+        self.list.doubleClicked.connect(self.go_on)
         self.list.selectionModel().currentChanged.connect(self._allow)
         self.text.textChanged.connect(self._find)
         self.model.loaded.connect(self._arrive)
-        self.model.failed.connect(self._count.setText)
+        self.model.failed.connect(self.notice.error)
         self._find("")
 
     def _find(self, text: str) -> None:
@@ -75,7 +64,7 @@ class SubjectChooser(QDialog):
     def _allow(self) -> None:
         self.proceed.setEnabled(self.list.currentIndex().isValid())
 
-    def _take(self) -> None:
+    def go_on(self) -> None:
         if card := self.model.card(self.list.currentIndex().row()):
             self.accept()
             self._then(card)

@@ -13,7 +13,8 @@ from canthus.gallery.editing import edit_subject
 from canthus.gallery.fields import LONGEST_VALUE, fold
 from canthus.gallery.records import Subject
 from canthus.media.dates import parse_date
-from canthus_app.gallery.change_dialog import ChangeDialog, form
+from canthus_app.gallery.change_dialog import ChangeDialog
+from canthus_app.gallery.prompt import form
 from canthus_app.gallery.stored_photo import scrolling
 from canthus_app.state import AppState
 from canthus_app.widgets.controls import action, button, column, holder, row, tool_button

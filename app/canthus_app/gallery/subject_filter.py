@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QLineEdit, QMenu, QPushButton, QWidget
 
 from canthus.gallery.browse import Query, field_values
@@ -20,6 +19,12 @@ from canthus_app.widgets.text import ElidedLabel, plain_caption
 TYPING_PAUSE = 200  # ms
 
 
+def find_box() -> QLineEdit:
+    box = QLineEdit(placeholderText="Find a name, an id or a value", accessibleName="Find")
+    box.addAction(theme.icon("search"), QLineEdit.ActionPosition.LeadingPosition)
+    return box
+
+
 class SubjectFilter(QWidget):
     changed = Signal()
 
@@ -29,10 +34,7 @@ class SubjectFilter(QWidget):
         self.query = Query()
         self._fields: Sequence[str] = ()
         self.conditions: list[Condition] = []
-        self.text = QLineEdit(placeholderText="Find a name, an id or a value")
-        self.text.setAccessibleName("Find")
-        self.text.setClearButtonEnabled(True)
-        self.text.addAction(theme.icon("search"), QLineEdit.ActionPosition.LeadingPosition)
+        self.text = find_box()
         self._pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE)
         self._pause.timeout.connect(self._read)
         self.text.textChanged.connect(lambda: self._pause.start())
@@ -162,7 +164,7 @@ def _menu_button(text: str, icon: str, fill: Callable[[QMenu], None]) -> QPushBu
 
 
 def _tick(menu: QMenu, text: str, ticked: bool, change: Callable[[], object]) -> None:
-    item: QAction = action(menu, text, change)
+    item = action(menu, text, change)
     item.setCheckable(True)
     item.setChecked(ticked)
     menu.addAction(item)

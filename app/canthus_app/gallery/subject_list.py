@@ -42,8 +42,10 @@ class SubjectList(Panel):
         self.table.setSelectionModel(self.grid.selectionModel())
         self.layouts = Segments("Show subjects as", "Thumbnails", "Table")
         self.layouts.setCurrentIndex(int(state.settings.value(_VIEW_SETTING) == "Table"))
-        clear = button("Clear the filter", self.filter.clear)
-        self.no_match = EmptyState("search", "No one fits", "Try fewer words or filters.", clear)
+        self.clear_filter = button("Clear the filter", self.filter.clear)
+        self.no_match = EmptyState(
+            "search", "No one fits", "Try fewer words or filters.", self.clear_filter
+        )
         self._blank = QWidget()
         self._stack = QStackedWidget()
         for page in (self._blank, self.grid, self.table, self.no_match, nobody):

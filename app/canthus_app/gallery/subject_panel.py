@@ -20,7 +20,7 @@ from canthus_app.widgets.empty import EmptyState
 from canthus_app.widgets.facts import Facts
 from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.panel import Panel
-from canthus_app.widgets.text import ElidedLabel, counted
+from canthus_app.widgets.text import ElidedLabel, Label, counted
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,7 @@ class SubjectPanel(Panel):
         self.name = ElidedLabel(role="title")
         self.standing, self.problem = Notice(closable=False), Notice()
         self.fields, self.details = Facts(), PhotoDetails()
+        self._field_facts = holder(column(Label("Fields", "strong"), self.fields, spacing=5))
         self._photo_title = ElidedLabel(role="strong")
         self.photo_tools = row(self._photo_title, spacing=2)
         self.photo_tools.setStretch(0, 1)
@@ -55,7 +56,7 @@ class SubjectPanel(Panel):
         self._picture.addWidget(no_photo)
         content = column(self.name, self.standing)
         content.addWidget(self._picture, 5)
-        content.addWidget(scrolling(self.fields, self._photo_facts), 5)
+        content.addWidget(scrolling(self._field_facts, self._photo_facts), 5)
         self._content = holder(content)
         self._nobody = EmptyState("face", "No one is selected", "Pick someone to see their photos.")
         self._stack = QStackedWidget()
@@ -100,7 +101,7 @@ class SubjectPanel(Panel):
         self.name.setText(subject.label if subject else "")
         self.subtitle.setText(subject.id if subject else "")
         self.fields.state(_facts(subject) if subject else [])
-        self.fields.setVisible(bool(self.fields.shown))
+        self._field_facts.setVisible(bool(self.fields.shown))
         self.standing.warning(_standing(subject, shown.namesakes) if subject and shown else "")
         ids = subject.photo_ids if subject else ()
         self._picture.setCurrentIndex(0 if ids else 1)

@@ -26,7 +26,7 @@ HEADINGS = {
     Column.REVIEW_BY: "Review by",
     Column.LEGAL_HOLD: "Legal hold",
 }
-_WIDTHS: dict[Key, int] = {Column.LABEL: 220, Column.ID: 130, Column.PHOTOS: 72}
+_WIDTHS: dict[Key, int] = {Column.LABEL: 190, Column.ID: 132, Column.PHOTOS: 66}
 _LONGEST = 300  # characters of a value that a cell or its tooltip takes
 
 
@@ -111,7 +111,7 @@ class SubjectTable(RowTable):
     def _arrange(self) -> None:
         keys, about = self._model.keys, self._model.listing.about
         for column, key in enumerate(keys):
-            self.setColumnWidth(column, self._widths.get(key, 120 if isinstance(key, str) else 96))
+            self.setColumnWidth(column, self._widths.get(key, 110 if isinstance(key, str) else 92))
         query = about.query if about else Query()
         order = Qt.SortOrder.DescendingOrder if query.descending else Qt.SortOrder.AscendingOrder
         sorted_by = keys.index(query.sort) if query.sort in keys else -1

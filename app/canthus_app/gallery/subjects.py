@@ -53,9 +53,11 @@ class SubjectsPage(QWidget):
             self, (self.landmarks, self.origin, self.move_photo, None, self.remove_photo), "&Photo"
         )
         self.list.header.insertWidget(2, tool_button(self.add, with_text=True))
-        self.panel.header.addWidget(tool_button(self.edit))
+        self.panel.header.addWidget(tool_button(self.edit, with_text=True))
         self.panel.header.addWidget(more_button(self.subject_menu))
-        self.panel.photo_tools.addWidget(tool_button(self.landmarks))
+        self.edit.setIconText("Edit")
+        self.landmarks.setIconText("Correct")
+        self.panel.photo_tools.addWidget(tool_button(self.landmarks, with_text=True))
         self.panel.photo_tools.addWidget(more_button(self.photo_menu))
         parts = (self.list, 2), (self.panel, 1)
         self.setLayout(column(workspace.splitter("subjects", Qt.Orientation.Horizontal, *parts)))

@@ -84,8 +84,12 @@ class Upkeep(QObject):
             FILTER,
             options=QFileDialog.Option.DontConfirmOverwrite,
         )
-        if name:
-            path = Path(name)
+        path = Path(name)
+        if name and path.exists():
+            self._notice.error(
+                f"{path.name} exists, so the backup was not restored. Give a new name."
+            )
+        elif name:
             self._start(
                 "The restore",
                 lambda: restore(Path(backup), path),

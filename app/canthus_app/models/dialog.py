@@ -29,7 +29,7 @@ class ModelsDialog(QDialog):
     def __init__(self, state: AppState, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.setWindowTitle("Models")
-        self.resize(680, 520)
+        self.resize(700, 440)
         self._state, self._folder = state, models_folder()
         self._usable: set[str] | None = None
         self._closing = False

@@ -30,9 +30,8 @@ class ModelRow(QFrame):
         top.setStretch(1, 1)
         layout = column(top, spacing=3)
         layout.setContentsMargins(MARGIN, 10, MARGIN, MARGIN)
-        licence = f"Licence: {model.licence}."
-        if published := model.published:
-            licence += f" {published.licence_summary}\nIts text and the model: {published.page}"
+        published = model.published
+        licence = published.licence_summary if published else f"Licence: {model.licence}"
         self.licence, self.problem = Label(licence, "caption"), Label(model.message, "error")
         for label in (self.licence, self.problem):
             label.setWordWrap(True)

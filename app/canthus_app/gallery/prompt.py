@@ -1,0 +1,47 @@
+"""The frame of every dialog here: a heading, a body, a place for errors, and two buttons."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QWidget
+
+from canthus_app.theme import GAP, MARGIN
+from canthus_app.widgets.controls import column, holder
+from canthus_app.widgets.notice import Notice
+from canthus_app.widgets.text import Label
+
+
+class Prompt(QDialog):
+    """Fill `body`, then `open`. It is deleted once closed, with whatever it showed."""
+
+    def __init__(self, parent: QWidget, title: str, verb: str, *, lasting: bool = False) -> None:
+        """`lasting`: going on cannot be taken back, so the Enter key cancels."""
+        super().__init__(parent)
+        self.setAccessibleName(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setMinimumWidth(460)
+        self.body = column(spacing=MARGIN)
+        self.inputs, self.notice = holder(self.body), Notice(closable=False)
+        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.proceed = self.buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
+        self.cancel = self.buttons.button(QDialogButtonBox.StandardButton.Cancel)
+        self.proceed.setProperty("lasting", lasting)
+        self.proceed.setAutoDefault(not lasting)
+        self.cancel.setAutoDefault(lasting)
+        self.buttons.accepted.connect(self.go_on)
+        self.buttons.rejected.connect(self.reject)
+        layout = column(Label(title, "heading"), self.inputs, self.notice, self.buttons)
+        layout.setSpacing(MARGIN)
+        layout.setStretch(1, 1)
+        layout.setContentsMargins(20, 16, 20, 16)
+        self.setLayout(layout)
+        (self.cancel if lasting else self.proceed).setDefault(True)
+
+    def go_on(self) -> None:
+        raise NotImplementedError
+
+
+def form(*lines: tuple[str, QWidget]) -> QFormLayout:
+    layout = QFormLayout(horizontalSpacing=MARGIN, verticalSpacing=GAP)
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for caption, control in lines:
+        layout.addRow(caption, control)
+    return layout

@@ -1,0 +1,155 @@
+import threading
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QLabel
+
+from canthus.gallery.adding import add_subject
+from canthus.gallery.gallery import Gallery
+from canthus_app.gallery.card_grid import CardGrid
+from canthus_app.gallery.cards import PAGE, PAGES_KEPT, Card, CardModel, Listing
+from canthus_app.gallery.tables import CardList
+from canthus_app.jobs import drain
+
+EVERYONE = ["Demo Alder", "Demo Birch", "Demo Cherry"]
+MILLION = 1_000_000
+
+
+def test_a_click_shows_a_subjects_photos_and_what_is_known_of_them(desk):
+    desk.pick("Demo Birch")
+    assert desk.panel.name.text() == "Demo Birch"
+    assert desk.panel.fields.shown == [("Unit", "South")]
+    desk.pick("Demo Alder")
+    desk.click_row(desk.panel.strip, 1)
+    photo = desk.gallery.photo(desk.gallery.find("Demo Alder")[0].photo_ids[1])
+    facts = dict(desk.panel.details.facts.shown)
+    assert (facts["File"], facts["SHA-256"]) == ("smiling.jpg", photo.sha256)
+    assert facts["Quality"].startswith(f"{photo.quality:.2f}")
+    assert desk.panel.details.view.pixels.shape == (450, 360, 3)
+
+
+def test_typing_narrows_the_list_and_an_empty_one_offers_a_way_back(desk):
+    desk.type(desk.list.filter.text, "north CHER")
+    desk.wait(lambda: desk.list.model.rowCount() == 1)
+    assert desk.listed() == ["Demo Cherry"] and desk.panel.name.text() == "Demo Cherry"
+    desk.type(desk.list.filter.text, "nobody")
+    desk.wait(desk.list.no_match.isVisible)
+    assert desk.settle().panel.card is None and not desk.subjects.erase.isEnabled()
+    desk.click(desk.list.clear_filter)
+    assert desk.listed() == EVERYONE
+
+
+def test_a_field_filters_by_its_whole_value(desk):
+    desk.choose(desk.list.filter.filter_button.menu(), "Unit")
+    (condition,) = desk.list.filter.conditions
+    assert [condition.value.itemText(i) for i in range(2)] == ["North", "South"]
+    desk.type(condition.value.lineEdit(), "north")
+    desk.wait(lambda: desk.list.model.rowCount() == 2)
+    assert desk.listed() == ["Demo Alder", "Demo Cherry"]
+    desk.choose(desk.list.filter.filter_button.menu(), "Unit")
+    assert desk.listed() == EVERYONE
+
+
+def test_a_heading_sorts_by_its_field_and_again_reverses(desk):
+    desk.pick("Demo Birch")
+    desk.click(desk.list.layouts, desk.list.layouts.tabRect(1).center())
+    header = desk.list.table.horizontalHeader()
+    unit = QPoint(header.sectionViewportPosition(desk.list.model.keys.index("Unit")) + 20, 10)
+    desk.click(header.viewport(), unit)
+    assert desk.listed() == ["Demo Alder", "Demo Cherry", "Demo Birch"]
+    desk.click(header.viewport(), unit)
+    assert desk.listed()[0] == "Demo Birch"
+    assert desk.panel.name.text() == "Demo Birch"
+
+
+def test_namesakes_bear_their_ids_and_are_pointed_out(desk):
+    first, second = desk.gallery.find("Demo Birch")[0], add_subject(desk.gallery, "Demo Birch", {})
+    desk.state.gallery_changed.emit()
+    desk.pick("Demo Birch")
+    assert [desk.list.model.card(i).detail for i in (1, 3)] == [first.id, second.id]
+    assert "1 other subject has this label" in desk.panel.standing.text()
+
+
+def test_markup_in_a_label_or_field_stays_text(desk):
+    markup = "<img src=x><b>A & B</b>"
+    add_subject(desk.gallery, markup, {markup: markup})
+    desk.state.gallery_changed.emit()
+    desk.pick(markup)
+    desk.choose(desk.subjects.subject_menu, "Edit…")
+    labels = [each for each in desk.workspace.findChildren(QLabel) if markup in each.text()]
+    assert labels and {each.textFormat() for each in labels} == {Qt.TextFormat.PlainText}
+    tip = desk.list.model.index(3, 0).data(Qt.ItemDataRole.ToolTipRole)
+    assert "&lt;img src=x&gt;" in tip and "<img" not in tip
+    desk.dialog().reject()
+
+
+def test_a_second_instance_can_browse_and_back_up_but_change_nothing(bare_desk, people_file):
+    with Gallery.open(people_file):
+        desk = bare_desk.open(people_file)
+        assert desk.listed() == EVERYONE
+        menus = desk.subjects.subject_menu, desk.subjects.photo_menu, desk.workspace.imports.menu
+        items = [item for menu in menus for item in menu.actions() if not item.isSeparator()]
+        assert [item for item in items if item.isEnabled()] == [desk.subjects.export]
+        assert desk.workspace.upkeep.back_up.isEnabled() and not desk.subjects.add.isEnabled()
+        desk.workspace.receive_files([people_file.with_name("new.jpg")])
+        assert desk.dialog() is None and "read-only" in desk.workspace.notice.text()
+
+
+def test_no_page_reads_the_gallery_on_the_windows_thread(desk, monkeypatch):
+    threads, reading = set(), Gallery.reading
+    monkeypatch.setattr(
+        Gallery, "reading", lambda self: threads.add(threading.current_thread()) or reading(self)
+    )
+    desk.pick("Demo Cherry")
+    for page in ("Import", "Review queue", "Duplicates", "Subjects"):
+        desk.turn_to(page)
+    desk.state.gallery_changed.emit()
+    desk.choose(desk.subjects.photo_menu, "Move to another subject…")
+    desk.dialog().reject()
+    assert threads and threading.main_thread() not in threads
+
+
+@pytest.mark.parametrize("view_of", [lambda m: CardGrid("", m, 100), lambda m: CardList("", m)])
+def test_a_million_cards_cost_only_the_pages_in_sight(qtbot, wait, view_of):
+    read = []
+
+    def cards(keys):
+        read.extend(keys.tolist())
+        return [Card(key, str(key), "", (QImage(),)) for key in keys]
+
+    model = CardModel(None)
+    view = view_of(model)
+    qtbot.addWidget(view, before_close_func=lambda _: drain())
+    view.show()
+    model.load(lambda: Listing(np.arange(MILLION), cards))
+    wait(model.rowCount)
+    qtbot.keyClick(view, Qt.Key.Key_End)
+    assert view.currentIndex().row() == MILLION - 1
+    assert view.viewport().rect().contains(view.visualRect(view.currentIndex()).center())
+    wait(lambda: model.card(MILLION - 1))
+    assert len(read) <= 4 * PAGE
+
+    for page in range(1, PAGES_KEPT + 1):
+        wait(lambda: model.card(page * PAGE))  # noqa: B023
+    assert model.card(0) is None
+
+
+def test_the_keys_move_through_the_grid_in_reading_order(desk):
+    grid, keys = desk.list.grid, Qt.Key
+    desk.qtbot.keyClick(grid, keys.Key_Right)
+    assert desk.settle().panel.name.text() == "Demo Birch"
+    desk.qtbot.keyClick(grid, keys.Key_End, Qt.KeyboardModifier.ShiftModifier)
+    assert desk.list.chosen().tolist() == [1, 2]
+    assert desk.settle().subjects.merge.isEnabled() and not desk.subjects.erase.isEnabled()
+    desk.qtbot.keyClick(grid, keys.Key_Home)
+    assert desk.list.chosen().tolist() == [0]
+
+
+def test_every_page_fits_a_small_screen(window, wait, people_file):
+    window.state.open_gallery(people_file)
+    window.header.tabs.setCurrentIndex(1)
+    wait(lambda: window.tabs[1].workspace and window.tabs[1].workspace.subjects.panel.card)
+    least = window.minimumSizeHint()
+    assert least.width() <= 1366 and least.height() <= 700
