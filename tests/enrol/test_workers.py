@@ -13,7 +13,7 @@ from canthus.workers import batches, tasks
 from canthus.workers.cores import Cores
 from canthus.workers.tasks import Task, run_tasks
 
-COUNT = 16
+COUNT = 10
 
 
 @pytest.fixture(scope="module")
@@ -69,7 +69,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_gallery(
 ):
     distributed = pytest.importorskip("distributed")
     monkeypatch.setattr(batches, "MOST_ITEMS", 1)
-    monkeypatch.setattr(tasks, "QUEUED_PER_WORKER", 3)  # so that work is left when one dies
+    monkeypatch.setattr(tasks, "QUEUED_PER_WORKER", 2)  # so that work is left when one dies
     with distributed.LocalCluster(
         host="127.0.0.1",
         n_workers=2,

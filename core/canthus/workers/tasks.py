@@ -15,7 +15,7 @@ from canthus.workers.pool import Pool, Result
 
 Context = TypeVar("Context")
 
-TASKS_PER_PROCESS = 50  # fewer do not repay starting one
+TASKS_PER_PROCESS = 75  # fewer do not repay starting one
 QUEUED_PER_WORKER = 64  # enough to keep it busy while the caller commits
 MEMORY_PER_WORKER = 300_000_000  # for the tasks under way; one more may exceed it
 PATIENCE = 0.1  # seconds until the caller has its next chance to report or cancel
