@@ -5,8 +5,8 @@ from functools import cache
 from pathlib import Path
 from string import Template
 
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
+from PySide6.QtCore import QObject, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette
 from PySide6.QtWidgets import QApplication
 
 from canthus_resources import FOLDER
@@ -14,6 +14,7 @@ from canthus_resources import FOLDER
 ICONS = FOLDER / "icons"
 GAP = 8  # between related controls
 MARGIN = 12  # inside a panel
+TOOL_ICON = QSize(18, 18)
 TYPEFACE = "Inter"  # where installed; otherwise the system's own
 SCHEMES = ("system", "light", "dark")
 
@@ -129,7 +130,13 @@ def colours() -> Colours:
 
 def icon(name: str) -> QIcon:
     """A line icon from the resources, in a grey that reads on both light and dark."""
-    return QIcon(str(ICONS / f"{name}.svg"))
+    result = QIcon(str(ICONS / f"{name}.svg"))
+    faded = result.pixmap(TOOL_ICON)  # Qt would only turn it grey, which it already is
+    with QPainter(faded) as painter:
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationIn)
+        painter.fillRect(faded.rect(), QColor(0, 0, 0, 90))
+    result.addPixmap(faded, QIcon.Mode.Disabled)
+    return result
 
 
 def font(scale: float = 1.0, *, strong: bool = False) -> QFont:

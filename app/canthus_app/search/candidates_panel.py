@@ -1,8 +1,8 @@
 """The result of the search, or why there is none yet."""
 
-from canthus.workflows.search import SearchResult
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
+from canthus.workflows.search import SearchResult
 from canthus_app import gallery_files
 from canthus_app.search.candidate_list import CandidateList
 from canthus_app.search.options import Options
@@ -13,9 +13,6 @@ from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.panel import Panel
 from canthus_app.widgets.progress import JobProgress
 from canthus_app.widgets.text import Label, counted
-
-LEADS = "A lead to examine, never an identification."
-NO_LEAD = "Finding no one excludes no one."
 
 
 class CandidatesPanel(Panel):
@@ -57,8 +54,9 @@ class CandidatesPanel(Panel):
         self.reason.clear()
 
     def _show_listing(self) -> None:
-        listing = self._search.listing
-        self.notice.warning("\n".join(listing.result.notes) if listing else "")
+        listing, reason = self._search.listing, self._search.settings.override
+        overridden = [f"Searched although unsuitable. Your reason: {reason}"] if reason else []
+        self.notice.warning("\n".join([*overridden, *listing.result.notes]) if listing else "")
         self.subtitle.clear()
         self._say_why_empty()
         self._pages.setCurrentWidget(self._page_for(listing.result) if listing else self.empty)
@@ -74,7 +72,12 @@ class CandidatesPanel(Panel):
         self.subtitle.setText(f"{counted(result.searched, 'person', 'people')} searched")
         found = f"{counted(above, 'candidate')} above the threshold"
         self.verdict.setText(found if above else "No candidate")
-        self._meaning.setText(LEADS if above else NO_LEAD)
+        self._meaning.setText(result.message)
+        if result.threshold is None:
+            self.verdict.setText("No threshold")
+            self._meaning.setText(
+                "Too few people were searched to set one, so nobody is put forward."
+            )
         return self._listed
 
     def _say_why_empty(self) -> None:

@@ -10,10 +10,27 @@ from canthus_app.search.wording import signed
 from canthus_app.theme import colours
 from canthus_app.widgets.canvas import ARROWS, Canvas
 
+BAR_WIDTH = 3.1  # lines, with its figures
+
 
 def reading(plane: Plane, row: int, column: int) -> str:
     value = signed(plane.values[row, column], 4)
     return f"x {signed(plane.x[column])}, y {signed(plane.y[row])}: {value}"
+
+
+class ColourBar(Canvas):
+    """The scale that several heat maps share, as high as `beside` draws its plane."""
+
+    def __init__(self, beside: "HeatMap") -> None:
+        super().__init__("Colour scale", on_ground=False)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setFixedWidth(round(BAR_WIDTH * self.fontMetrics().height()))
+        self._beside = beside
+
+    def draw(self, painter: QPainter) -> None:
+        if self._beside.plane:
+            bar = QRectF(2, self._beside.y() - self.y(), 8, self._beside.place().height())
+            drawing.draw_colour_bar(painter, bar, self._beside.levels, colours())
 
 
 class HeatMap(Canvas):
@@ -21,13 +38,13 @@ class HeatMap(Canvas):
 
     pointed = Signal(str)  # empty when the cursor leaves
 
-    def __init__(self, name: str, *, axes: bool = False, bar: bool = False) -> None:
-        super().__init__(name)
+    def __init__(self, name: str, *, axes: bool = False) -> None:
+        super().__init__(name, on_ground=False)
         self.setMouseTracking(True)
         self.setMinimumSize(60, 30)
         self.plane: Plane | None = None
         self.levels: Levels = (0, 1)
-        self._axes, self._bar = axes, bar
+        self._axes = axes  # and a colour bar of its own
         self._cursor: tuple[int, int] | None = None
 
     def set_plane(self, plane: Plane | None, levels: Levels | None = None) -> None:
@@ -38,16 +55,11 @@ class HeatMap(Canvas):
     def place(self) -> QRectF:
         """Where the plane is drawn."""
         assert self.plane
-        line = self.fontMetrics().height()
-        area = QRectF(self.rect()).adjusted(
-            1.8 * line * self._axes, 0, -3.1 * line * self._bar, -1.2 * line * self._axes
-        )
+        line = self.fontMetrics().height() if self._axes else 0
+        area = QRectF(self.rect()).adjusted(1.8 * line, 0, -BAR_WIDTH * line, -1.2 * line)
         place = drawing.place_of(self.plane, area)
         place.moveTopLeft(area.topLeft())
         return place
-
-    def ground(self) -> str:
-        return colours().panel
 
     def draw(self, painter: QPainter) -> None:
         if not self.plane:
@@ -56,7 +68,6 @@ class HeatMap(Canvas):
         drawing.draw_plane(painter, place, self.plane, self.levels)
         if self._axes:
             drawing.draw_axes(painter, place, self.plane, colours())
-        if self._bar:
             bar = QRectF(place.right() + 6, place.top(), 8, place.height())
             drawing.draw_colour_bar(painter, bar, self.levels, colours())
         if self._cursor:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QBoxLayout, QGridLayout, QWidget
 
 from canthus.correlation.plane import Plane
 from canthus.workflows.correlate import Inspection
-from canthus_app.search.heat_map import HeatMap
+from canthus_app.search.heat_map import ColourBar, HeatMap
 from canthus_app.search.pose_table import PoseTable
 from canthus_app.search.profiles import Profiles
 from canthus_app.search.surface import Surface
@@ -37,13 +37,17 @@ class Page(QWidget):
 class PlanePage(Page):
     def __init__(self) -> None:
         super().__init__()
-        self.heat_map = HeatMap("Correlation plane", axes=True, bar=True)
+        self.heat_map = HeatMap("Correlation plane", axes=True)
         self.heat_map.setToolTip("Solid square: the mask. Dashed square: the sidelobe window.")
         self.surface, self.profiles = Surface(), Profiles()
+        others = column(spacing=6)
+        others.addWidget(self.surface, 3)
+        others.addLayout(
+            captioned("Profiles, in pixels from the peak", self.profiles, Key("x", "y")), 2
+        )
         layout = row()
-        layout.addLayout(captioned("Plane, mask and sidelobe window", self.heat_map), 9)
-        layout.addLayout(captioned("Surface (drag to turn)", self.surface), 7)
-        layout.addLayout(captioned("Profiles", self.profiles, Key("x", "y")), 7)
+        layout.addLayout(captioned("Plane, with the mask and sidelobe window", self.heat_map), 1)
+        layout.addLayout(others, 1)
         self.setLayout(layout)
         self.heat_map.pointed.connect(self.pointed)
         self.profiles.pointed.connect(self.pointed)
@@ -69,14 +73,15 @@ class FourWayPage(Page):
             (("periocular", "probe"), (1, 2, 1, 1)),
         ):
             name = f"{REGIONS[key[0]]} against {'itself' if key[1] == 'self' else 'the probe'}"
-            psr, view = Label(role="strong"), HeatMap(name, bar=key == ("face", "probe"))
+            psr, view = Label(role="strong"), HeatMap(name)
             view.pointed.connect(self.pointed)
             cell = captioned(name, view)
             cell.insertWidget(1, psr)
             cell.setSpacing(1)
             grid.addLayout(cell, *span)
             self.maps[key] = psr, view
-        for index, share in enumerate((10, 13, 10)):
+        grid.addWidget(ColourBar(self.maps["face", "probe"][1]), 0, 3, 2, 1)
+        for index, share in enumerate((10, 10, 9)):
             grid.setColumnStretch(index, share)
 
     def display(self, inspection: Inspection | None) -> None:
@@ -87,6 +92,7 @@ class FourWayPage(Page):
             plane = planes.get(key)
             view.set_plane(plane, inspection.four_way_levels if inspection else None)
             psr.setText(f"PSR {plane.psr:.1f}" if plane else "")
+        self.update()
 
 
 class Picture(Canvas):
@@ -147,6 +153,6 @@ class DistributionPage(Page):
         self._mark.setData([psr, psr], [0, np.max(both)])
         same, different = (f"{1000 * share:,.0f}" for share in measured.shares_reaching(psr))
         self.meaning.setText(
-            f"{same} in 1,000 pairs of one person reach this PSR, and {different} in 1,000 pairs "
-            f"of different people. {measured.source}"
+            f"About {same} in 1,000 pairs of one person reach this PSR, and {different} in 1,000 "
+            f"of different people ({measured.source}). The last bar also holds all higher values."
         )

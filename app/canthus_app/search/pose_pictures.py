@@ -12,7 +12,7 @@ from canthus.synthesis.model import FaceModel
 from canthus.synthesis.render import MAX_PITCH, MAX_YAW, render
 from canthus.synthesis.stamp import stamp
 from canthus.synthesis.window import WINDOWS, Region, Window
-from canthus_app.widgets.pictures import shade
+from canthus_app.widgets.pictures import filled, oversampling, reduced, shade
 
 Look: TypeAlias = Literal["face", "periocular", "walsh", "depth"]
 
@@ -44,30 +44,42 @@ class PosePainter:
         return np.linspace(-MAX_YAW, MAX_YAW, 7 if self.region == "face" else 5)
 
     def view(self, yaw: float, pitch: float, width: int, height: int) -> Pixels:
-        """One view, as large as fits in that size."""
         return stamp(self._picture(yaw, pitch, width, height))
 
     def sheet(self, width: int, height: int) -> Pixels:
         """Every yaw at every pitch, in equal cells."""
-        cell = width // len(self.yaws) - GUTTER, height // len(PITCHES) - GUTTER
-        cells = np.array([[self._picture(y, p, *cell) for y in self.yaws] for p in PITCHES])
-        rows, columns, high, wide, _ = cells.shape
-        sheet = np.full((rows, columns, high + GUTTER, wide + GUTTER, 3), self.ground, np.uint8)
-        sheet[:, :, GUTTER // 2 : -GUTTER // 2, GUTTER // 2 : -GUTTER // 2] = cells
-        return stamp(np.hstack(list(np.hstack(list(sheet)))))
+        cell = width // len(self.yaws), height // len(PITCHES)
+        sheet = np.vstack(
+            [
+                np.hstack([self._picture(yaw, pitch, *cell) for yaw in self.yaws])
+                for pitch in PITCHES
+            ]
+        )
+        corner = sheet[:, : 2 * width // 3]  # the word grows with what it is stamped on
+        corner[:] = stamp(corner)
+        return sheet
 
     def _picture(self, yaw: float, pitch: float, width: int, height: int) -> Pixels:
+        """The view in the middle of a picture of that size."""
         window = _FRAMES[self.region]
-        zoom = min(width / window.width, height / window.height)
-        size = max(int(zoom * window.width), 8), max(int(zoom * window.height), 8)
-        view = render(self.model, yaw, pitch, window, size)
-        pixels = view.pixels
-        if self.look == "walsh":
-            pixels = walsh_picture(pixels)
-        elif self.look == "depth":
-            nearness = np.interp(np.nan_to_num(view.depth), (_NEAREST, _FARTHEST), (1, 0))
-            pixels = shade(nearness)
-        cover = cv2.GaussianBlur(np.isfinite(view.depth).astype(np.float32), (3, 3), 0.7)
-        ground = np.full_like(pixels, self.ground)
-        cover = np.maximum(2 * cover - 1, 0)  # a soft edge that stays within the face
-        return np.asarray(cv2.blendLinear(pixels, ground, cover, 1 - cover), np.uint8)
+        zoom = min((width - 2 * GUTTER) / window.width, (height - 2 * GUTTER) / window.height)
+        wide, high = int(zoom * window.width), int(zoom * window.height)
+        fine = oversampling(wide, high)
+        view = render(self.model, yaw, pitch, window, (fine * wide, fine * high))
+        pixels = walsh_picture(view.pixels) if self.look == "walsh" else view.pixels
+        if self.look == "depth":
+            pixels = _relief(view.depth, fine * zoom * window.eye_distance)
+        face = np.isfinite(view.depth).view(np.uint8)
+        pixels = np.asarray(cv2.copyTo(pixels, face, filled(fine * wide, fine * high, self.ground)))
+        picture = filled(width, height, self.ground)
+        left, top = (width - wide) // 2, (height - high) // 2
+        picture[top : top + high, left : left + wide] = reduced(pixels, wide, high)
+        return picture
+
+
+def _relief(depth: Floats, eye_distance: float) -> Pixels:
+    """Nearer is yellower, and a light from the upper left brings out the shape."""
+    down, across = np.gradient(depth)
+    light = 0.85 + 0.15 * np.tanh(np.nan_to_num(down + across) * -eye_distance)
+    nearness = (_FARTHEST - np.nan_to_num(depth)) / (_FARTHEST - _NEAREST)
+    return (shade(nearness) * light[..., None]).astype(np.uint8)

@@ -15,12 +15,9 @@ _CENTRED = Qt.AlignmentFlag.AlignCenter
 
 class PoseTable(Canvas):
     def __init__(self) -> None:
-        super().__init__("PSR by pose")
+        super().__init__("PSR by pose", on_ground=False)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.by_pose: PsrByPose | None = None
-
-    def ground(self) -> str:
-        return colours().panel
 
     def draw(self, painter: QPainter) -> None:
         if not (by_pose := self.by_pose):

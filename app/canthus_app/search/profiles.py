@@ -4,9 +4,11 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Signal
 from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QSizePolicy
 
 from canthus.correlation.plane import MASK_RADIUS, WINDOW_RADIUS, Plane
 from canthus_app.search.heat_map import reading
+from canthus_app.search.wording import signed
 from canthus_app.widgets.plot import Plot
 
 _BAND = QColor(122, 133, 151, 34)  # the mask lies within the window, so it shows darker
@@ -16,8 +18,10 @@ class Profiles(Plot):
     pointed = Signal(str)
 
     def __init__(self) -> None:
-        super().__init__("Pixels from the peak")
+        super().__init__()
         self.setAccessibleName("Profiles through the peak")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.showGrid(x=False)
         self._plane: Plane | None = None
         for radius in (WINDOW_RADIUS + 0.5, MASK_RADIUS + 0.5):
             band = pg.LinearRegionItem(
@@ -37,6 +41,7 @@ class Profiles(Plot):
             self.along, plane.profiles, (plane.x, plane.y), plane.shift
         ):
             curve.setData(steps, np.roll(values, -shift))
+        self.getAxis("left").setTicks([[(0, "0"), (plane.peak, signed(plane.peak, 2))]])
 
     def _point(self, position: QPointF) -> None:
         if plane := self._plane:

@@ -31,7 +31,7 @@ class SearchWorkspace(Workspace):
         self.undo_stack = self.probe_panel.editor.undo_stack
         down, across = Qt.Orientation.Vertical, Qt.Orientation.Horizontal
         middle = self.splitter(
-            "search-middle", down, (self.poses_panel, 2), (self.correlation_panel, 3)
+            "search-middle", down, (self.poses_panel, 38), (self.correlation_panel, 62)
         )
         right = self.splitter(
             "search-right", down, (self.candidates_panel, 3), (self.reference_panel, 2)

@@ -1,4 +1,4 @@
-"""A widget that paints its own picture on a rounded ground."""
+"""A widget that paints its own picture, usually on a rounded ground."""
 
 from PySide6.QtCore import QEvent, QPoint, QRectF, Qt
 from PySide6.QtGui import QColor, QFocusEvent, QPainter, QPainterPath, QPaintEvent, QPen
@@ -18,8 +18,9 @@ _BY_KEYBOARD = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason
 class Canvas(QWidget):
     """Subclasses implement `draw`. It takes the keyboard, and shows a ring when tabbed to."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, *, on_ground: bool = True) -> None:
         super().__init__()
+        self._on_ground = on_ground
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -28,9 +29,6 @@ class Canvas(QWidget):
 
     def draw(self, painter: QPainter) -> None:
         raise NotImplementedError
-
-    def ground(self) -> str:
-        return colours().well
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QFocusEvent):
@@ -43,12 +41,14 @@ class Canvas(QWidget):
         corners = QPainterPath()
         corners.addRect(QRectF(self.rect()))
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(self.ground()))
+            if self._on_ground:
+                painter.fillRect(self.rect(), QColor(colours().well))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.save()
             self.draw(painter)
             painter.restore()
-            painter.fillPath(corners - outline, QColor(colours().panel))
+            if self._on_ground:
+                painter.fillPath(corners - outline, QColor(colours().panel))
             if self._ringed:
                 painter.setPen(QPen(QColor(colours().accent), 2))
                 painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 5, 5)

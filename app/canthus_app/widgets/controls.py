@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TypeVar
 
-from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -55,7 +55,7 @@ def action(
 def tool_button(does: QAction, *, with_text: bool = False) -> QToolButton:
     result = QToolButton()
     result.setDefaultAction(does)
-    result.setIconSize(QSize(18, 18))
+    result.setIconSize(theme.TOOL_ICON)
     result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if with_text:
         result.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)

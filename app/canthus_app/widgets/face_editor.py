@@ -72,6 +72,9 @@ class FaceEditor(QWidget):
         self.view = FaceView()
         self.view.editable = True
         self.hint = Label(role="caption", wrap=True)
+        # Two lines always, so that the photo never moves between the two clicks on the eyes.
+        self.hint.setMinimumHeight(2 * self.hint.fontMetrics().lineSpacing() + 2)
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.notice = Notice()
         self._make_actions()
         tools = row(
@@ -160,7 +163,9 @@ class FaceEditor(QWidget):
             self.hint.setText(f"{len(self._pins)} pinned. Right-click a pin to free it.")
         else:
             which = f"Face {self.marking.index + 1} of {count}. " if count > 1 else ""
-            self.hint.setText(f"{which}Drag a landmark to correct it.")
+            self.hint.setText(
+                f"{which}Drag a landmark to pin it, and the others are refitted. Scroll to zoom."
+            )
 
     def _commit(self, text: str, marking: Marking) -> None:
         self.undo_stack.push(_Step(text, self._show, self.marking, marking))

@@ -3,12 +3,13 @@
 import math
 
 import cv2
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 
 from canthus.arrays import Pixels
 from canthus_app.widgets.canvas import ARROWS, Canvas
-from canthus_app.widgets.pictures import to_image
+from canthus_app.widgets.pictures import nearest_within, reduced, to_image
 
 MAX_ZOOM = 64.0
 TRUE_PIXELS = 8.0  # from this zoom on, pixels show as squares
@@ -40,8 +41,14 @@ class PhotoView(Canvas):
 
     def show_area(self, area: QRectF) -> None:
         """Fill the view with that part of the photo."""
-        self._framed, self._centre = area, area.center()
+        self._framed = area
         self.zoom = min(self._zoom_to_fit(area), MAX_ZOOM)
+        bounds = self._bounds()
+        # The centre may stray from the photo's only as far as the photo still fills the view.
+        slack = (bounds.size() - self.size().toSizeF() / self.zoom).expandedTo(QSizeF(0, 0))
+        allowed = QRectF(QPointF(), slack)
+        allowed.moveCenter(bounds.center())
+        self._centre = nearest_within(area.center(), allowed)
         self.update()
 
     def to_view(self, point: QPointF) -> QPointF:
@@ -107,11 +114,7 @@ class PhotoView(Canvas):
         self._pan(self.to_view(fixed) - about)
 
     def _pan(self, step: QPointF) -> None:
-        centre, bounds = self._centre + step / self.zoom, self._bounds()
-        self._centre = QPointF(
-            min(max(centre.x(), bounds.left()), bounds.right()),
-            min(max(centre.y(), bounds.top()), bounds.bottom()),
-        )
+        self._centre = nearest_within(self._centre + step / self.zoom, self._bounds())
         self._framed = None
         self.update()
 
@@ -123,5 +126,5 @@ def _reduce(pixels: Pixels, factor: int) -> Pixels:
     size = max(width // factor, 1), max(height // factor, 1)
     # Averaging every pixel of a very large photo would stall the window: average 2 x 2 samples.
     if factor > 2:
-        pixels = cv2.resize(pixels, (2 * size[0], 2 * size[1]))  # type: ignore[assignment]
-    return cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)  # type: ignore[return-value]
+        pixels = np.asarray(cv2.resize(pixels, (2 * size[0], 2 * size[1])))
+    return reduced(pixels, *size)

@@ -2,7 +2,7 @@
 
 import cv2
 import numpy as np
-from PySide6.QtCore import QRectF, QSizeF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 
 from canthus.arrays import Floats, Pixels
@@ -24,6 +24,19 @@ def shade(shares: Floats) -> Pixels:
     return np.asarray(_VIRIDIS.reshape(256, 3)[steps, ::-1], np.uint8)
 
 
+def filled(width: int, height: int, colour: tuple[int, int, int]) -> Pixels:
+    return np.tile(np.array(colour, np.uint8), (1, width, 1)).repeat(height, 0)
+
+
+def oversampling(width: int, height: int) -> int:
+    """A small picture is drawn this many times as fine and then reduced, for smooth edges."""
+    return 2 if width * height < 250 * 250 else 1
+
+
+def reduced(pixels: Pixels, width: int, height: int) -> Pixels:
+    return np.asarray(cv2.resize(pixels, (width, height), interpolation=cv2.INTER_AREA), np.uint8)
+
+
 def rgb(colour: str) -> tuple[int, int, int]:
     value = QColor(colour)
     return value.red(), value.green(), value.blue()
@@ -34,6 +47,13 @@ def fitted(size: QSizeF, area: QRectF) -> QRectF:
     place = QRectF(area.topLeft(), size.scaled(area.size(), Qt.AspectRatioMode.KeepAspectRatio))
     place.moveCenter(area.center())
     return place
+
+
+def nearest_within(point: QPointF, area: QRectF) -> QPointF:
+    return QPointF(
+        min(max(point.x(), area.left()), area.right()),
+        min(max(point.y(), area.top()), area.bottom()),
+    )
 
 
 def draw_rounded(painter: QPainter, image: QImage, area: QRectF, radius: float = 4) -> None:

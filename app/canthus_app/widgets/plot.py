@@ -1,5 +1,6 @@
 """A pyqtgraph plot in the application's colours."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import pyqtgraph as pg
@@ -11,12 +12,13 @@ from canthus_app.theme import colours, font, theme
 
 
 class Key(QWidget):
-    """Names the first series in one line, for a plot too small to hold a legend."""
+    """Names the series in one line, by default the first ones, where it covers no curve."""
 
     DASH, SPACE = 12, 5
 
-    def __init__(self, *names: str) -> None:
+    def __init__(self, *names: str, series: Sequence[int] = ()) -> None:
         super().__init__()
+        self._series = series or range(len(names))
         self.setFont(font(0.92))
         metrics, extra = self.fontMetrics(), self.DASH + 3 * self.SPACE
         self._widths = {name: metrics.horizontalAdvance(name) + extra for name in names}
@@ -25,8 +27,8 @@ class Key(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         left, middle = 1, self.height() // 2
         with QPainter(self) as painter:
-            for colour, (name, width) in zip(colours().series, self._widths.items()):
-                painter.setPen(QPen(QColor(colour), 2))
+            for series, (name, width) in zip(self._series, self._widths.items()):
+                painter.setPen(QPen(QColor(colours().series[series]), 2))
                 painter.drawLine(QLineF(left, middle, left + self.DASH, middle))
                 painter.setPen(QColor(colours().muted))
                 place = QRectF(left + self.DASH + self.SPACE, 0, width, self.height())

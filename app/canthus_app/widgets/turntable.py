@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from canthus.arrays import Pixels
 from canthus_app.jobs import Job
 from canthus_app.widgets.canvas import ARROWS, Canvas
-from canthus_app.widgets.pictures import fitted, to_image
+from canthus_app.widgets.pictures import fitted, nearest_within, to_image
 
 # yaw and pitch in degrees, and the width and height to fit into -> the picture
 Artist: TypeAlias = Callable[[float, float, int, int], Pixels]
@@ -47,10 +47,7 @@ class Turntable(Canvas):
         self._redraw()
 
     def turn_to(self, angles: QPointF) -> None:
-        self.angles = QPointF(
-            min(max(angles.x(), self._limits.left()), self._limits.right()),
-            min(max(angles.y(), self._limits.top()), self._limits.bottom()),
-        )
+        self.angles = nearest_within(angles, self._limits)
         self._redraw()
         self.turned.emit()
 
