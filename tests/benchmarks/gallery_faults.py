@@ -85,7 +85,8 @@ class Trials:
                 found = contents(gallery)
         except GalleryError:
             return "BAD"
-        allowed = zip(("old", "new"), self.states[reported:])
+        finished = reported == len(self.states) - 1
+        allowed = zip(("new",) if finished else ("old", "new"), self.states[reported:])
         return next((name for name, state in allowed if state == found), "BAD")
 
     def kills(self, count, random):
@@ -171,7 +172,7 @@ class Trials:
                     refused = True
             verdict = self.verdict(reported)
             ballast.unlink()
-            yield refused, "BAD" if verdict != "old" else "old" if refused else "new"
+            yield refused, verdict if verdict == ("old" if refused else "new") else "BAD"
 
 
 def _work(path, change, reports):

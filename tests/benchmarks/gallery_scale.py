@@ -26,7 +26,7 @@ from canthus.gallery.gallery import Gallery
 from canthus.gallery.records import Claim
 from synthetic_gallery import made_up, unit_vectors
 
-KINDS = {"a-1": 128, "b-1": 128, "c-1": 128, "d-1": 128, "spartans-1": 450}
+KINDS = {"a-1": 128, "b-1": 128, "c-1": 128, "d-1": 128, "spartans-1": 512}
 BATCH = 5000
 REPEATS = 15
 SHORTLIST = 200

@@ -40,5 +40,5 @@ def test_two_people_of_a_group_photo_are_no_duplicates(gallery):
 def test_a_gallery_of_look_alikes_raises_the_bar(tmp_path):
     family = [leaning(made_up(f"n{i}"), made_up("ancestor"), 1.1) for i in range(40)]
     with Gallery.create(tmp_path / "g.h5") as gallery:
-        add_photos(gallery, [*family, leaning(made_up("twin"), family[0], 4)])
+        add_photos(gallery, [*family, leaning(made_up("twin"), family[0], 5)])
         assert found(gallery) == [("same_person", "n0", "twin")]

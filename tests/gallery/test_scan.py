@@ -83,7 +83,9 @@ def test_a_search_can_be_limited_by_whole_values(gallery):
         (Query(held=True), "Bob"),
     ],
 )
-def test_filtering_and_sorting(gallery, who, query, labels):
+@pytest.mark.parametrize("most_copied", [0, 10])
+def test_filtering_and_sorting(gallery, who, query, labels, most_copied, monkeypatch):
+    monkeypatch.setattr("canthus.gallery.browse.MOST_COPIED", most_copied)
     select(gallery, query)
     add_photos(gallery, [made_up("Ábe", Note="\udcff"), undecided("Ed")])
     editing.edit_subject(gallery, replace(who("Bob"), review_by=date(2999, 1, 1), legal_hold=True))

@@ -24,6 +24,7 @@ from canthus.gallery.records import Subject
 from canthus.storage.table import blocks
 
 PAGE = 256
+MOST_COPIED = 50_000  # NumPy holds up every thread while it copies strings, though not to sort
 
 
 class Column(Enum):
@@ -56,11 +57,18 @@ def select(gallery: Gallery, query: Query) -> Integers:
         for word in fold(query.text).split():
             chosen &= _containing(_texts(gallery, "words", _words), word)
         rows = np.flatnonzero(chosen)
-        keys = _sort_keys(gallery, query.sort, rows)
-    order = np.argsort(keys, stable=True)[:: -1 if query.descending else 1]
-    if keys.dtype.kind in "ST":
-        order = order[np.argsort(np.strings.str_len(keys)[order] == 0, stable=True)]
-    return rows[order]
+        step = -1 if query.descending else 1
+        if query.sort is None or query.sort is Column.ID:
+            return rows[::step]
+        keys = _sort_keys(gallery, query.sort)
+        if len(rows) <= MOST_COPIED:
+            rows = rows[np.argsort(keys[rows], stable=True)][::step]
+        else:
+            order = np.argsort(keys, stable=True)
+            rows = order[chosen[order]][::step]
+        if keys.dtype.kind in "ST":
+            rows = rows[np.argsort((keys == keys.dtype.type())[rows], stable=True)]
+        return rows
 
 
 def rows_of(gallery: Gallery, label_or_id: str) -> Integers:
@@ -108,14 +116,12 @@ def _containing(texts: NDArray[Any], part: str) -> Booleans:
     return np.strings.find(texts, np.array(_storable(part), texts.dtype)) >= 0
 
 
-def _sort_keys(gallery: Gallery, sort: Column | str | None, rows: Integers) -> NDArray[Any]:
-    if sort is None or sort is Column.ID:
-        return rows
+def _sort_keys(gallery: Gallery, sort: Column | str) -> NDArray[Any]:
     if isinstance(sort, str):
-        return _field(gallery, sort, _natural)[rows]
+        return _field(gallery, sort, _natural)
     if sort is Column.LABEL:
-        return _texts(gallery, sort, lambda _, text: _natural(text["label"]))[rows]
-    return _stored(gallery, sort.value)[rows]
+        return _texts(gallery, sort, lambda _, text: _natural(text["label"]))
+    return _stored(gallery, sort.value)
 
 
 _NUMBER = re.compile("0*([0-9]+)")

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from canthus.arrays import Floats, Integers
 from canthus.storage.table import Column, Table
 
+CODES_CHUNK = 1 << 18  # bytes; large, since a first search reads all the codes from the disk
+
 
 def quantise(vectors: Floats) -> tuple[NDArray[np.int8], Floats]:
     """(n, d) -> codes (n, d) and scales (n,), which are never zero: vector = scale * codes."""
@@ -23,7 +25,7 @@ class Shelf:
         self.size = size
         self.vectors: Table[tuple[Any]]
         self.vectors = Table(root, f"{self.name}/vectors", [("vector", "<f4", (size,))], tuple)
-        self.codes = Column(root, f"{self.name}/codes", ("i1", (size,)))
+        self.codes = Column(root, f"{self.name}/codes", ("i1", (size,)), CODES_CHUNK)
         self.scales = Column(root, f"{self.name}/scales", "<f4")  # zero where a row has none
 
     @property

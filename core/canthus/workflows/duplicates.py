@@ -21,8 +21,8 @@ PREFERRED = ("sface", "deep")  # descriptors, the most accurate first
 BLOCK = 2048  # photos compared at a time, with as many others
 SAMPLE = 1000  # photos whose pairs show how alike this gallery's strangers are
 FEWEST_STRANGERS = 100  # pairs that it takes to show that
-LEAST_SIMILARITY = 0.5
-MARGIN = 1.0  # standard deviations, since look-alikes are commoner than a normal curve says
+LEAST_SIMILARITY = 0.45
+MARGIN = 0.5  # standard deviations, since look-alikes are commoner than a normal curve says
 
 Pair: TypeAlias = tuple[float, int, int]  # a similarity and two photos' rows
 
