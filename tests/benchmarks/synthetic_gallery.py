@@ -47,4 +47,5 @@ def contents(gallery):
 def undecided(label, take=0):
     """A photo for the review queue."""
     new = made_up(label, take)
-    return replace(new, finding=Undecided("2 faces.", (new.finding.face,) * 2, b"thumbnail"))
+    reason = f"{new.origin.name} shows 2 faces."
+    return replace(new, finding=Undecided(reason, (new.finding.face,) * 2, b"thumbnail"))

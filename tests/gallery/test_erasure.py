@@ -76,8 +76,8 @@ def in_review(gallery, subject):
 
 def misfiled(gallery, subject):
     """Someone else's photo came from their folder, and has been moved."""
-    (outcome,) = add_photos(gallery, [made_up(NAME, 8)])
-    editing.move_photo(gallery, outcome.photo_id, gallery.find("Bob")[0].id)
+    for outcome in add_photos(gallery, [made_up(NAME, 8), undecided(NAME, 9)]):
+        editing.move_photo(gallery, outcome.photo_id, gallery.find("Bob")[0].id)
     return renamed(gallery, gallery.subject(subject.id))
 
 

@@ -93,6 +93,11 @@ def test_filtering_and_sorting(gallery, who, query, labels, most_copied, monkeyp
     assert [s.label for s in subjects_at(gallery, select(gallery, query))] == labels.split()
 
 
+def test_only_a_whole_id_is_a_filter(gallery, who):
+    assert select(gallery, Query(who("Bob").id)).tolist() == [1]
+    assert select(gallery, Query(who("Bob").id[:5])).tolist() == []
+
+
 def test_a_page_shows_who_has_gone_since(gallery, who):
     rows = select(gallery, Query())
     erasure.erase(gallery, who("Bob").id)

@@ -38,7 +38,7 @@ def add_verbs(verbs: Commands) -> None:
 
 def add_selection(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--filter", default="", metavar="WORDS", help="each must occur in the label, id or a field"
+        "--filter", default="", metavar="WORDS", help="an id, or parts of labels and fields"
     )
     parser.add_argument(
         "--where",

@@ -19,7 +19,7 @@ from canthus.errors import InputError
 from canthus.gallery import subjects
 from canthus.gallery.fields import SEPARATOR, enclosed, fold
 from canthus.gallery.gallery import Gallery
-from canthus.gallery.layout import Layout, State, subject_id
+from canthus.gallery.layout import Layout, State
 from canthus.gallery.records import Subject
 from canthus.storage.table import blocks
 
@@ -37,7 +37,7 @@ class Column(Enum):
 
 @dataclass(frozen=True)
 class Query:
-    text: str = ""  # each word must occur in the label, the id or a field, in any letter case
+    text: str = ""  # each word must be the id, or occur in the label or a field in any letter case
     where: Mapping[str, str] = field(default_factory=dict)  # fields and their whole values
     sort: Column | str | None = None  # a string is a field's name; None is as enrolled
     descending: bool = False
@@ -47,7 +47,7 @@ class Query:
 
 def select(gallery: Gallery, query: Query) -> Integers:
     """The rows of the subjects that fit, in order. Those with no value to sort by come last."""
-    with gallery.reading():
+    with gallery.reading() as layout:
         chosen = matching(gallery, query.where) & (_stored(gallery, "state") == State.ENROLLED)
         if query.held:
             chosen &= _stored(gallery, "legal_hold") > 0
@@ -55,7 +55,10 @@ def select(gallery: Gallery, query: Query) -> Integers:
             days = _stored(gallery, "review_by")
             chosen &= (days != b"") & (days <= date.today().isoformat().encode())
         for word in fold(query.text).split():
-            chosen &= _containing(_texts(gallery, "words", _words), word)
+            if (row := subjects.lookup(layout, word)) is not None:
+                chosen &= np.arange(len(chosen)) == row
+            else:
+                chosen &= _containing(_texts(gallery, "words", _words), word)
         rows = np.flatnonzero(chosen)
         step = -1 if query.descending else 1
         if query.sort is None or query.sort is Column.ID:
@@ -120,7 +123,7 @@ def _sort_keys(gallery: Gallery, sort: Column | str) -> NDArray[Any]:
     if isinstance(sort, str):
         return _field(gallery, sort, _natural)
     if sort is Column.LABEL:
-        return _texts(gallery, sort, lambda _, text: _natural(text["label"]))
+        return _texts(gallery, sort, lambda text: _natural(text["label"]))
     return _stored(gallery, sort.value)
 
 
@@ -134,8 +137,8 @@ def _natural(text: str) -> str:
     return _NUMBER.sub(lambda number: f"{len(number[1]):02}{number[1]}", plain)
 
 
-def _words(identifier: str, text: dict[str, Any]) -> str:
-    return "\n".join([text["label"], identifier, *text["fields"].values()]).casefold()
+def _words(text: dict[str, Any]) -> str:
+    return "\n".join([text["label"], *text["fields"].values()]).casefold()
 
 
 def _field(gallery: Gallery, name: str, form: Callable[[str], str]) -> NDArray[Any]:
@@ -144,7 +147,7 @@ def _field(gallery: Gallery, name: str, form: Callable[[str], str]) -> NDArray[A
         names = ", ".join(known.values()) or "none"
         raise InputError(f"No subject has a field named {name}. The gallery's fields: {names}.")
     name = known[fold(name)]
-    return _texts(gallery, (form, name), lambda _, text: form(text["fields"].get(name, "")))
+    return _texts(gallery, (form, name), lambda text: form(text["fields"].get(name, "")))
 
 
 def _stored(gallery: Gallery, name: str) -> NDArray[Any]:
@@ -158,18 +161,14 @@ def _stored(gallery: Gallery, name: str) -> NDArray[Any]:
 
 
 def _texts(
-    gallery: Gallery, key: Hashable, derive: Callable[[str, dict[str, Any]], str]
+    gallery: Gallery, key: Hashable, derive: Callable[[dict[str, Any]], str]
 ) -> NDArray[Any]:
-    """A string for every subject's row, derived from their id and their stored text."""
+    """A string for every subject's row, derived from their stored text."""
 
     def load(layout: Layout, rows: Integers) -> NDArray[Any]:
-        values = layout.subjects.take(rows)
-        texts = layout.text.take(values["text"].tolist())
+        texts = layout.text.take(layout.subjects.take(rows)["text"].tolist())
         decoded = json.loads(b"[" + b",".join(text or b"null" for text in texts) + b"]")
-        derived = [
-            _storable(derive(subject_id(row, tag), text)) if text else ""
-            for row, tag, text in zip(rows.tolist(), values["tag"].tolist(), decoded)
-        ]
+        derived = [_storable(derive(text)) if text else "" for text in decoded]
         return np.array(derived, np.dtypes.StringDType())
 
     with gallery.reading() as layout:

@@ -64,13 +64,13 @@ def _forget_name(layout: Layout, row: int, label: str) -> None:
     """A photo that moved to someone else still says whose folder it came from."""
     text = photos.text_of(layout, row)
     words = set(re.findall(r"[^\W_]+", fold(f"{label} {text.enrolled_as}"))) or {fold(label)}
-    name, source = (
+    name, source, reason = (
         "" if any(word in fold(value) for word in words) else value
-        for value in (text.origin.name, text.origin.source)
+        for value in (text.origin.name, text.origin.source, text.reason)
     )
     name = name or photos.id_of(layout, row)
     origin = replace(text.origin, name=name, source=source)
-    photos.rewrite(layout, row, replace(text, origin=origin, enrolled_as=""))
+    photos.rewrite(layout, row, replace(text, origin=origin, enrolled_as="", reason=reason))
     layout.log.add("edit photo", photos.id_of(layout, row))
 
 

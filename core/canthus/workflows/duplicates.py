@@ -35,20 +35,19 @@ class Duplicate:
     similarity: float
 
 
-def find_duplicates(gallery: Gallery, kind: str | None = None) -> Workflow[list[Duplicate]]:
+def find_duplicates(gallery: Gallery) -> Workflow[list[Duplicate]]:
     """Compare every photo with every other. Shared photos come first, then the most alike."""
+    yield Progress("Reading templates")
     with gallery.reading():
         summary, owners = gallery.summary(), search.owners(gallery)
-    if summary.photos < 2:
-        return []
-    kind = kind or _best_kind(summary)
-    rows = np.flatnonzero(owners >= 0)
-    parts = []
-    for block in blocks(len(rows), BLOCK):
-        yield Progress("Reading templates", int(block[0]), len(rows))
-        parts.append((rows[block], search.templates(gallery, kind, rows[block])))
-    sample = np.random.default_rng(0).permutation(rows)[:SAMPLE]
-    least = _threshold(search.templates(gallery, kind, sample), owners[sample], len(rows))
+        if summary.photos < 2:
+            return []
+        kind, rows = _best_kind(summary), np.flatnonzero(owners >= 0)
+        parts = [
+            (rows[b], search.templates(gallery, kind, rows[b])) for b in blocks(len(rows), BLOCK)
+        ]
+        sample = np.random.default_rng(0).permutation(rows)[:SAMPLE]
+        least = _threshold(search.templates(gallery, kind, sample), owners[sample], len(rows))
     best: dict[frozenset[int], Pair] = {}
     steps = [(a, b) for a in range(len(parts)) for b in range(a, len(parts))]
     for done, (a, b) in enumerate(steps):
