@@ -1,90 +1,46 @@
-import hashlib
 import json
 import os
 import subprocess
 import sys
-import threading
-from dataclasses import replace
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
 from canthus.errors import InputError
-from canthus.models import catalogue, install
-from canthus.models.catalogue import YUNET, installed, listing
+from canthus.models.catalogue import installed, listing
 from canthus.models.install import copy_in, download
 from canthus.progress import finish
 from canthus_app.cli.main import main
 
-DATA = bytes(range(256)) * 1000
-MODEL = replace(YUNET, bytes=len(DATA), sha256=hashlib.sha256(DATA).hexdigest())
 
-
-class Hub(BaseHTTPRequestHandler):
-    """Redirects to the file, as the hub does, and then answers as the test has set."""
-
-    def do_GET(self):
-        self.server.requests.append((self.path, dict(self.headers)))
-        status, length, body = self.server.answer if self.path == "/file" else (302, 0, b"")
-        self.send_response(status)
-        self.send_header("Location", "/file")
-        self.send_header("Content-Length", str(length))
-        self.end_headers()
-        self.wfile.write(body)
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture
-def hub(monkeypatch):
-    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    with HTTPServer(("127.0.0.1", 0), Hub) as server:
-        server.requests, server.answer = [], (200, len(DATA), DATA)
-        server.url = f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield server
-        server.shutdown()
-
-
-@pytest.fixture
-def published(monkeypatch):
-    """Our bytes stand in for the published ones, which are not part of the project."""
-    for module in (catalogue, install):
-        monkeypatch.setattr(module, "PUBLISHED", (MODEL,))
-    monkeypatch.setattr(catalogue, "YUNET", MODEL)
-
-
-def test_a_download_reports_progress_and_is_then_installed(hub, folder, published):
+def test_a_download_reports_progress_and_is_then_installed(hub, folder, published, data):
     reports = []
-    finish(download(MODEL, folder, hub.url), reports.append)
+    finish(download(published, folder, hub.url), reports.append)
     done = [report.done for report in reports]
-    assert len(done) > 3 and done == sorted(done) and done[-1] == len(DATA)
-    assert installed(folder).detector.read_bytes() == DATA
-    assert hub.requests[0][0] == f"/{MODEL.repository}/resolve/main/{MODEL.file}"
+    assert len(done) > 3 and done == sorted(done) and done[-1] == len(data)
+    assert installed(folder).detector.read_bytes() == data
+    assert hub.requests[0][0] == f"/{published.repository}/resolve/main/{published.file}"
 
 
 @pytest.mark.parametrize(
     ("answer", "cause"),
     [
-        ((403, 0, b""), r"refused it \(HTTP 403\)"),
-        ((200, len(DATA), DATA[:100_000]), "connection was cut"),
-        ((200, len(DATA), DATA[::-1]), "corrupt"),
-        ((200, 14, b"<html>Sign in!"), "has 14 bytes"),
-        ((200, len(DATA) + 1, DATA + b"!"), "larger file"),
+        (lambda data: (403, 0, b""), r"refused it \(HTTP 403\)"),
+        (lambda data: (200, len(data), data[:100_000]), "connection was cut"),
+        (lambda data: (200, len(data), data[::-1]), "corrupt"),
+        (lambda data: (200, 14, b"<html>Sign in!"), "has 14 bytes"),
+        (lambda data: (200, len(data) + 1, data + b"!"), "larger file"),
     ],
     ids=["refused", "cut", "corrupt", "portal", "too long"],
 )
-def test_a_failed_download_says_why_and_leaves_nothing(hub, folder, answer, cause):
-    hub.answer = answer
+def test_a_failed_download_says_why_and_leaves_nothing(hub, folder, answer, cause, published, data):
+    hub.answer = answer(data)
     with pytest.raises(InputError, match=f"YuNet was not installed.*{cause}"):
-        finish(download(MODEL, folder, hub.url))
+        finish(download(published, folder, hub.url))
     assert not folder.exists()
 
 
-def test_a_cancelled_download_leaves_nothing(hub, folder):
-    workflow = download(MODEL, folder, hub.url)
+def test_a_cancelled_download_leaves_nothing(hub, folder, published):
+    workflow = download(published, folder, hub.url)
     assert [next(workflow).done > 0 for _ in range(2)] == [False, True]
     workflow.close()
     assert not folder.exists()
@@ -106,13 +62,13 @@ def test_the_command_sends_no_token_or_telemetry_and_writes_nothing_else(hub, fo
     assert not list(home.iterdir()) and not folder.exists()
 
 
-def test_installing_from_a_folder_listing_and_removing(folder, published, tmp_path, capsys):
+def test_installing_from_a_folder_listing_and_removing(folder, published, tmp_path, capsys, data):
     def statuses(*words):
         assert main(["models", "--json", *map(str, words)]) == 0
         return [json.loads(line)["status"] for line in capsys.readouterr().out.splitlines()]
 
     (tmp_path / "clone").mkdir()
-    (tmp_path / "clone" / MODEL.file).write_bytes(DATA)
+    (tmp_path / "clone" / published.file).write_bytes(data)
     assert statuses() == ["absent"] and not folder.exists()
     assert statuses("install", "--from", tmp_path) == statuses("list") == ["installed"]
     assert statuses("remove", "yunet") == ["removed"]
@@ -120,29 +76,27 @@ def test_installing_from_a_folder_listing_and_removing(folder, published, tmp_pa
     assert main(["models", "remove", "yunet"]) == 1
 
 
-@pytest.mark.parametrize(
-    ("data", "cause"), [(None, "There is no"), (DATA[::-1], "corrupt")], ids=["absent", "corrupt"]
-)
-def test_a_bad_copy_leaves_the_installed_one(folder, tmp_path, data, cause):
+@pytest.mark.parametrize("cause", ["There is no", "corrupt"])
+def test_a_bad_copy_leaves_the_installed_one(folder, tmp_path, cause, published, data):
     folder.mkdir()
-    (folder / MODEL.file).write_bytes(DATA)
+    (folder / published.file).write_bytes(data)
     (source := tmp_path / "stick").mkdir()
-    if data:
-        (source / MODEL.file).write_bytes(data)
+    if cause == "corrupt":
+        (source / published.file).write_bytes(data[::-1])
     with pytest.raises(InputError, match=cause):
-        finish(copy_in(MODEL, source, folder))
-    assert (folder / MODEL.file).read_bytes() == DATA
+        finish(copy_in(published, source, folder))
+    assert (folder / published.file).read_bytes() == data
 
 
-def test_a_model_damaged_on_the_disk_is_not_used(folder, published):
+def test_a_model_damaged_on_the_disk_is_not_used(folder, published, data):
     folder.mkdir()
-    (folder / MODEL.file).write_bytes(DATA[::-1])
+    (folder / published.file).write_bytes(data[::-1])
     (row,) = listing(folder)
     assert (installed(folder).detector, row.status) == (None, "unusable")
     assert "corrupt" in row.message
 
 
-def test_a_models_folder_that_cannot_be_written_is_named(hub, tmp_path):
+def test_a_models_folder_that_cannot_be_written_is_named(hub, tmp_path, published):
     (tmp_path / "file").touch()
     with pytest.raises(InputError, match=r"models folder .* cannot be changed"):
-        finish(download(MODEL, tmp_path / "file" / "models", hub.url))
+        finish(download(published, tmp_path / "file" / "models", hub.url))

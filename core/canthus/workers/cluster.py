@@ -30,7 +30,8 @@ class Cluster:
 
     def __init__(self, engine: Engine, address: str) -> None:
         self._address, self._setup = address, (engine.models, _make_up(engine))
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # failures come as exceptions
+        for name in ("distributed", "distributed.client"):
+            logging.getLogger(name).setLevel(logging.CRITICAL)  # failures come as exceptions
         dask.config.set({"distributed.admin.large-graph-warning-threshold": "2GB"})
         try:
             self._client = distributed.Client(address, set_as_default=False, timeout=TIMEOUT)  # type: ignore[no-untyped-call]
@@ -67,7 +68,7 @@ class Cluster:
 
     def _lost(self, error: BaseException) -> CanthusError:
         return CanthusError(
-            f"The cluster at {self._address} failed ({type(error).__name__}: {error})."
+            f"The cluster at {self._address} failed or went away ({type(error).__name__})."
             " What was reported is kept: run the command again to go on."
         )
 
