@@ -20,6 +20,13 @@ _DISPLAYS = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 
 
 def run(gallery: Path | None, demo: bool) -> int:
+    window = start(gallery, demo)
+    status = QApplication.exec()
+    window.state.shut_down()
+    return status
+
+
+def start(gallery: Path | None, demo: bool) -> Window:
     if sys.platform == "linux" and not any(map(os.environ.get, _DISPLAYS)):
         raise CanthusError("There is no display for the window. `canthus --help` lists commands.")
     application = QApplication(["canthus"])
@@ -38,9 +45,7 @@ def run(gallery: Path | None, demo: bool) -> int:
     elif gallery:
         state.open_gallery(gallery)
     QTimer.singleShot(50, window.warm_up)
-    status = application.exec()
-    state.shut_down()
-    return status
+    return window
 
 
 def _collect_garbage_here(application: QApplication) -> None:

@@ -15,6 +15,7 @@ ICONS = FOLDER / "icons"
 GAP = 8  # between related controls
 MARGIN = 12  # inside a panel
 TOOL_ICON = QSize(18, 18)
+MID_GREY = "#7a8597"  # reads on light and on dark; the icons are drawn in it
 TYPEFACE = "Inter"  # where installed; otherwise the system's own
 SCHEMES = ("system", "light", "dark")
 
@@ -155,7 +156,7 @@ def _palette(c: Colours) -> QPalette:
         (c.text, (role.HighlightedText,)),
         (c.panel, (role.Base, role.ToolTipBase)),
         (c.well, (role.AlternateBase,)),
-        (c.muted, (role.PlaceholderText,)),
+        (MID_GREY, (role.PlaceholderText,)),
         (c.selection, (role.Highlight,)),
         (c.accent, (role.Accent, role.Link)),
         (c.line, (role.Mid,)),

@@ -125,14 +125,13 @@ class Window(QMainWindow):
         state.rebuilding.cancelled.connect(self._offer_to_continue)
 
     def _load(self) -> Workflow[str]:
-        import numpy as np
-
         engine = self.state.engine()
         for tab in self.tabs:
-            yield Progress(tab.title)
             tab.load()
-            if tab is self.tabs[0]:
-                engine.finder.find(np.zeros((64, 64, 3), np.uint8))
+            yield Progress(tab.title)
+        from canthus_app.search.loading import rehearse
+
+        yield from rehearse(engine)
         return " ".join(engine.problems)
 
     def _follow_tab(self) -> None:

@@ -41,12 +41,14 @@ def test_a_new_user_clicks_from_the_empty_window_to_a_plane(window, demo, click,
     assert inspector.inspection.plane.psr == pytest.approx(search.psr[1], rel=1e-3)
 
 
-def test_a_stranger_gives_no_candidate_and_nobody_is_put_forward(searched, demo, wait):
+def test_a_stranger_gives_no_candidate_and_nobody_is_put_forward(searched, demo, qtbot, wait):
     searched.receive_files([demo.probes["stranger"].path])
     wait(lambda: searched.search.probe.photo.name == "stranger.jpg" and searched.search.listing)
     assert searched.candidates_panel.verdict.text() == "No candidate"
     assert names(searched) and searched.candidates_panel.list.candidates.above == 0
     assert searched.search.selected is None and searched.correlation_panel.inspection is None
+    qtbot.keyClick(searched.candidates_panel.list, Qt.Key.Key_Down)
+    assert searched.search.selected == 0
 
 
 def test_a_late_result_never_replaces_a_newer_probes(workspace, demo, monkeypatch, wait):

@@ -12,7 +12,7 @@ from PySide6.QtCore import (
     QSize,
     Qt,
 )
-from PySide6.QtGui import QColor, QFont, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QKeyEvent, QPainter, QPen
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from canthus_app.search.loading import Row
@@ -86,8 +86,8 @@ class _RowPainter(QStyledItemDelegate):
             top = whole.top() if before else whole.bottom() - after
             self._draw_threshold(painter, QRectF(whole.left(), top, whole.width(), before or after))
         selected = option.state & QStyle.StateFlag.State_Selected
-        focused = option.state & QStyle.StateFlag.State_HasFocus
-        if selected or focused or option.state & QStyle.StateFlag.State_MouseOver:
+        focused = selected and option.state & QStyle.StateFlag.State_HasFocus
+        if selected or option.state & QStyle.StateFlag.State_MouseOver:
             painter.setPen(QColor(colours().accent) if focused else Qt.PenStyle.NoPen)
             painter.setBrush(QColor(colours().selection if selected else colours().well))
             painter.drawRoundedRect(area.adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
@@ -152,6 +152,16 @@ class CandidateList(QListView):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.selectionModel().selectionChanged.connect(self._tell)
         search.selection_changed.connect(self._follow)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if (
+            event.key() == Qt.Key.Key_Down
+            and self._search.selected is None
+            and self.candidates.rows
+        ):
+            self._search.select(0)  # Qt would step past it, to the second row
+        else:
+            super().keyPressEvent(event)
 
     def _tell(self) -> None:
         self._search.select(next((index.row() for index in self.selectedIndexes()), None))

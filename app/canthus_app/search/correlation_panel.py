@@ -40,7 +40,7 @@ class CorrelationPanel(Panel):
         self.controls.changed.connect(self._inspect)
         search.reference_changed.connect(self._follow_reference)
         self.job.failed.connect(self._fail)
-        self.job.cancelled.connect(lambda: self._display(None))
+        self.job.cancelled.connect(self._stop)
         self.plane_page.surface.job.failed.connect(self.notice.error)
         self._follow_reference()
 
@@ -49,15 +49,17 @@ class CorrelationPanel(Panel):
         menu.addActions([self.export_picture, self.export_numbers])
         self._export.setMenu(menu)
         self._export.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.header.addWidget(JobProgress(self.job, "Correlating…"), 3)
         self.header.addWidget(self.tabs)
         self.header.addWidget(self._export)
         for page in self._pages:
             self._shown.addWidget(page)
             page.pointed.connect(self._read_out)
-        figures = row(self.psr, self.terms, self.readout, spacing=6)
+        progress = JobProgress(self.job, "Correlating…")
+        progress.setFixedWidth(220)
+        figures = row(self.psr, self.terms, self.readout, progress, spacing=6)
         figures.setStretch(1, 1)
-        filled = column(self.controls, self._shown, figures)
+        figures.addStrut(progress.sizeHint().height())
+        filled = column(self.controls, self._shown, figures, spacing=6)
         filled.setStretch(1, 1)
         advice = "Select a candidate to see how their photo correlates with the probe."
         self._stack.addWidget(EmptyState("peak", "Nobody is selected", advice))
@@ -88,8 +90,14 @@ class CorrelationPanel(Panel):
             control.setEnabled(inspection is not None)
         self.psr.setText(f"PSR {inspection.plane.psr:.1f}" if inspection else "PSR")
         self.terms.setText(psr_terms(inspection.plane) if inspection else "")
-        self.notice.info("\n".join(inspection.notes) if inspection else "")
+        if inspection or self._search.selected is None:  # or each step down the list would jump
+            self.notice.info("\n".join(inspection.notes) if inspection else "")
         self._read_out("")
+
+    def _stop(self) -> None:
+        if self._search.reference:
+            self._display(None)
+            self.terms.setText("was not computed. Search again to see it.")
 
     def _fail(self, message: str) -> None:
         self._display(None)

@@ -38,7 +38,6 @@ class PlanePage(Page):
     def __init__(self) -> None:
         super().__init__()
         self.heat_map = HeatMap("Correlation plane", axes=True)
-        self.heat_map.setToolTip("Solid square: the mask. Dashed square: the sidelobe window.")
         self.surface, self.profiles = Surface(), Profiles()
         others = column(spacing=6)
         others.addWidget(self.surface, 3)
@@ -46,7 +45,9 @@ class PlanePage(Page):
             captioned("Profiles, in pixels from the peak", self.profiles, Key("x", "y")), 2
         )
         layout = row()
-        layout.addLayout(captioned("Plane, with the mask and sidelobe window", self.heat_map), 1)
+        layout.addLayout(
+            captioned("Plane, mask (solid) and sidelobe window (dashed)", self.heat_map), 1
+        )
         layout.addLayout(others, 1)
         self.setLayout(layout)
         self.heat_map.pointed.connect(self.pointed)

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from canthus.engine import Engine
-from canthus.workflows.search import Candidate, SearchResult, SearchSettings, search
 from PySide6.QtGui import QImage
 
 from canthus.arrays import Pixels
+from canthus.engine import Engine
 from canthus.face.face import Face
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.records import StoredPhoto, Subject
@@ -17,6 +16,8 @@ from canthus.media.photo import Photo, decode_photo, read_photo
 from canthus.media.still import check_pixels
 from canthus.progress import Progress, Workflow
 from canthus.workflows.correlate import psr_of_each
+from canthus.workflows.demo import demo_probes
+from canthus.workflows.search import Candidate, SearchResult, SearchSettings, search
 from canthus_app.widgets.frame_dialog import holds_several
 from canthus_app.widgets.saving import png_bytes
 
@@ -57,6 +58,14 @@ class Measured(Progress):
     """The PSR of row number `done`, counting from 1."""
 
     psr: float = 0.0
+
+
+def rehearse(engine: Engine) -> Workflow[None]:
+    """Networks and compiled loops load on first use. The analyst's first probe should not wait."""
+    probe = yield from find_faces(engine, read_photo(demo_probes()["masked"].path))
+    for face in probe.faces:
+        yield Progress("Describing the face")
+        engine.templates(probe.photo.pixels, face)
 
 
 def find_faces(engine: Engine, photo: Photo) -> Workflow[Probe]:

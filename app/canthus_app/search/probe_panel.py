@@ -106,7 +106,7 @@ class ProbePanel(Panel):
             pose = face.pose
             facts += [
                 ("Quality", f"{quality.score:.2f} out of 1"),
-                ("Between the eyes", f"{quality.eye_distance:.0f} px"),
+                ("Between the eyes", f"{quality.eye_distance:,.0f} px"),
                 ("Yaw, pitch, roll", ",  ".join(map(degrees, (pose.yaw, pose.pitch, pose.roll)))),
                 ("Covered", ", ".join(quality.covered).capitalize() or "Nothing"),
             ]

@@ -25,7 +25,10 @@ def project(points: Floats, yaw: float, pitch: float, width: float, height: floa
     (cy, cp), (sy, sp) = np.cos(np.radians([yaw, -pitch])), np.sin(np.radians([yaw, -pitch]))
     turn = np.array([[cy, sy, 0], [-sy, cy, 0], [0, 0, 1]])
     tip = np.array([[1, 0, 0], [0, sp, -cp], [0, -cp, -sp]])
-    above, below = max(HEIGHT * cp, REACH * sp), REACH * sp + 0.15 * HEIGHT * cp
+    above, below = (
+        max(HEIGHT * cp, REACH * sp + 0.35 * HEIGHT * cp),
+        REACH * sp + 0.15 * HEIGHT * cp,
+    )
     scale = min(width / (2 * REACH), 0.94 * height / (above + below))
     middle = (width / 2, height / 2 + scale * (above - below) / 2, 0)
     return np.asarray(scale * points @ (tip @ turn).T + middle, np.float32, order="C")

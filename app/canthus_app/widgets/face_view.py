@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 
 from canthus.face import landmarks
@@ -119,6 +119,12 @@ class FaceView(PhotoView):
                 self._place_eye(self._eyes, event.position())
             elif self._lit_box is not None:
                 self.picked.emit(self._lit_box)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        if self._held is None:
+            self._drop_point()
+            self._lit_point = self._lit_box = None
+            self.update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, point = event.key(), self._lit_point

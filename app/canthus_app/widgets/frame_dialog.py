@@ -106,7 +106,7 @@ class FrameDialog(QDialog):
         self.slider.valueChanged.connect(lambda position: self._seek(position, 0))
         buttons.accepted.connect(self._take)
         buttons.rejected.connect(self.reject)
-        self.finished.connect(self.job.cancel)
+        self.finished.connect(self._let_go)
         self.job.failed.connect(self._fail)
         self.job.ended.connect(self._catch_up)
         self.job.start(lambda: _Frames(path) if is_video(path) else _Pages(path), self._begin)
@@ -151,6 +151,10 @@ class FrameDialog(QDialog):
         reel, position, self._wanted = self._reel, self._shown, None
         assert reel
         self.job.start(lambda: reel.photo(position), self._finish)
+
+    def _let_go(self) -> None:
+        self.job.cancel()
+        self._reel = None  # which closes the video, once no worker holds it
 
     def _finish(self, photo: Photo) -> None:
         self.photo = photo

@@ -37,7 +37,7 @@ class Key(QWidget):
 
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]
-    """No menu, no mouse zoom. pyqtgraph renders titles and legends as HTML: escape users' text."""
+    """No menu, no mouse zoom. pyqtgraph renders axis labels as HTML: escape users' text."""
 
     def __init__(self, x_label: str = "", y_label: str = "") -> None:
         super().__init__(enableMenu=False)
@@ -57,10 +57,10 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         theme().changed.connect(self._restyle)
         self._restyle()
 
-    def curve(self, x: Any, y: Any, series: int = 0, name: str | None = None, **style: Any) -> Any:
+    def curve(self, x: Any, y: Any, series: int = 0, **style: Any) -> Any:
         """Add a line in the theme's colour number `series`. `style` goes to PlotDataItem."""
         item = self.getPlotItem()
-        line = item.plot(x, y, name=name, antialias=True, **style)
+        line = item.plot(x, y, antialias=True, **style)
         self._series = {old: n for old, n in self._series.items() if old in item.items}
         self._series[line] = series
         self._colour(line, series)
@@ -73,16 +73,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             axis = item.getAxis(side)
             axis.setPen(colours().outline)
             axis.setTextPen(colours().muted)
-        if item.legend:
-            item.legend.setLabelTextColor(colours().text)
-            for _, label in item.legend.items:
-                label.setText(label.text, color=colours().text)
         for line, series in self._series.items():
             self._colour(line, series)
-
-    def legend(self, offset: tuple[int, int] = (-10, -10)) -> None:
-        """Name the curves added from now on. A negative offset is from the right or the bottom."""
-        self.getPlotItem().addLegend(offset=offset, labelTextColor=colours().text)
 
     @staticmethod
     def _colour(line: Any, series: int) -> None:

@@ -16,7 +16,7 @@ Artist: TypeAlias = Callable[[float, float, int, int], Pixels]
 
 DEGREES_A_PIXEL = 0.6
 KEY_STEP = 5  # degrees
-LARGEST = 640  # device pixels; a larger picture is stretched, to keep up with the mouse
+LARGEST = 280_000  # device pixels in all; a larger picture is stretched, to keep up with the mouse
 
 
 class Turntable(Canvas):
@@ -89,7 +89,7 @@ class Turntable(Canvas):
         artist, angles = self._artist, self.angles
         if artist and self._outdated and not self.job.busy:
             self._outdated = False
-            ratio = min(self.devicePixelRatioF(), LARGEST / max(self.width(), self.height()))
+            ratio = min(self.devicePixelRatioF(), (LARGEST / (self.width() * self.height())) ** 0.5)
             width, height = round(self.width() * ratio), round(self.height() * ratio)
             self.job.start(
                 lambda: to_image(artist(angles.x(), angles.y(), width, height)),
