@@ -16,7 +16,8 @@ from canthus.synthesis.model import FaceModel, build_model
 from canthus.synthesis.render import View, render
 
 # The probe is turned frontal, so the filter need only span the error in its estimated pose.
-FILTER_POSES = (Pose(), Pose(-4, -5), Pose(4, 5))
+FILTER_POSES = (Pose(-4, 3), Pose(4, 3), Pose(0, -5))
+FRONTAL = Pose()
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Correlator:
     def model(self, pixels: Pixels, face: Face) -> FaceModel:
         return build_model(pixels, face, VIEW_WINDOWS[self.settings.region].eye_distance)
 
-    def view(self, model: FaceModel, pose: Pose = FILTER_POSES[0]) -> View:
+    def view(self, model: FaceModel, pose: Pose = FRONTAL) -> View:
         return render(model, pose.yaw, pose.pitch, VIEW_WINDOWS[self.settings.region])
 
     def spectrum(self, view: View, turned: Pose | None = None) -> Spectrum:
