@@ -1,7 +1,9 @@
 """The face finder: the detector proposes, and the landmarker confirms and places."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -20,24 +22,32 @@ LEAST_SIDE = 200  # a smaller photo is enlarged to this, up to twice
 LEAST_HEIGHT = 14  # pixels. Any blob can pass for a smaller face.
 # The two networks' odds multiplied. Ears, hair and foliage seldom reach this, and faces far exceed it.
 LEAST_ODDS = 1000
-SURE_SCORE = 0.6  # a proposal this good is also tried on its sides and upside down
+CROWD = 4  # faces
+SURE_SCORE = 0.8  # a proposal this good is also tried on its sides and upside down
 
 
 class Finder:
-    """With `second_detector`, the optional YuNet, that proposes faces in scenes as well."""
+    """With `second_detector`, the optional YuNet, that looks again at crowds and empty photos."""
 
     def __init__(self, second_detector: Path | None = None, threads: int = 0) -> None:
         self._detector = Detector(FOLDER / "detector.onnx", threads=threads)
         self._landmarker = Landmarker(threads)
+        self._second_path, self._threads = second_detector, threads
+
+    @cached_property
+    def _second(self) -> Detector | None:
+        return self._second_path and Detector(self._second_path, bgr=True, threads=self._threads)
 
     def find(self, pixels: Pixels) -> list[Face]:
         """Every face, the largest first."""
         height, width = pixels.shape[:2]
         enlarged = float(np.clip(LEAST_SIDE / max(height, width), 1, 2))
         scale = min(enlarged, (SEARCHED_AREA / (height * width)) ** 0.5)
-        faces = self._confirm(pixels, self._detector.propose(pixels, scale))
+        faces = self._confirm(pixels, self._detector.propose(pixels, scale), [])
         if not faces and scale < 1:
-            faces = self._confirm(pixels, self._detector.propose(pixels, 1))
+            faces = self._confirm(pixels, self._detector.propose(pixels, 1), [])
+        if (not faces or len(faces) >= CROWD) and self._second:
+            faces = self._confirm(pixels, self._second.propose(pixels, scale), faces)
         return sorted(faces, key=lambda face: -face.camera.scale)
 
     def place(self, pixels: Pixels, eyes: ArrayLike) -> Face:
@@ -52,17 +62,18 @@ class Finder:
             raise InputError("The two eyes must be at least 3 pixels apart.")
         return fit_from_eyes(pixels, eyes)
 
-    def _confirm(self, pixels: Pixels, proposals: list[tuple[Frame, float]]) -> list[Face]:
-        faces: list[Face] = []
+    def _confirm(
+        self, pixels: Pixels, proposals: list[tuple[Frame, float]], known: list[Face]
+    ) -> list[Face]:
+        faces, taken = list(known), [Frame.of(face.camera) for face in known]
         for frame, score in proposals:
-            if any(_overlap(frame, Frame.of(face.camera)) for face in faces):
+            if _overlaps(frame, taken):
                 continue
             tries = (self._settle(pixels, start, score) for start in _starts(frame, score))
             face = next((face for face in tries if face), None)
-            if face and not any(
-                _overlap(Frame.of(face.camera), Frame.of(other.camera)) for other in faces
-            ):
+            if face and not _overlaps(settled := Frame.of(face.camera), taken):
                 faces.append(face)
+                taken.append(settled)
         return faces
 
     def _settle(self, pixels: Pixels, frame: Frame, score: float) -> Face | None:
@@ -83,6 +94,8 @@ def _starts(frame: Frame, score: float) -> Iterator[Frame]:
         yield replace(frame, roll=frame.roll + quarters * np.pi / 2)
 
 
-def _overlap(one: Frame, other: Frame) -> bool:
-    apart = float(np.hypot(one.x - other.x, one.y - other.y))
-    return apart < 0.35 * max(one.height, other.height)
+def _overlaps(frame: Frame, others: list[Frame]) -> bool:
+    return any(
+        math.hypot(frame.x - other.x, frame.y - other.y) < 0.35 * max(frame.height, other.height)
+        for other in others
+    )

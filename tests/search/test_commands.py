@@ -1,0 +1,136 @@
+import os
+import subprocess
+import sys
+
+import cv2
+import numpy as np
+import pytest
+
+from canthus.workflows.demo import PEOPLE, SECOND
+from canthus_app.cli.main import main
+
+NEUTRAL, SMILING = PEOPLE / "Demo Oak/neutral.jpg", SECOND / "Demo Oak/smiling.jpg"
+
+
+@pytest.fixture
+def refusable(tmp_path):
+    portrait = cv2.imread(str(SMILING))
+    cv2.imwrite(
+        str(tmp_path / "tiny.png"),
+        cv2.resize(portrait, None, fx=0.09, fy=0.09, interpolation=cv2.INTER_AREA),
+    )
+    cv2.imwrite(str(tmp_path / "wall.png"), np.full_like(portrait, 180))
+    (tmp_path / "page.jpg").write_text("<html>")
+    return tmp_path
+
+
+def test_search_ranks_the_demo_probes(canthus, demo):
+    probes = [demo.probes[name] for name in ("turned", "masked", "stranger")]
+    status, rows = canthus("search", demo.gallery, *(p.path for p in probes), "--top", 3, "--psr")
+    assert status == 0
+    assert [row["status"] for row in rows] == ["candidates", "candidates", "no_candidate"]
+    for probe, row in zip(probes, rows):
+        assert row["probe"] == str(probe.path)
+        assert [c["rank"] for c in row["candidates"]] == [1, 2, 3]
+        assert all(
+            c["above_threshold"] == (c["score"] > row["threshold"]) for c in row["candidates"]
+        )
+        assert (
+            tuple(c["subject"] for c in row["candidates"] if c["above_threshold"]) == probe.subjects
+        )
+        assert all(c["psr"] > 0 for c in row["candidates"])
+
+
+def test_each_refused_probe_has_its_row_and_the_rest_go_on(canthus, demo, refusable):
+    names = ("page.jpg", "absent.jpg", "wall.png", "tiny.png")
+    paths = [*(refusable / name for name in names), demo.probes["group"].path, SMILING]
+    status, rows = canthus("search", demo.gallery, *paths)
+    assert status == 1
+    assert [row["status"] for row in rows] == [
+        "unreadable",
+        "unreadable",
+        "no_face",
+        "unsuitable",
+        "several_faces",
+        "candidates",
+    ]
+    assert all(row["candidates"] == [] and row["message"] for row in rows[:-1])
+
+
+def test_an_unsuitable_probe_is_ranked_only_with_a_reason(canthus, demo, refusable):
+    words = ("search", demo.gallery, refusable / "tiny.png", "--override")
+    assert canthus(*words, " ")[1][0]["candidates"] == []
+    assert len(canthus(*words, "the only frame")[1][0]["candidates"]) == 10
+
+
+def test_faces_are_numbered_as_inspect_lists_them(canthus, demo):
+    group = demo.probes["group"]
+    (row,) = canthus("inspect", group.path)[1]
+    leftmost = min(range(4), key=lambda index: row["faces"][index]["box"][0])
+    face = row["faces"][leftmost]
+    assert np.shape(face["landmarks"]) == (79, 2)
+    assert (
+        face["box"][0] < face["eyes"][0][0] < face["eyes"][1][0] < face["box"][0] + face["box"][2]
+    )
+    eyes = ",".join(map(str, np.ravel(face["eyes"])))
+    for how in (("--face", leftmost + 1), ("--eyes", eyes)):
+        (found,) = canthus("search", demo.gallery, group.path, *how)[1]
+        assert found["candidates"][0]["subject"] == group.subjects[0]
+
+
+def test_inspect_reports_photos_without_a_face(canthus, refusable):
+    status, rows = canthus("inspect", refusable / "wall.png", refusable / "page.jpg")
+    assert status == 1
+    assert [(row["status"], row["faces"]) for row in rows] == [("no_face", []), ("unreadable", [])]
+
+
+@pytest.mark.parametrize("matcher", ["fused", "deep", "spartans", "pls"])
+def test_compare_is_symmetric_and_tells_people_apart(canthus, matcher):
+    pairs = [(SMILING, NEUTRAL), (NEUTRAL, SMILING), (SMILING, PEOPLE / "Demo Elm/neutral.jpg")]
+    same, swapped, different = (
+        canthus("compare", *pair, "--matcher", matcher)[1][0] for pair in pairs
+    )
+    assert same["score"] == pytest.approx(swapped["score"], abs=1e-5)
+    assert same["score"] > different["score"]
+    assert same["psr"] > different["psr"]
+
+
+def test_compare_gives_no_score_without_a_face(canthus, refusable):
+    status, (row,) = canthus("compare", NEUTRAL, refusable / "wall.png")
+    assert (status, row["status"], row["score"], row["log10_lr"]) == (1, "no_face", None, None)
+
+
+def test_an_unusable_gallery_is_status_two_with_its_cause(capsys, tmp_path):
+    assert main(["search", str(tmp_path / "none.h5"), str(SMILING)]) == 2
+    assert "none.h5" in capsys.readouterr().err
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_table_names_the_candidate_and_calls_it_a_lead(capsys, demo):
+    assert main(["search", str(demo.gallery), str(SMILING), "--top", "2"]) == 0
+    heading, _, _, first, *_ = capsys.readouterr().out.splitlines()
+    assert "never an identification" in heading
+    assert first.split()[0] == "1" and first.endswith("Demo Oak")
+
+
+WATCHED = """
+import sys
+from canthus_app.cli.main import main
+tried = []
+sys.addaudithook(lambda event, _: event in ("socket.connect", "socket.getaddrinfo", "socket.sendto") and tried.append(event))
+status = main(["enroll", sys.argv[1], sys.argv[2]]) + main(["search", *sys.argv[1:], "--psr"])
+loaded = [name for name in sys.modules if name.startswith(("PySide6", "openvino_telemetry"))]
+sys.exit(str((status, tried, loaded)) if status or tried or loaded else 0)
+"""
+
+
+def test_the_commands_need_no_qt_try_no_connection_and_write_nothing_at_home(tmp_path):
+    home = tmp_path / "home"
+    home.mkdir()
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("XDG_") and k != "CI"}
+    command = [sys.executable, "-c", WATCHED, tmp_path / "new.h5", NEUTRAL]
+    done = subprocess.run(
+        command, env=environment | {"HOME": str(home)}, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    assert not list(home.rglob("*"))
