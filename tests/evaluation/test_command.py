@@ -47,9 +47,9 @@ def test_the_table_has_a_row_for_each_matcher(pair_list, capsys):
     assert main(["evaluate", str(pair_list), "--matcher", "deep", "--matcher", "pls"]) == 0
     heading, deep, pls, *notes = capsys.readouterr().out.splitlines()
     assert "VR at 0.1% FAR" in heading
-    assert deep.split()[:5] == ["deep", "100.00%", "±", "0.00", "1.0000"]
-    assert pls.startswith("pls")
-    assert "Refitted on each fold's training pairs: pls." in notes
+    assert deep.split()[:5] == ["Deep", "100.00%", "±", "0.00", "1.0000"]
+    assert pls.startswith("PLS")
+    assert "Refitted on each fold's training pairs: PLS." in notes
 
 
 def test_earlier_results_are_never_overwritten(people, capsys):

@@ -60,6 +60,7 @@ def test_view_1_is_cut_into_even_folds_and_trains_nothing(read):
 def test_people_shared_between_folds_are_kept_out_of_training(read):
     protocol = read(VIEW_2.replace("007\t2\tZoë", "007\t2\tAnn"))
     assert protocol.training(0).tolist() == [False] * 4 + [True] * 3 + [False]
+    assert not read(VIEW_2.replace("Zoë", "Ann").replace("007", "Bo")).refit
 
 
 @pytest.mark.parametrize(
@@ -91,6 +92,7 @@ def test_a_list_as_people_save_it_reads_like_the_clean_one(read, text):
         ("Ann 1 2\n", "has 1 and 0"),
         ("Ann 1 1\nAnn 1 Bo 1\n", "line 1: .* with itself"),
         ("Cy 1 2\nCy 1 Di 1\n", "such as Cy"),
+        ("101 1\n" + "Ann 1 2\nAnn 1 Bo 1\n" * 101, "101 folds"),
         ("x" * 200_000, "line 1"),
     ],
     ids=lambda value: value[:20],

@@ -50,7 +50,7 @@ def test_from_a_folder_to_figures_curves_and_files(
     click(protocol.run_button)
     wait(lambda: validate.evaluation)
 
-    assert column(table, "Matcher") == ["deep", "pls"]
+    assert column(table, "Matcher") == ["Deep", "PLS"]
     assert column(table, "Rank-1") == ["75.00%", "75.00%"]
     assert column(table, "VR at 0.1% FAR") == ["-", "-"]
     assert "Choose a higher FAR" in validate.figures.notes.text()
@@ -62,7 +62,7 @@ def test_from_a_folder_to_figures_curves_and_files(
     assert column(table, "VR at 10% FAR") == ["75.00%", "75.00%"]
     click(table.viewport(), table.visualItemRect(table.item(1, 0)).center())
     click(validate.curves.choice, validate.curves.choice.tabRect(4).center())
-    assert [view.title.text() for view in views.values() if view.isVisible()] == ["Scores of pls"]
+    assert [view.title.text() for view in views.values() if view.isVisible()] == ["Scores of PLS"]
 
     pick_folder(tmp_path)
     click(validate.export_button)
@@ -70,6 +70,11 @@ def test_from_a_folder_to_figures_curves_and_files(
     [folder] = tmp_path.glob("Evaluation *")
     assert str(folder) in validate.notice.text()
     assert {"roc.png", "det.png", "cmc.png", "figures.csv"} < {f.name for f in folder.iterdir()}
+
+    click(protocol.matchers["pls"], QPoint(8, protocol.matchers["pls"].height() // 2))
+    click(protocol.run_button)  # the selected row is about to go
+    wait(lambda: table.rowCount() == 1)
+    assert views["Scores"].title.text() == "Scores of Deep"
 
 
 def test_a_run_can_be_stopped_and_a_bad_list_says_why(validate, people, click, wait, tmp_path):

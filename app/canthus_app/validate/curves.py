@@ -5,11 +5,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from canthus.evaluation import charts
 from canthus.evaluation.charts import Chart
+from canthus.evaluation.results import Evaluation
 from canthus_app.theme import MARGIN, colours, theme
-from canthus_app.widgets.controls import Segments, column
+from canthus_app.widgets.controls import Segments, column, row
 from canthus_app.widgets.panel import Panel
-from canthus_app.widgets.plot import Plot
+from canthus_app.widgets.plot import Key, Plot
 from canthus_app.widgets.text import Label
 
 NAMES = ("ROC", "DET", "CMC", "Scores")
@@ -19,13 +21,17 @@ class ChartView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._chart: Chart | None = None
+        self._front = 0
         self.title = Label(role="strong")
         self.plot = Plot()
-        self.setLayout(column(self.title, self.plot, spacing=2))
+        self._key: QWidget = QWidget()
+        self._heading = row(self.title, None, self._key)
+        self.setLayout(column(self._heading, self.plot, spacing=2))
         theme().changed.connect(self._draw)
 
-    def show_chart(self, chart: Chart) -> None:
-        self._chart = chart
+    def show_chart(self, chart: Chart, front: int) -> None:
+        """Series number `front` lies on top, so that a curve under another can be brought up."""
+        self._chart, self._front = chart, front
         self._draw()
 
     def _draw(self) -> None:
@@ -35,9 +41,12 @@ class ChartView(QWidget):
         self.plot.setAccessibleName(chart.title)
         item = self.plot.getPlotItem()
         item.clear()
-        self.plot.legend((-8, -8) if chart.rising else (-8, 2))
-        for curve in chart.curves:
-            line = self.plot.curve(curve.x, curve.y, curve.series, curve.name)
+        self._key.hide()
+        self._key.deleteLater()
+        self._key = Key(*(c.name for c in chart.curves), series=[c.series for c in chart.curves])
+        self._heading.addWidget(self._key)
+        for curve in sorted(chart.curves, key=lambda curve: curve.series == self._front):
+            line = self.plot.curve(curve.x, curve.y, curve.series)
             if curve.filled:
                 fill = QColor(colours().series[curve.series])
                 fill.setAlphaF(0.22)
@@ -48,8 +57,9 @@ class ChartView(QWidget):
         for side, axis in (("bottom", chart.x), ("left", chart.y)):
             item.getAxis(side).setLabel(axis.label)
             item.getAxis(side).setTicks([list(axis.ticks)] if axis.ticks else None)
-        x, y = (chart.x.low, chart.x.high), (chart.y.low, chart.y.high)
-        item.setRange(xRange=x, yRange=y, padding=0.04)
+        # pyqtgraph drops a tick's label that reaches past the end of its axis.
+        item.setXRange(chart.x.low, chart.x.high, padding=0.05)
+        item.setYRange(chart.y.low, chart.y.high, padding=0.09)
 
 
 class CurvesPanel(Panel):
@@ -65,6 +75,15 @@ class CurvesPanel(Panel):
         for place, view in enumerate(self.views.values()):
             grid.addWidget(view, *divmod(place, 2))
         self.body.addLayout(grid, 1)
+
+    def show_curves(self, evaluation: Evaluation, far: float, selected: int) -> None:
+        for name, chart in (
+            ("ROC", charts.roc_chart(evaluation, far)),
+            ("DET", charts.det_chart(evaluation, far)),
+            ("CMC", charts.cmc_chart(evaluation)),
+            ("Scores", charts.score_chart(evaluation, evaluation.results[selected], far)),
+        ):
+            self.views[name].show_chart(chart, selected)
 
     def _arrange(self, chosen: int) -> None:
         for place, view in enumerate(self.views.values(), 1):

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QStackedWidget, QTreeWidget, QTreeWidgetItem
 from canthus.evaluation.results import Failure
 from canthus_app.widgets.empty import EmptyState
 from canthus_app.widgets.panel import Panel
-from canthus_app.widgets.text import counted, plain_tip
+from canthus_app.widgets.text import Label, counted, plain_tip
 
 CAUSES = {"no_face": "No face", "unreadable": "Unreadable", "left_out": "Left out"}
 
@@ -15,9 +15,11 @@ class FailuresPanel(Panel):
     def __init__(self) -> None:
         super().__init__("Failed files")
         self._empty = EmptyState(
-            "photo", "None yet", "After a run, photos with no face and unreadable files are here."
+            "photo", "None yet", "After a run, photos with no face and unreadable files are listed."
         )
-        self.files = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True, columnCount=2)
+        self.files = QTreeWidget(columnCount=2)
+        self.files.setRootIsDecorated(False)
+        self.files.setUniformRowHeights(True)
         self.files.setAccessibleName("Failed files")
         self.files.setTextElideMode(Qt.TextElideMode.ElideLeft)
         header = self.files.header()
@@ -28,7 +30,12 @@ class FailuresPanel(Panel):
         self._pages = QStackedWidget()
         self._pages.addWidget(self._empty)
         self._pages.addWidget(self.files)
+        self.cause = Label(role="caption", wrap=True)
+        self.cause.setMinimumWidth(1)  # a long name must not widen the panel
+        self.files.currentItemChanged.connect(self._explain)
         self.body.addWidget(self._pages, 1)
+        self.body.addWidget(self.cause)
+        self._explain(None)
 
     def show_failures(self, failures: tuple[Failure, ...]) -> None:
         self.files.clear()
@@ -36,11 +43,17 @@ class FailuresPanel(Panel):
         self.subtitle.setText(counted(len(failures), "file") if failures else "")
         self._empty.say("None", "Every photo was read, and had a face.")
         self._pages.setCurrentWidget(self.files if failures else self._empty)
+        if first := self.files.topLevelItem(0):
+            self.files.setCurrentItem(first)
+
+    def _explain(self, item: QTreeWidgetItem | None) -> None:
+        self.cause.setText(item.data(0, Qt.ItemDataRole.UserRole) if item else "")
+        self.cause.setVisible(item is not None)
 
 
 def _item(failure: Failure) -> QTreeWidgetItem:
     file = failure.file
     item = QTreeWidgetItem([f"{file.parent.name}/{file.name}", CAUSES[failure.status]])
-    for column in range(2):
-        item.setToolTip(column, plain_tip(f"{file}\n{failure.message}"))
+    item.setData(0, Qt.ItemDataRole.UserRole, failure.message)
+    item.setToolTip(0, plain_tip(str(file)))
     return item

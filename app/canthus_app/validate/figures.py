@@ -1,6 +1,6 @@
 """The Figures panel: a row for each matcher, and the notes that go with them."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableWidget, QTableWidgetItem
 
 from canthus.evaluation import table
@@ -34,16 +34,16 @@ class FiguresPanel(Panel):
         figures = evaluation.figures(far)
         rows = [table.cells(row) for row in figures]
         self.subtitle.setText(f"{evaluation.plan.source.name}: {table.extent(figures[0])}")
-        self.table.setRowCount(len(rows))
-        self.table.setColumnCount(len(rows[0]))
+        with QSignalBlocker(self.table):  # the selection may point past the new rows meanwhile
+            self.table.setRowCount(len(rows))
+            self.table.setColumnCount(len(rows[0]))
+            self.table.selectRow(max(0, self.table.currentRow()))
         for column, cells in enumerate(zip(*rows)):
             heading = _item(cells[0].heading, column)
             heading.setToolTip(plain_tip(cells[0].meaning))
             self.table.setHorizontalHeaderItem(column, heading)
             for row, cell in enumerate(cells):
                 self.table.setItem(row, column, _item(cell.text, column))
-        if self.table.currentRow() < 0:
-            self.table.selectRow(0)
         header = self.table.horizontalHeader().sizeHint().height()
         self.table.setFixedHeight(header + self.table.verticalHeader().length())
         self.notes.setText(" ".join(evaluation.notes(far)))

@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QFormLayout, QGridLayout
 
 from canthus.evaluation.plan import DEFAULT_FAR, Plan
 from canthus.evaluation.results import percent
-from canthus_app.cli.options import MATCHERS
 from canthus_app.jobs import Job
-from canthus_app.theme import GAP
+from canthus_app.search.options import MATCHERS
+from canthus_app.theme import GAP, MARGIN
 from canthus_app.widgets.controls import button, column, holder, row
 from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.panel import Panel
@@ -33,7 +33,8 @@ class ProtocolPanel(Panel):
         self.folder_button.setToolTip("A folder with a sub-folder of photos for each person")
         self.list_button = button("Pair list…", self.ask_for_list)
         self.list_button.setToolTip("A list of pairs in the style of LFW's pairs.txt")
-        self._source_name = ElidedLabel("Nothing chosen", "strong")
+        self._source_name = ElidedLabel("None chosen")
+        self._source_name.setAlignment(Qt.AlignmentFlag.AlignRight)
         self._photos_name = ElidedLabel(role="muted")
         self.photos_button = button("Change…", self._ask_for_photos)
         self.photos_button.setFlat(True)
@@ -41,9 +42,10 @@ class ProtocolPanel(Panel):
         self._photos_row = holder(row(self._photos_name, None, self.photos_button, spacing=0))
         self._photos_row.hide()
 
-        self.matchers = {name: QCheckBox(name) for name in MATCHERS}
+        self.matchers = {name: QCheckBox(caption) for name, (caption, _) in MATCHERS.items()}
         ticks = QGridLayout()
-        for place, box in enumerate(self.matchers.values()):
+        for place, (name, box) in enumerate(self.matchers.items()):
+            box.setToolTip(MATCHERS[name][1])
             box.setChecked(True)
             box.toggled.connect(self._refresh)
             ticks.addWidget(box, *divmod(place, 2))
@@ -63,18 +65,21 @@ class ProtocolPanel(Panel):
 
         self._inputs = holder(
             column(
-                Label("Labelled photos", "caption"),
-                row(self.folder_button, self.list_button),
-                column(self._source_name, self._photos_row, spacing=0),
-                Label("Matchers", "caption"),
-                ticks,
+                column(
+                    row(Label("Labelled photos", "muted"), self._source_name),
+                    row(self.folder_button, self.list_button),
+                    self._photos_row,
+                ),
+                column(Label("Matchers", "muted"), ticks),
                 form,
+                spacing=MARGIN + 4,
             )
         )
         self.run_button = button("Run", self.run_requested.emit, primary=True)
         self.progress = JobProgress(job, "Loading the models…")
         self.notice = Notice()
-        self.body.addLayout(column(self._inputs, self.run_button, self.progress, self.notice))
+        parts = self._inputs, self.run_button, self.progress, self.notice
+        self.body.addLayout(column(*parts, spacing=MARGIN))
         job.busy_changed.connect(self._refresh)
         self._refresh()
 
@@ -109,7 +114,9 @@ class ProtocolPanel(Panel):
 
     def _choose_photos(self, photos: Path | None) -> None:
         self._photos = photos
-        self._photos_name.setText(f"Photos in {photos.name}" if photos else "Photos beside it")
+        self._photos_name.setText(
+            f"Photos in {photos.name}" if photos else "Photos beside the list"
+        )
         self._photos_name.setToolTip(plain_tip(str(photos or "")))
         self.notice.clear()
         self._refresh()
@@ -119,5 +126,7 @@ class ProtocolPanel(Panel):
 
     def _refresh(self) -> None:
         self._inputs.setEnabled(not self._job.busy)
+        ticked = any(box.isChecked() for box in self.matchers.values())
+        self.run_button.setText("Run" if ticked else "Tick a matcher to run")
         self.run_button.setEnabled(not self._job.busy and self.plan() is not None)
         self.changed.emit()

@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QStackedWidget
 
-from canthus.evaluation import charts
 from canthus.evaluation.export import export
 from canthus.evaluation.plan import Plan
 from canthus.evaluation.results import Evaluation
@@ -73,7 +72,7 @@ class ValidateWorkspace(Workspace):
         self.protocol.changed.connect(self._refresh)
         self.protocol.run_requested.connect(self.run)
         self.protocol.far.currentIndexChanged.connect(self._show)
-        self.figures.table.itemSelectionChanged.connect(self._show_scores)
+        self.figures.table.currentCellChanged.connect(self._show_curves)
         self.job.failed.connect(self.protocol.notice.error)
         self.job.cancelled.connect(partial(self.protocol.notice.info, "The run was stopped."))
         self.export_job.failed.connect(self.notice.error)
@@ -121,17 +120,11 @@ class ValidateWorkspace(Workspace):
         """The false accept rate only reads the curves, so changing it needs no new run."""
         if evaluation := self.evaluation:
             self.figures.show_figures(evaluation, self._far)
-            self.curves.views["ROC"].show_chart(charts.roc_chart(evaluation, self._far))
-            self.curves.views["DET"].show_chart(charts.det_chart(evaluation, self._far))
-            self.curves.views["CMC"].show_chart(charts.cmc_chart(evaluation))
-            self._show_scores()
+            self._show_curves()
 
-    def _show_scores(self) -> None:
-        if evaluation := self.evaluation:
-            row = self.figures.table.currentRow()
-            result = evaluation.results[row if 0 <= row < len(evaluation.results) else 0]
-            chart = charts.score_chart(evaluation, result, self._far)
-            self.curves.views["Scores"].show_chart(chart)
+    def _show_curves(self) -> None:
+        if self.evaluation:
+            self.curves.show_curves(self.evaluation, self._far, self.figures.table.currentRow())
 
     def _ask_to_export(self) -> None:
         evaluation = self.evaluation

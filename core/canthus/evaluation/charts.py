@@ -11,7 +11,7 @@ import numpy as np
 
 from canthus.arrays import Floats
 from canthus.evaluation.metrics import Roc
-from canthus.evaluation.results import Evaluation, MatcherResult, percent
+from canthus.evaluation.results import Evaluation, MatcherResult, percent, title
 
 RATES = (1e-6, 1e-5, 1e-4, 1e-3, 0.01, 0.05, 0.2, 0.5, 0.8)  # the ticks of a DET axis
 DEEPEST_RANK = 100
@@ -43,16 +43,14 @@ class Chart:
     y: Axis
     curves: tuple[Curve, ...]
     marker: float | None = None  # x of the chosen operating point
-    rising: bool = False  # the lower right is empty, and otherwise the upper right
 
 
 def roc_chart(evaluation: Evaluation, far: float) -> Chart:
     least = min(1 / int(np.sum(~evaluation.protocol.same)), 0.1)
     curves = []
     for series, result in enumerate(evaluation.results):
-        rates, vr = _corners(result.roc)
-        vr = np.where(rates < least, result.roc.at_far(least)[1], vr)
-        curves.append(Curve(result.matcher, series, np.log10(np.maximum(rates, least)), vr))
+        rates, vr = _corners(result.roc, least)
+        curves.append(Curve(title(result.matcher), series, np.log10(rates), vr))
     decades = [10.0**power for power in range(-7, 1)]
     return Chart(
         "ROC",
@@ -60,7 +58,6 @@ def roc_chart(evaluation: Evaluation, far: float) -> Chart:
         _share_axis("Verification rate", curves),
         tuple(curves),
         float(np.log10(far)) if evaluation.can_measure(far) else None,
-        rising=True,
     )
 
 
@@ -72,9 +69,9 @@ def det_chart(evaluation: Evaluation, far: float) -> Chart:
     least_far, least_frr = (min(0.5 / int(np.sum(kind)), 0.01) for kind in (~same, same))
     curves = []
     for series, result in enumerate(evaluation.results):
-        rates, vr = _corners(result.roc)
-        x, y = np.clip(rates, least_far, 0.999), np.clip(1 - vr, least_frr, 0.999)
-        curves.append(Curve(result.matcher, series, deviate(x), deviate(y)))
+        rates, vr = _corners(result.roc, least_far)
+        x, y = np.minimum(rates, 0.999), np.clip(1 - vr, least_frr, 0.999)
+        curves.append(Curve(title(result.matcher), series, deviate(x), deviate(y)))
     return Chart(
         "DET",
         _axis("False accept rate", least_far, 0.6, RATES, deviate),
@@ -88,9 +85,12 @@ def cmc_chart(evaluation: Evaluation) -> Chart:
     people = len(evaluation.protocol.references)
     depth = min(people, DEEPEST_RANK)
     x = np.log10(np.arange(1, depth + 1))
-    curves = [Curve(r.matcher, n, x, r.cmc[:depth]) for n, r in enumerate(evaluation.results)]
-    ranks = _axis(f"Rank among {people:,}", 1, depth, (1, 2, 5, 10, 20, 50, 100), np.log10, str)
-    return Chart("CMC", ranks, _share_axis("Probes found", curves), tuple(curves), rising=True)
+    curves = [
+        Curve(title(r.matcher), n, x, r.cmc[:depth]) for n, r in enumerate(evaluation.results)
+    ]
+    ticks = (1, 2, 5, 10, 20, 50, 100)
+    ranks = _axis(f"Rank among {people:,} people", 1, depth, ticks, np.log10, str)
+    return Chart("CMC", ranks, _share_axis("Probes found", curves), tuple(curves))
 
 
 def score_chart(evaluation: Evaluation, result: MatcherResult, far: float) -> Chart:
@@ -105,22 +105,24 @@ def score_chart(evaluation: Evaluation, result: MatcherResult, far: float) -> Ch
         shares = np.histogram(result.scores[kind], edges)[0] / np.sum(kind)
         outline = np.pad(np.repeat(shares, 2), 1)
         curves.append(Curve(name, series, np.repeat(edges, 2), outline, filled=True))
-    top = max(0.01, *(float(curve.y.max()) for curve in curves))
+    ticks = _round_shares(max(0.01, *(float(curve.y.max()) for curve in curves)))
     threshold = result.roc.at_far(far)[0]
     return Chart(
-        f"Scores of {result.matcher}",
+        f"Scores of {title(result.matcher)}",
         Axis("Score", float(edges[0]), float(edges[-1])),
-        _axis("Share of pairs", 0, 1.35 * top, _round_shares(1.35 * top), float),
+        _axis("Share of pairs", 0, float(ticks[-1]), ticks, float),
         tuple(curves),
         threshold if evaluation.can_measure(far) and np.isfinite(threshold) else None,
     )
 
 
-def _corners(curve: Roc) -> tuple[Floats, Floats]:
-    """FAR and VR without the points that lie inside a level or upright run."""
+def _corners(curve: Roc, least_far: float) -> tuple[Floats, Floats]:
+    """FAR and VR from the axis's edge on, without the points inside a level or upright run."""
     keep = np.ones(len(curve.far), bool)
     keep[1:-1] = (curve.far[:-2] != curve.far[2:]) & (curve.vr[:-2] != curve.vr[2:])
-    return curve.far[keep], curve.vr[keep]
+    keep &= curve.far > least_far
+    start = curve.at_far(least_far)[1]
+    return np.append(least_far, curve.far[keep]), np.append(start, curve.vr[keep])
 
 
 def _share_axis(label: str, curves: Sequence[Curve]) -> Axis:

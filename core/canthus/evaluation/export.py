@@ -75,9 +75,9 @@ def _save_chart(path: Path, chart: charts.Chart) -> None:
 
     figure = Figure(figsize=(6.4, 4.4), dpi=200, layout="constrained")
     axes = figure.add_subplot(title=chart.title, xlabel=chart.x.label, ylabel=chart.y.label)
-    for curve in chart.curves:
+    for depth, curve in enumerate(chart.curves):
         colour = COLOURS[curve.series]
-        axes.plot(curve.x, curve.y, color=colour, label=curve.name)
+        axes.plot(curve.x, curve.y, color=colour, label=curve.name, zorder=9 - depth)
         if curve.filled:
             axes.fill(curve.x, curve.y, color=colour, alpha=0.25)
     if chart.marker is not None:
@@ -91,6 +91,6 @@ def _save_chart(path: Path, chart: charts.Chart) -> None:
         margin = (axis.high - axis.low) / 50
         limit(axis.low - margin, axis.high + margin)
     axes.grid(alpha=0.3)
-    axes.legend(loc="lower right" if chart.rising else "upper right")
+    figure.legend(loc="outside lower center", ncols=5, frameon=False)
     with draft(path) as unfinished:
         figure.savefig(unfinished, format="png")

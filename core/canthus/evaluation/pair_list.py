@@ -10,10 +10,11 @@ column names, as in the CSV copies of these lists.
 """
 
 import csv
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +27,7 @@ from canthus.media.files import open_file, read_text
 from canthus.media.photo import IMAGE_SUFFIXES
 
 LARGEST_FILE = 64_000_000  # bytes; about two million pairs
+MOST_FOLDS = 100
 NUMBER = re.compile(r"([0-9]{1,9})(?:\.0)?")  # data frames write 4.0 in a column with gaps
 NUMBERED_STEM = re.compile(r"[0-9]+$")
 
@@ -47,13 +49,15 @@ def read_pair_list(path: Path, photos: Path | None = None) -> Protocol:
     same = np.array([a.person == b.person for a, b in rows])
     folds, own = _folds(path, header, same)
     root = _photo_folder(path, photos, {photo.person for photo in listed})
-    return Protocol(
+    protocol = Protocol(
         photos=tuple(_locate(root, listed)),
         people=tuple(photo.person for photo in listed),
         pairs=np.array([(index[a], index[b]) for a, b in rows]),
         folds=folds,
-        refit=own,
     )
+    # Where the same people fill every fold, nothing is left to train on.
+    kinds = (np.unique(same[protocol.training(fold)]) for fold in range(protocol.fold_count))
+    return replace(protocol, refit=own and all(len(each) == 2 for each in kinds))
 
 
 def _parse(path: Path) -> tuple[list[int], list[tuple[Listed, Listed]]]:
@@ -103,9 +107,9 @@ def _folds(path: Path, header: list[int], same: Booleans) -> tuple[Integers, boo
             f"{path.name} needs pairs of one person and pairs of two people, "
             f"and has {found[0]:,} and {found[1]:,}."
         )
-    if header and found != (np.prod(header),) * 2:
+    if header and found != (math.prod(header),) * 2:
         raise InputError(
-            f"{path.name}'s first line promises {np.prod(header):,} pairs of each kind, but it has "
+            f"{path.name}'s first line promises {math.prod(header):,} pairs of each kind, but it has "
             f"{found[0]:,} of one person and {found[1]:,} of two. Correct or remove that line."
         )
     if len(header) == 2:
@@ -114,6 +118,8 @@ def _folds(path: Path, header: list[int], same: Booleans) -> tuple[Integers, boo
         # View 2 without its header still shows its folds, as equal runs of each kind in turn.
         runs = np.diff(np.flatnonzero(np.diff(same, prepend=~same[0], append=~same[-1])))
         own = len(runs) // 2 if not header and runs.min() == runs.max() > 1 else 1
+    if own > MOST_FOLDS:
+        raise InputError(f"{path.name} has {own:,} folds, and the limit is {MOST_FOLDS}.")
     count = own if own > 1 else min(FOLDS, *found)
     folds = np.empty(len(same), int)
     for kind, size in zip((same, ~same), found):

@@ -33,7 +33,7 @@ class Protocol:
     @cached_property
     def same(self) -> Booleans:
         """(P,) whether a pair shows one person."""
-        return np.equal(*self.person[self.pairs.T])
+        return np.asarray(np.equal(*self.person[self.pairs.T]))
 
     @property
     def fold_count(self) -> int:
@@ -42,7 +42,7 @@ class Protocol:
     def training(self, fold: int) -> Booleans:
         """(P,) the pairs that may train a model for a fold: those with none of its people."""
         people = self.person[self.pairs]
-        return ~np.any(np.isin(people, people[self.folds == fold]), axis=1)
+        return np.asarray(~np.isin(people, people[self.folds == fold]).any(axis=1))
 
     def trainable(self, found: Booleans, among: Booleans | None = None) -> Booleans:
         """(P,) the pairs, of all or of `among`, where a face was `found` in both photos."""

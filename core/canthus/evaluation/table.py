@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from canthus.evaluation.results import Figures, percent
+from canthus.evaluation.results import Figures, percent, title
 
 ABSENT = "-"
 
@@ -19,7 +19,7 @@ def cells(row: Figures) -> list[Cell]:
     if row.standard_error is not None:
         accuracy += f" ± {100 * row.standard_error:.2f}"
     return [
-        Cell("Matcher", row.matcher, "The matcher that scored the pairs"),
+        Cell("Matcher", title(row.matcher), "The matcher that scored the pairs"),
         Cell(
             "Accuracy",
             accuracy,

@@ -8,7 +8,7 @@ from canthus.arrays import Floats, Integers
 from canthus.engine import Engine
 from canthus.evaluation import metrics
 from canthus.evaluation.protocol import Protocol
-from canthus.evaluation.results import MatcherResult
+from canthus.evaluation.results import MatcherResult, title
 from canthus.matchers import scoring
 from canthus.matchers.matcher import Matcher
 from canthus.matchers.sample import Sample
@@ -33,8 +33,10 @@ class Trial:
         if protocol.refit and self._matcher in scoring.REFITTABLE:
             scores, ranks = yield from self._refitted()
         else:
-            scores = yield from self._score_pairs(None, f"Comparing with {self._matcher}")
-            ranks = yield from self._rank(protocol.probes, None, f"Ranking with {self._matcher}")
+            scores = yield from self._score_pairs(None, f"Comparing with {title(self._matcher)}")
+            ranks = yield from self._rank(
+                protocol.probes, None, f"Ranking with {title(self._matcher)}"
+            )
         return MatcherResult.measure(self._matcher, protocol, scores, ranks)
 
     def _refitted(self) -> Workflow[tuple[Floats, Floats]]:
@@ -44,7 +46,7 @@ class Trial:
         photo_folds[protocol.pairs] = protocol.folds[:, None]
         scores, ranks = [], []
         for fold in range(protocol.fold_count):
-            stage = f"Refitting {self._matcher} for fold {fold + 1} of {protocol.fold_count}"
+            stage = f"Refitting {title(self._matcher)} for fold {fold + 1} of {protocol.fold_count}"
             yield Progress(stage)
             training = protocol.trainable(self._found, protocol.training(fold))
             a, b = (self._pick(photos) for photos in protocol.pairs[training].T)

@@ -4,12 +4,14 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+import numpy as np
+
 from canthus.engine import Engine
 from canthus.errors import InputError
 from canthus.evaluation.pair_list import read_pair_list
 from canthus.evaluation.plan import Plan
 from canthus.evaluation.protocol import Protocol, labelled_protocol
-from canthus.evaluation.results import Evaluation, Failure, MatcherResult
+from canthus.evaluation.results import Evaluation, Failure, MatcherResult, title
 from canthus.evaluation.trial import Trial
 from canthus.matchers.matcher import build_matcher
 from canthus.media.entries import list_entries
@@ -84,10 +86,11 @@ def _pair_up(entries: Sequence[Entry]) -> Protocol:
 def _remarks(
     plan: Plan, observations: Sequence[Observation], results: Sequence[MatcherResult]
 ) -> Iterable[str]:
-    if unreadable := sum(each.problem is not None for each in observations):
-        yield f"Unreadable photos, counted as errors: {unreadable:,}."
+    if failed := sum(each.sample is None for each in observations):
+        pairs = np.isnan(results[0].scores).sum()
+        yield f"Failed photos: {failed:,}. Their {pairs:,} pairs count as errors, in AUC too."
     if crowded := sum(each.faces > 1 for each in observations):
         which = "central" if plan.face == "centre" else "largest"
         yield f"Photos with several faces, where the {which} one was used: {crowded:,}."
-    if refitted := [result.matcher for result in results if result.refitted]:
+    if refitted := [title(result.matcher) for result in results if result.refitted]:
         yield f"Refitted on each fold's training pairs: {', '.join(refitted)}."

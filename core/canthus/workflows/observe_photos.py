@@ -33,7 +33,7 @@ def observe_photos(
 ) -> Workflow[list[Observation]]:
     """One for each file, in order. No pixels are kept."""
     observations: list[Observation] = []
-    tasks = (Task(None, partial(_observe, file, choice)) for file in files)
+    tasks = (Task[None, Observation](None, partial(_observe, file, choice)) for file in files)
     with closing(run_tasks(engine, tasks, len(files))) as outcomes:
         for outcome in outcomes:
             match outcome:
