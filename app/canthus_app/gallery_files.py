@@ -28,7 +28,11 @@ def ask_to_create(state: AppState, parent: QWidget) -> None:
         options=QFileDialog.Option.DontConfirmOverwrite,
     )
     if name:
-        state.create_gallery(Path(name if name.lower().endswith(SUFFIXES) else f"{name}.h5"))
+        state.create_gallery(with_gallery_suffix(name))
+
+
+def with_gallery_suffix(name: str) -> Path:
+    return Path(name if name.lower().endswith(SUFFIXES) else f"{name}.h5")
 
 
 def recent_galleries(settings: QSettings) -> list[Path]:

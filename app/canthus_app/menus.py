@@ -18,6 +18,15 @@ if TYPE_CHECKING:
     from canthus_app.window import Window
 
 _Key = QKeySequence.StandardKey
+# What the menus cannot show.
+_KEYS = (
+    ("Photos", "Scroll, + or − to zoom. Drag or arrows to pan. Double-click or 0 for the whole."),
+    ("Landmarks", "Page Up or Down picks one, arrows move it, Delete frees it, Esc lets go."),
+    ("Eyes", "Click each one, or pan it under the ring and press Space."),
+    ("Views", "Drag or arrows to turn. Double-click or Home to turn back."),
+    ("Plane", "Point or use the arrows to read a value. Home goes to the peak."),
+    ("Video", "Comma and full stop step one frame."),
+)
 
 
 def add_menus(window: "Window") -> QMenu:
@@ -29,6 +38,9 @@ def add_menus(window: "Window") -> QMenu:
     of_workspace = bar.addMenu("")
     bar.addMenu("&Tools").addAction(action(window, "&Models…", window.show_models))
     help_menu = bar.addMenu("&Help")
+    help_menu.addAction(
+        action(window, "&Keys and mouse", partial(_keys, window), _Key.HelpContents)
+    )
     help_menu.addAction(action(window, "Open the &demo", window.leaving(window.state.open_demo)))
     help_menu.addAction(action(window, "Show the &log file", partial(_show_log, window)))
     help_menu.addAction(action(window, "&About Canthus", partial(_about, window)))
@@ -86,6 +98,14 @@ def _fill_view(menu: QMenu, window: "Window") -> None:
     schemes = dict(zip(("Follow the &system", "&Light", "&Dark"), SCHEMES))
     menu.addMenu(choice_menu(menu, "&Appearance", schemes, window.scheme(), window.set_scheme))
     menu.addAction(action(window, "&Full screen", window.toggle_full_screen, _Key.FullScreen))
+
+
+def _keys(window: "Window") -> None:
+    rows = "".join(f"<tr><td><b>{place}</b></td><td>{keys}</td></tr>" for place, keys in _KEYS)
+    box = QMessageBox(window, text=f'<table cellpadding="5">{rows}</table>')
+    box.setWindowTitle("Keys and mouse")
+    box.finished.connect(box.deleteLater)
+    box.open()
 
 
 def _show_log(window: "Window") -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from platformdirs import user_config_path
-from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtCore import QObject, QSettings, QTimer, Signal
 
 from canthus.progress import Progress, Workflow
 from canthus_app.jobs import Job, drain
@@ -18,6 +18,8 @@ if TYPE_CHECKING:  # the window must appear before these have loaded
     from canthus.gallery.records import Summary
     from canthus.workflows.demo import Demo
     from canthus.workflows.rebuild import Rebuilt
+
+WATCH_INTERVAL = 2000  # ms
 
 Opened = tuple["Gallery", "Demo | None"]
 
@@ -50,6 +52,9 @@ class AppState(QObject):
         self._handles: list[Gallery] = []  # all that are open, also by a job that was cancelled
         self.opening.ended.connect(self._release)
         self.gallery_changed.connect(self._count)
+        self._watch = QTimer(self, interval=WATCH_INTERVAL)
+        self._watch.timeout.connect(self._look_for_changes)
+        self._watch.start()
 
     def engine(self) -> "Engine":
         with self._engine_lock:
@@ -136,6 +141,15 @@ class AppState(QObject):
         self.counting.cancel()
         if self.gallery:
             self.counting.start(self.gallery.summary, self._set_summary)
+
+    def _look_for_changes(self) -> None:
+        """Another program may write to a gallery that is read-only here, and erase someone."""
+        if self.gallery and self.gallery.read_only and not self.counting.busy:
+            self.counting.start(self.gallery.summary, self._compare)
+
+    def _compare(self, summary: "Summary") -> None:
+        if summary != self.summary:
+            self.gallery_changed.emit()
 
     def _set_summary(self, summary: "Summary | None") -> None:
         self.summary = summary

@@ -119,6 +119,7 @@ class Window(QMainWindow):
             tab.made.connect(self._follow_tab)
         for job in (state.opening, state.rebuilding, state.counting, self._warming):
             job.failed.connect(self.notice.error)
+        state.gallery_changed.connect(self.notice.clear)  # it may name someone who is now erased
         state.warned.connect(self.notice.warning)
         state.gallery_opened.connect(self._follow_gallery)
         state.rebuilding.busy_changed.connect(self._unfinished_rebuild.clear)

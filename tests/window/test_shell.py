@@ -6,10 +6,11 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QImage, QPalette
 from PySide6.QtWidgets import QApplication, QLabel
 
+from canthus.gallery.erasure import erase
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.kinds import drop_kind
 from canthus.progress import Progress, finish
-from canthus_app import gallery_files
+from canthus_app import gallery_files, state
 from canthus_app.search import loading
 from canthus_app.theme import DARK, LIGHT
 
@@ -85,6 +86,21 @@ def test_missing_templates_are_rebuilt_before_the_search(window, gallery_file, e
     wait(lambda: window.tabs[0].workspace and window.tabs[0].workspace.search.listing)
     assert window.tabs[0].workspace.search.listing.result.searched == 30
     assert any(report.total == 30 for report in reports)
+
+
+def test_an_erasure_by_another_program_reaches_a_read_only_window(
+    new_window, gallery_file, demo, monkeypatch, wait
+):
+    monkeypatch.setattr(state, "WATCH_INTERVAL", 20)
+    window = new_window()
+    with Gallery.open(gallery_file) as writer:
+        drop(window, gallery_file)
+        drop(window, demo.probes["masked"].path)
+        wait(lambda: window.tabs[0].workspace and window.tabs[0].workspace.search.listing)
+        search = window.tabs[0].workspace.search
+        assert window.header.contents.text().endswith("read-only")
+        erase(writer, search.listing.rows[0].candidate.subject_id)
+        wait(lambda: search.listing and search.listing.result.searched == 29)
 
 
 def test_closing_during_a_search_stops_it_and_frees_the_gallery(

@@ -36,7 +36,7 @@ class LimitsDialog(QDialog):
                 QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
             )
             box.setAccessibleName(name)
-            box.setMinimumContentsLength(24)
+            box.setMinimumContentsLength(16)
             box.setEditText(where.get(name, ""))
             if edit := box.lineEdit():
                 edit.setPlaceholderText("Any")
@@ -51,6 +51,7 @@ class LimitsDialog(QDialog):
         layout = column(Label(advice, "muted", wrap=True), scroll, notice, buttons, spacing=MARGIN)
         layout.setContentsMargins(*[MARGIN + 4] * 4)
         self.setLayout(layout)
+        self.resize(480, min(190 + 36 * len(fields), 560))
         self.job = Job(self)
         self.job.failed.connect(notice.error)
         self.job.start(lambda: [field_values(gallery, name) for name in fields], self._suggest)

@@ -1,6 +1,6 @@
 """The probe at every yaw and pitch of a grid."""
 
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent
 
 from canthus_app.jobs import Job
@@ -16,6 +16,7 @@ class PoseGrid(Canvas):
 
     def __init__(self) -> None:
         super().__init__("Synthesized poses, by yaw across and pitch down")
+        self.setMinimumSize(QSize(16, 7) * self.fontMetrics().height())
         self.image = QImage()
         self.job = Job(self)
         self._poses: PosePainter | None = None

@@ -85,7 +85,7 @@ class Surface(Turntable):
         painter.drawText(self.rect().adjusted(8, 5, 0, 0), "Surface (drag to turn)")
         if not self._plane or self.image.isNull():
             return
-        rows, columns = np.array(self._plane.values.shape) / max(self._plane.values.shape) + 0.28
+        rows, columns = np.array(self._plane.values.shape) / max(self._plane.values.shape) + 0.42
         ends = np.array([[columns, 0, 0], [0, rows, 0]])
         angles = self.drawn_angles
         places = project(ends, angles.x(), angles.y(), self.width(), self.height())

@@ -42,6 +42,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
     def __init__(self, x_label: str = "", y_label: str = "") -> None:
         super().__init__(enableMenu=False)
         self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAntialiasing(True)
         self._series: dict[Any, int] = {}
         item = self.getPlotItem()
