@@ -20,7 +20,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractItemView
 
 from canthus_app import theme
-from canthus_app.gallery.card_painting import draw_captions, draw_picture
+from canthus_app.gallery.card_painting import draw_captions, draw_picture, kept_icon
 from canthus_app.gallery.cards import Card, CardModel, Index
 
 PADDING = 6
@@ -39,6 +39,8 @@ class CardGrid(QAbstractItemView):
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
         self.setSelectionMode(self.SelectionMode.SingleSelection)
         self.setEditTriggers(self.EditTrigger.NoEditTriggers)
+        # Qt then scrolls by moving the pixels, and asks only for the strip that comes into sight.
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         if strip:
             self.setFixedHeight(side + 2 * PADDING + 10)
         else:  # a bar that came and went would change the columns, and so its own cause
@@ -76,9 +78,13 @@ class CardGrid(QAbstractItemView):
             bar, length, page = self.verticalScrollBar(), cell.height(), view.height()
             length *= -(-self.cards.rowCount() // self._columns())
         bar.setRange(0, max(0, length - page))
+        bar.setEnabled(length > page)
         bar.setPageStep(page)
         bar.setSingleStep(cell.width() // 3)
         super().updateGeometries()
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        self.viewport().scroll(dx, dy)
 
     def horizontalOffset(self) -> int:
         return self.horizontalScrollBar().value()
@@ -142,6 +148,7 @@ class CardGrid(QAbstractItemView):
         area = event.rect()
         last = min(self._position(area.bottomRight()), self.cards.rowCount() - 1)
         with QPainter(self.viewport()) as painter:
+            painter.fillRect(area, QColor(theme.colours().panel))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for position in range(self._position(area.topLeft()), last + 1):
                 self._draw(painter, position)
@@ -152,22 +159,23 @@ class CardGrid(QAbstractItemView):
         selected = self.selectionModel().isSelected(index)
         focused = self.hasFocus() and index == self.currentIndex()
         if selected or focused:
-            painter.setPen(QPen(QColor(colours.accent), 1.5) if focused else Qt.PenStyle.NoPen)
+            painter.setPen(QPen(QColor(colours.accent), 2 if focused else 1))
             painter.setBrush(QColor(colours.selection if selected else colours.panel))
-            painter.drawRoundedRect(QRectF(place).adjusted(1, 1, -1, -1), 9, 9)
+            painter.drawRoundedRect(QRectF(place).adjusted(1.5, 1.5, -1.5, -1.5), 9, 9)
         side = place.width() - 2 * PADDING
         square = QRect(place.left() + PADDING, place.top() + PADDING, side, side)
         draw_picture(painter, square, card.pictures[0] if card else None)
         if card and not self._strip:
             below = QRect(square.bottomLeft() + QPoint(1, 3), place.bottomRight())
-            draw_captions(painter, below.adjusted(0, 0, -PADDING, -4), card.title, card.detail)
+            detail = card.detail.partition("\n")[0]
+            draw_captions(painter, below.adjusted(0, 0, -PADDING, -4), card.title, detail)
             self._draw_badges(painter, square, card)
 
     def _draw_badges(self, painter: QPainter, square: QRect, card: Card) -> None:
         badge = QRect(square.right() - BADGE - 3, square.top() + 4, BADGE, BADGE)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(theme.colours().panel))
+        painter.setBrush(QColor(theme.LIGHT.panel))  # over a photo, whatever the theme
         for name in card.badges:
             painter.drawEllipse(badge)
-            theme.icon(name).paint(painter, badge.adjusted(3, 3, -3, -3))
+            kept_icon(name).paint(painter, badge.adjusted(3, 3, -3, -3))
             badge.translate(-BADGE - 3, 0)

@@ -1,5 +1,7 @@
 """How a card looks: the same in the grid, in a list and in a dialog."""
 
+from functools import cache
+
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -8,6 +10,8 @@ from canthus_app import theme
 from canthus_app.gallery.cards import Card
 from canthus_app.widgets.pictures import draw_rounded
 from canthus_app.widgets.text import plain_tip
+
+kept_icon = cache(theme.icon)  # a list draws the same few for every frame
 
 
 def draw_picture(painter: QPainter, square: QRect, picture: QImage | None) -> None:
@@ -24,7 +28,7 @@ def draw_picture(painter: QPainter, square: QRect, picture: QImage | None) -> No
     painter.drawRoundedRect(square, radius, radius)
     if picture is not None:
         inset = max(0, square.width() - 12) // 3
-        theme.icon("face").paint(painter, square.adjusted(inset, inset, -inset, -inset))
+        kept_icon("face").paint(painter, square.adjusted(inset, inset, -inset, -inset))
 
 
 def draw_captions(painter: QPainter, area: QRect, title: str, detail: str) -> None:

@@ -38,6 +38,13 @@ class Card:
     badges: tuple[str, ...] = ()  # names of icons
 
 
+def on_card(
+    current: Callable[[], Card | None], do: Callable[[Card], object]
+) -> Callable[[], object]:
+    """For a button: `do` the card on show, or nothing while that is still being read."""
+    return lambda: (card := current()) and do(card)
+
+
 @dataclass(frozen=True, eq=False)
 class Listing:
     keys: Integers  # in the order shown

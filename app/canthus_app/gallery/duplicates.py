@@ -13,7 +13,7 @@ from canthus.errors import InputError
 from canthus.gallery.gallery import Gallery
 from canthus.workflows.duplicates import Duplicate, find_duplicates
 from canthus_app.gallery.card_painting import CardTile
-from canthus_app.gallery.cards import Card, Listing
+from canthus_app.gallery.cards import Card, Listing, on_card
 from canthus_app.gallery.changes import Changes
 from canthus_app.gallery.listings import card_of, photo_card
 from canthus_app.gallery.menus import menu_of, more_button
@@ -53,14 +53,10 @@ class Side(QWidget):
         self.owner, self.details = CardTile(height=52), PhotoDetails()
         self.photo: Card | None = None
         self.details.view.set_marked(False)
-        self.go_to = action(
-            self,
-            "&Show this subject",
-            lambda: self.photo and page.subject_asked.emit(self.photo.record.subject_id),
-        )
-        self.remove = action(
-            self, "&Remove this photo…", lambda: self.photo and changes.remove_photo(self.photo)
-        )
+        show = on_card(lambda: self.photo, lambda c: page.subject_asked.emit(c.record.subject_id))
+        self.go_to = action(self, "&Show this subject", show)
+        remove = on_card(lambda: self.photo, changes.remove_photo)
+        self.remove = action(self, "&Remove this photo…", remove)
         more = more_button(menu_of(self, (self.go_to, self.remove), "Subject"))
         self.setLayout(column(row(self.owner, more), self.details.view, self.details))
         self.details.setFixedHeight(11 * self.fontMetrics().height())  # both photos stay level
@@ -78,11 +74,11 @@ class DuplicatesPage(QueuePage):
         self.finding, self.notice = Job(self), Notice()
         self.sides = Side(self, changes), Side(self, changes)
         self._advice = Label(role="muted", wrap=True)
-        self.merge = button("Merge…", self._merge, primary=True)
-        self.different = button("Different people", self._set_aside)
-        self.different.setToolTip("Take the pair off this list. The gallery stays as it is.")
+        self.merge = button("Merge…", self._merge)
+        self.aside = button("Set aside", self._set_aside)
+        self.aside.setToolTip("Take the pair off this list. The gallery stays as it is.")
         sides = row(*self.sides, spacing=2 * MARGIN)
-        footer = row(self._advice, self.different, self.merge)
+        footer = row(self._advice, self.aside, self.merge)
         for layout, index in ((sides, 0), (sides, 1), (footer, 0)):
             layout.setStretch(index, 1)
         panel.body.addLayout(sides, 1)

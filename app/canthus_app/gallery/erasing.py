@@ -36,7 +36,7 @@ class EraseDialog(ChangeDialog):
 class RemovePhotoDialog(ChangeDialog):
     def __init__(self, state: AppState, parent: QWidget, card: Card) -> None:
         super().__init__(state, parent, "Remove this photo?", "Remove", lasting=True)
-        self._id = card.record.id
+        self._id: str = card.record.id
         words = (
             "The photo and all that was made from it are overwritten in the gallery's file."
             f" This cannot be undone.\n\n{COPIES_REMAIN}"

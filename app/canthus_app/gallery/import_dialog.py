@@ -40,7 +40,7 @@ class Plan:
 @dataclass(frozen=True)
 class _Preview:
     entries: list[Entry]
-    rows: list[tuple[str, str, str]]
+    rows: list[Entry]  # problems first, where they are seen
     summary: str
 
 
@@ -58,13 +58,14 @@ class ImportDialog(Prompt):
         self._paths, self._subject = paths, subject
         self._entries: list[Entry] = []
         self._found: dict[bool | None, list[Entry]] = {}  # by the order of day and month
-        self.model = TextModel(self, "File", "Subject", "Problem")
+        self.model = TextModel(self, _cells, "File", "Subject", "Problem")
         self.table = RowTable("Files to import", self.model)
         self.table.setColumnWidth(0, 270)
         self.table.setColumnWidth(1, 170)
         self.summary = ElidedLabel(role="muted")
         self.naming = _combo("Subjects", ("As the folders, files or manifest say", "All are of"))
-        self.label = QLineEdit(placeholderText="A name or a reference", accessibleName="Label")
+        self.label = QLineEdit(placeholderText="A name or a reference")
+        self.label.setAccessibleName("Label")
         self.source = QLineEdit(placeholderText="Who or what supplied them")
         self.faces = _combo("Several faces", tuple(FACE_CHOICES))
         self.dates = _combo("Order of day and month", tuple(DATE_ORDERS))
@@ -128,7 +129,8 @@ class ImportDialog(Prompt):
 
 
 def _combo(name: str, choices: Sequence[str]) -> QComboBox:
-    combo = QComboBox(accessibleName=name)
+    combo = QComboBox()
+    combo.setAccessibleName(name)
     combo.addItems(choices)
     return combo
 
@@ -143,10 +145,12 @@ def _as_asked(entry: Entry, subject: Subject | None, label: str | None, source: 
     )
 
 
+def _cells(entry: Entry) -> tuple[str, str, str]:
+    return short_path(entry.path), entry.subject, entry.problem or ""
+
+
 def _previewed(entries: list[Entry]) -> _Preview:
-    """Problems come first, where they are seen."""
-    ordered = sorted(entries, key=lambda entry: not entry.problem)
-    rows = [(short_path(each.path), each.subject, each.problem or "") for each in ordered]
+    rows = sorted(entries, key=lambda entry: not entry.problem)
     usable = [entry for entry in entries if not entry.problem]
     labels = len({entry.subject for entry in usable})
     summary = f"{counted(len(usable), 'file')} under {counted(labels, 'label')}"

@@ -1,27 +1,27 @@
 """The Import page: choosing files, and the account of what became of each."""
 
 from collections import Counter
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from typing import Any
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFileDialog, QPushButton, QStackedWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QPushButton, QStackedWidget
 
-from canthus.gallery.records import Subject
-from canthus.media import nist, table, video
-from canthus.media.address import with_time
-from canthus.media.photo import IMAGE_SUFFIXES
+from canthus.media.entry import Entry
 from canthus.spreadsheet import write_csv
 from canthus.workflows.enrol import Row
+from canthus_app.gallery.cards import Index
 from canthus_app.gallery.changes import Changes
-from canthus_app.gallery.import_dialog import ImportDialog, Plan, short_path
+from canthus_app.gallery.import_dialog import Plan, short_path
+from canthus_app.gallery.import_sources import ImportSources
 from canthus_app.gallery.importing import Importing
 from canthus_app.gallery.menus import menu_of
 from canthus_app.gallery.tables import RowTable, TextModel
 from canthus_app.state import AppState
+from canthus_app.theme import colours
 from canthus_app.widgets.controls import Segments, action, button, column, holder, row, tool_button
 from canthus_app.widgets.empty import EmptyState
-from canthus_app.widgets.frame_dialog import choose_frame
 from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.panel import Panel
 from canthus_app.widgets.progress import JobProgress
@@ -40,8 +40,12 @@ _ADVICE = (
 )
 
 
-def _kind(name: str, *suffixes: str) -> str:
-    return f"{name} ({' '.join(f'*{suffix}' for suffix in suffixes)});;All files (*)"
+class _Outcomes(TextModel):
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role == Qt.ItemDataRole.ForegroundRole and self.headings[index.column()] == "Outcome":
+            tones = colours().text, colours().muted, colours().warning, colours().error
+            return QColor(dict(zip(STATUSES.values(), tones))[index.data()])
+        return super().data(index, role)
 
 
 class ImportPage(Panel):
@@ -54,18 +58,20 @@ class ImportPage(Panel):
         self.importing = Importing(state, self)
         self._counts: Counter[str] = Counter()
         self._taken = 0  # of the rows
-        self._make_actions()
-        self.menu = menu_of(self, self.sources, "&Import")
+        self.sources = ImportSources(self)
+        self.menu = menu_of(self, self.sources.choices, "&Import")
         self._more = QPushButton("Import more")
         self._more.setMenu(self.menu)
         self.save = tool_button(
-            action(self, "Save the account as CSV…", self._export, icon="export")
+            action(self, "Save as CSV…", self._export, icon="export"), with_text=True
         )
-        self.buttons = [button(each.text().replace("&", ""), each.trigger) for each in self.sources]
+        self.buttons = [
+            button(each.text().replace("&", ""), each.trigger) for each in self.sources.choices
+        ]
         self.buttons[0].setProperty("primary", True)
         self._empty = EmptyState("import", "", "", *self.buttons)
         self.statuses = Segments("Show", "All", *STATUSES.values())
-        self.model = TextModel(self, "File", "Subject", "Outcome", "Message")
+        self.model = _Outcomes(self, _cells, "File", "Subject", "Outcome", "Message")
         self.table = RowTable("What became of each file", self.model)
         for index, width in enumerate((300, 190, 110)):
             self.table.setColumnWidth(index, width)
@@ -82,6 +88,7 @@ class ImportPage(Panel):
         for part in (self.notice, self.outcome, self.progress):
             self.body.addWidget(part)
         self.body.addWidget(self._stack, 1)
+        self.sources.planned.connect(self._start)
         self.statuses.currentChanged.connect(self._relist)
         self.importing.grew.connect(self._catch_up)
         self.importing.replaced.connect(self._relist)
@@ -89,47 +96,9 @@ class ImportPage(Panel):
         self.importing.job.busy_changed.connect(self._sum_up)
         self._relist()
 
-    def ask_for_photos(self, subject: Subject | None = None) -> None:
-        every = (*IMAGE_SUFFIXES, *nist.SUFFIXES, *video.SUFFIXES)
-        self._ask("Import photos", _kind("Photos, transactions and videos", *every), subject)
-
-    def offer(self, paths: Sequence[Path], subject: Subject | None = None) -> None:
-        """Have a frame chosen from each video, then show what is about to be imported."""
-        chosen = []
-        for path in paths:
-            if path.suffix.lower() in video.SUFFIXES:
-                frame = choose_frame(self, path)
-                if frame is None or frame.time is None:
-                    return
-                path = with_time(path, frame.time)
-            chosen.append(path)
-        dialog = ImportDialog(self, chosen, subject)
-        dialog.planned.connect(self._start)
-        dialog.open()
-
     def forget(self) -> None:
         self.notice.clear()
         self.importing.forget()
-
-    def _make_actions(self) -> None:
-        manifests, videos = _kind("Manifests", *table.SUFFIXES), _kind("Videos", *video.SUFFIXES)
-        transactions = _kind("Transactions", *nist.SUFFIXES)
-        self.sources = [
-            action(self, "&Photos…", self.ask_for_photos, "Ctrl+I"),
-            action(self, "&Folder…", self._ask_for_folder, "Ctrl+Shift+I"),
-            action(self, "&Manifest…", lambda: self._ask("Import a manifest", manifests)),
-            action(self, "&ANSI/NIST…", lambda: self._ask("Import transactions", transactions)),
-            action(self, "&Video frame…", lambda: self._ask("Import a video frame", videos)),
-        ]
-
-    def _ask(self, title: str, kinds: str, subject: Subject | None = None) -> None:
-        names, _ = QFileDialog.getOpenFileNames(self, title, "", kinds)
-        if names:
-            self.offer([Path(name) for name in names], subject)
-
-    def _ask_for_folder(self) -> None:
-        if name := QFileDialog.getExistingDirectory(self, "Import a folder"):
-            self.offer([Path(name)])
 
     def _start(self, plan: Plan) -> None:
         self.statuses.setCurrentIndex(0)
@@ -146,7 +115,7 @@ class ImportPage(Panel):
         self._taken += len(fresh)
         self._counts.update(each.status for each in fresh)
         wanted = (None, *STATUSES)[self.statuses.currentIndex()]
-        self.model.extend([_cells(each) for each in fresh if wanted in (None, each.status)])
+        self.model.extend([each for each in fresh if wanted in (None, each.status)])
         counts = self._taken, *(self._counts[status] for status in STATUSES)
         for index, (name, count) in enumerate(zip(("All", *STATUSES.values()), counts)):
             self.statuses.setTabText(index, f"{name}  {count:,}")
@@ -159,7 +128,7 @@ class ImportPage(Panel):
         self._stack.setCurrentIndex(int(begun))
         for control in (self.save, self._more):
             control.setVisible(begun and not busy)
-        for each in self.sources:
+        for each in self.sources.choices:
             each.setEnabled(writable and not busy)
         for each_button in self.buttons:
             each_button.setVisible(writable)
@@ -178,13 +147,18 @@ class ImportPage(Panel):
             say("" if busy or not begun else _in_words(self._counts))
 
     def _export(self) -> None:
-        lines = [("file", "subject", "subject id", "status", "message")]
-        lines += [
-            (each.file, each.subject, each.subject_id or "", each.status, each.message)
-            for each in self.importing.rows
-        ]
-        lines += [(str(e.path), e.subject, "", "not reached", "") for e in self.importing.remaining]
-        ask_to_save(self, "import.csv", self.notice, lambda path: write_csv(path, lines))
+        rows, left = list(self.importing.rows), self.importing.remaining
+        ask_to_save(
+            self, "import.csv", self.notice, lambda path: write_csv(path, _lines(rows, left))
+        )
+
+
+def _lines(rows: Sequence[Row], left: Sequence[Entry]) -> Iterator[Sequence[object]]:
+    yield "file", "subject", "subject id", "status", "message"
+    for each in rows:
+        yield each.file, each.subject, each.subject_id, each.status, each.message
+    for entry in left:
+        yield str(entry.path), entry.subject, None, "not reached", None
 
 
 def _cells(each: Row) -> tuple[str, ...]:

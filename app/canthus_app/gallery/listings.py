@@ -1,7 +1,7 @@
 """Subjects and photos as cards. Everything here reads the gallery, so it runs in workers."""
 
-import textwrap
 from datetime import date
+from itertools import islice
 from pathlib import PureWindowsPath
 from typing import Any
 
@@ -14,6 +14,8 @@ from canthus.gallery.gallery import Gallery
 from canthus.gallery.records import Origin, ReviewItem, StoredPhoto, Subject
 from canthus_app.gallery.cards import Card, Listing
 from canthus_app.widgets.text import counted
+
+GLIMPSE = 40  # characters of a field's value
 
 
 def is_due(subject: Subject) -> bool:
@@ -29,14 +31,12 @@ def thumbnail(gallery: Gallery, photo_id: str) -> QImage:
     return QImage.fromData(gallery.thumbnail(photo_id))
 
 
-def subject_card(gallery: Gallery, subject: Subject, *, in_full: bool = True) -> Card:
-    """It always bears the id, and `in_full` the fields too: those tell namesakes apart."""
+def subject_card(gallery: Gallery, subject: Subject) -> Card:
+    """It bears the id and the fields, which tell namesakes apart."""
     picture = thumbnail(gallery, subject.photo_ids[0]) if subject.photo_ids else QImage()
-    detail = subject.id
-    if in_full:
-        fields = ", ".join(f"{name}: {value}" for name, value in subject.fields.items())
-        detail += f"  ·  {counted(len(subject.photo_ids), 'photo')}"
-        detail += f"\n{textwrap.shorten(fields[:400], 200, placeholder='…')}"
+    fields = (f"{name}: {value[:GLIMPSE]}" for name, value in subject.fields.items())
+    known = "  ·  ".join((counted(len(subject.photo_ids), "photo"), *islice(fields, 4)))
+    detail = f"{subject.id}\n{' '.join(known.splitlines())}"
     badges = ("lock",) * subject.legal_hold + ("clock",) * is_due(subject)
     return Card(subject, subject.label, detail, (picture,), badges)
 
@@ -46,13 +46,11 @@ def card_of(gallery: Gallery, subject_id: str) -> Card:
         return subject_card(gallery, gallery.subject(subject_id))
 
 
-def subject_listing(
-    gallery: Gallery, rows: Integers, about: Any = None, *, in_full: bool = True
-) -> Listing:
+def subject_listing(gallery: Gallery, rows: Integers, about: Any = None) -> Listing:
     def read(some: Integers) -> list[Card | None]:
         with gallery.reading():
             return [
-                subject_card(gallery, subject, in_full=in_full) if subject else None
+                subject_card(gallery, subject) if subject else None
                 for subject in subjects_at(gallery, some)
             ]
 
@@ -60,7 +58,7 @@ def subject_listing(
 
 
 def photo_card(gallery: Gallery, photo: StoredPhoto | ReviewItem) -> Card:
-    detail = f"{photo.subject}  ·  {photo.subject_id}"
+    detail = f"{photo.origin.captured or 'No date'}\n{photo.subject}  ·  {photo.subject_id}"
     return Card(photo, file_name(photo.origin), detail, (thumbnail(gallery, photo.id),))
 
 

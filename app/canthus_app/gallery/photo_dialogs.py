@@ -41,7 +41,7 @@ class OriginDialog(ChangeDialog):
 class LandmarksDialog(ChangeDialog):
     def __init__(self, state: AppState, parent: QWidget, card: Card) -> None:
         super().__init__(state, parent, "Correct the landmarks", "Save")
-        self.resize(720, 660)
+        self.resize(720, 620)
         photo: StoredPhoto = card.record
         self._photo, gallery = photo, self.gallery
         self.editor = FaceEditor(state)

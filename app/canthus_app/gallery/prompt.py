@@ -13,7 +13,7 @@ class Prompt(QDialog):
     """Fill `body`, then `open`. It is deleted once closed, with whatever it showed."""
 
     def __init__(self, parent: QWidget, title: str, verb: str, *, lasting: bool = False) -> None:
-        """`lasting`: going on cannot be taken back, so the Enter key cancels."""
+        """`lasting`: going on cannot be taken back, so Enter and Space cancel."""
         super().__init__(parent)
         self.setAccessibleName(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -34,6 +34,8 @@ class Prompt(QDialog):
         layout.setContentsMargins(20, 16, 20, 16)
         self.setLayout(layout)
         (self.cancel if lasting else self.proceed).setDefault(True)
+        if lasting:
+            self.cancel.setFocus()
 
     def go_on(self) -> None:
         raise NotImplementedError

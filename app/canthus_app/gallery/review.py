@@ -9,7 +9,7 @@ from canthus.gallery.gallery import Gallery
 from canthus.gallery.records import ReviewItem
 from canthus.workflows.correct import correct, stored_pixels
 from canthus_app.gallery.card_painting import CardTile
-from canthus_app.gallery.cards import Card, Listing
+from canthus_app.gallery.cards import Card, Listing, on_card
 from canthus_app.gallery.changes import Changes
 from canthus_app.gallery.listings import card_of, file_name, photo_card
 from canthus_app.gallery.menus import menu_of, more_button
@@ -37,17 +37,11 @@ class ReviewPage(QueuePage):
         self.reason.setMinimumWidth(1)
         self.owner = CardTile(height=56)
         self.enrol = button("Enrol this face", self._enrol, primary=True)
-        self.discard = button("Discard…", lambda: self.card and changes.remove_photo(self.card))
-        self.rename = action(
-            self,
-            "&Edit this subject…",
-            lambda: self.owner.card and changes.edit_subject(self.owner.card),
-        )
-        self.reassign = action(
-            self,
-            "&Give the photo to another subject…",
-            lambda: self.card and changes.move_photo(self.card),
-        )
+        self.discard = button("Discard…", on_card(lambda: self.card, changes.remove_photo))
+        edit = on_card(lambda: self.owner.card, changes.edit_subject)
+        self.rename = action(self, "&Edit this subject…", edit)
+        give = on_card(lambda: self.card, changes.move_photo)
+        self.reassign = action(self, "&Give the photo to another subject…", give)
         self._more = more_button(menu_of(self, (self.rename, self.reassign), "Subject"))
         self.addAction(action(self, "Enrol this face", self.enrol.click, "Ctrl+Return"))
         panel.body.addWidget(self.reason)

@@ -25,7 +25,10 @@ class Sidebar(QWidget):
     def __init__(self, icons_by_page: Mapping[str, str], tools: Iterable[QAction]) -> None:
         super().__init__()
         self.setFixedWidth(WIDTH)
-        self.pages = QListWidget(accessibleName="Pages", iconSize=QSize(18, 18), spacing=1)
+        self.pages = QListWidget()
+        self.pages.setAccessibleName("Pages")
+        self.pages.setIconSize(QSize(18, 18))
+        self.pages.setSpacing(1)
         self.pages.setItemDelegate(_Counted(self.pages))
         self.pages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for title, icon in icons_by_page.items():

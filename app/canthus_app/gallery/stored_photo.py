@@ -1,6 +1,7 @@
 """One of the gallery's photos with its landmarks, and what is known about it."""
 
-from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
 
 from canthus.arrays import Pixels
 from canthus.face.quality import Quality, assess
@@ -10,13 +11,15 @@ from canthus.media.video import clock
 from canthus.workflows.correct import stored_pixels
 from canthus_app.gallery.listings import file_name
 from canthus_app.jobs import Job
-from canthus_app.widgets.controls import column, holder
+from canthus_app.widgets.controls import column
 from canthus_app.widgets.face_view import FaceView
 from canthus_app.widgets.facts import Facts
 from canthus_app.widgets.text import Label
 
+GRACE = 120  # ms
 
-def origin_facts(origin: Origin) -> list[tuple[str, str]]:
+
+def _origin_facts(origin: Origin) -> list[tuple[str, str]]:
     facts = [
         ("Captured", str(origin.captured or "Not known")),
         ("Source", origin.source or "Not known"),
@@ -27,13 +30,6 @@ def origin_facts(origin: Origin) -> list[tuple[str, str]]:
     if origin.seconds is not None:
         facts.append(("Video time", clock(origin.seconds)))
     return facts
-
-
-def scrolling(*parts: QWidget) -> QScrollArea:
-    """Parts one under another, which scroll where they are too many."""
-    area = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
-    area.setWidget(holder(column(*parts, None)))
-    return area
 
 
 class PhotoDetails(QWidget):
@@ -48,7 +44,11 @@ class PhotoDetails(QWidget):
         self.warnings.setMinimumWidth(1)
         self.setLayout(column(self.facts, self.warnings, spacing=4))
         self.job = Job(self)
-        self.job.failed.connect(self._fail)
+        self.job.failed.connect(self._blank)
+        # The last photo must not linger under someone else's name, nor blink away for a quick one.
+        self._overdue = QTimer(self, singleShot=True, interval=GRACE)
+        self._overdue.timeout.connect(self._blank)
+        self.job.busy_changed.connect(self._follow)
 
     def show_photo(self, gallery: Gallery, photo: StoredPhoto) -> None:
         def read() -> tuple[Pixels, Quality]:
@@ -61,7 +61,10 @@ class PhotoDetails(QWidget):
     def clear(self) -> None:
         self.photo = None
         self.job.cancel()
-        self._fail("")
+        self._blank()
+
+    def _follow(self, busy: bool) -> None:
+        self._overdue.start() if busy else self._overdue.stop()
 
     def _show(self, photo: StoredPhoto, pixels: Pixels, quality: Quality) -> None:
         self.view.set_photo(pixels)
@@ -73,14 +76,14 @@ class PhotoDetails(QWidget):
             [
                 ("Quality", f"{photo.quality:.2f}, {quality.eye_distance:.0f} px between the eyes"),
                 ("Pose", angles.replace("-", "−")),
-                *origin_facts(photo.origin),
+                *_origin_facts(photo.origin),
                 ("Size", f"{width:,} × {height:,} px"),
                 ("SHA-256", photo.sha256),
             ]
         )
         self._warn(" ".join(filter(None, (quality.unsuitable, *quality.warnings))))
 
-    def _fail(self, problem: str) -> None:
+    def _blank(self, problem: str = "") -> None:
         self.view.set_photo(None)
         self.view.set_faces([], None)
         self.facts.state([])

@@ -15,9 +15,9 @@ from canthus.gallery.records import Subject
 from canthus.media.dates import parse_date
 from canthus_app.gallery.change_dialog import ChangeDialog
 from canthus_app.gallery.prompt import form
-from canthus_app.gallery.stored_photo import scrolling
 from canthus_app.state import AppState
-from canthus_app.widgets.controls import action, button, column, holder, row, tool_button
+from canthus_app.widgets.controls import action, button, column, row, tool_button
+from canthus_app.widgets.scrolling import scrolling
 from canthus_app.widgets.text import Label
 
 SUGGESTED_FIELDS = 6  # of those that others have
@@ -36,12 +36,14 @@ class DateEdit(QLineEdit):
 class FieldRow(QWidget):
     def __init__(self, name: str, value: str, known: tuple[str, ...]) -> None:
         super().__init__()
-        self.name = QLineEdit(name, placeholderText="Field", accessibleName="Field")
+        self.name = QLineEdit(name, placeholderText="Field")
+        self.name.setAccessibleName("Field")
         self.name.setFixedWidth(150)
         self.name.setCompleter(
             QCompleter(list(known), self, caseSensitivity=Qt.CaseSensitivity.CaseInsensitive)
         )
-        self.value = QLineEdit(placeholderText="Value", accessibleName=name or "Value")
+        self.value = QLineEdit(placeholderText="Value")
+        self.value.setAccessibleName(name or "Value")
         self.value.setMaxLength(2 * LONGEST_VALUE)  # Qt's own limit would cut a long note short
         self.value.setText(value)
         for edit in (self.name, self.value):
@@ -68,7 +70,7 @@ class SubjectDialog(ChangeDialog):
         self.hold.setChecked(bool(subject and subject.legal_hold))
         self.rows: list[FieldRow] = []
         self._fields = column(spacing=4)
-        self._area = scrolling(holder(self._fields))
+        self._area = scrolling(self._fields)
         self._area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.add_field = button("Add a field", self._new_field)
         self.add_field.setFlat(True)
@@ -105,7 +107,7 @@ class SubjectDialog(ChangeDialog):
         return fields
 
     def _append(self, name: str, value: str) -> FieldRow:
-        before = self.rows[-1].remove if self.rows else self.add_field
+        before: QWidget = self.rows[-1].remove if self.rows else self.add_field
         field = FieldRow(name, value, self._known)
         self.rows.append(field)
         self._fields.addWidget(field)

@@ -20,7 +20,8 @@ TYPING_PAUSE = 200  # ms
 
 
 def find_box() -> QLineEdit:
-    box = QLineEdit(placeholderText="Find a name, an id or a value", accessibleName="Find")
+    box = QLineEdit(placeholderText="Find a name, an id or a value")
+    box.setAccessibleName("Find")
     box.addAction(theme.icon("search"), QLineEdit.ActionPosition.LeadingPosition)
     return box
 
@@ -38,6 +39,7 @@ class SubjectFilter(QWidget):
         self._pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE)
         self._pause.timeout.connect(self._read)
         self.text.textChanged.connect(lambda: self._pause.start())
+        self.text.returnPressed.connect(self._read)
         self.filter_button = _menu_button("Filter", "filter", self._fill_filters)
         self.sort_button = _menu_button("", "ascending", self._fill_orders)
         self._condition_rows = column(spacing=4)

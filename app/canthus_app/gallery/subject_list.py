@@ -19,7 +19,6 @@ from canthus_app.widgets.empty import EmptyState
 from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.panel import Panel
 from canthus_app.widgets.progress import JobProgress
-from canthus_app.widgets.text import counted
 
 _Select = QItemSelectionModel.SelectionFlag
 _VIEW_SETTING = "gallery/view"
@@ -34,12 +33,12 @@ class SubjectList(Panel):
         self._state, self._nobody = state, nobody
         self._sought: str | None = None
         self._current: int | None = None  # a subject's row in the gallery
+        self._cursor = 0  # a position in the list
         self._renewing = False
         self.model = SubjectModel(self)
         self.filter, self.notice = SubjectFilter(state), Notice()
         self.grid = CardGrid("Thumbnails of subjects", self.model, 104)
-        self.table = SubjectTable(self.model)
-        self.table.setSelectionModel(self.grid.selectionModel())
+        self.table = SubjectTable(self.model, self.grid.selectionModel())
         self.layouts = Segments("Show subjects as", "Thumbnails", "Table")
         self.layouts.setCurrentIndex(int(state.settings.value(_VIEW_SETTING) == "Table"))
         self.clear_filter = button("Clear the filter", self.filter.clear)
@@ -60,7 +59,7 @@ class SubjectList(Panel):
         self.grid.selectionModel().selectionChanged.connect(self._follow_selection)
         self.layouts.currentChanged.connect(self._switch)
         self.table.sort_asked.connect(self.filter.sort_by)
-        self.filter.changed.connect(lambda: self._load(renew=False))
+        self.filter.changed.connect(self._requery)
         self.filter.text.returnPressed.connect(lambda: self.view.setFocus())
         self.model.loaded.connect(self._arrive)
         self.model.failed.connect(self.notice.error)
@@ -87,7 +86,7 @@ class SubjectList(Panel):
 
     def forget(self) -> None:
         """Drop every name and picture. What was typed to find someone may be their name, too."""
-        self.grid.selectionModel().clear()
+        self.grid.clearSelection()
         self.model.forget()
         self.filter.clear_typed()
 
@@ -105,13 +104,14 @@ class SubjectList(Panel):
 
         def make() -> Listing:
             with gallery.reading():
-                fields = gallery.summary().fields
+                summary = gallery.summary()
+                fields = summary.fields
                 where = {name: value for name, value in query.where.items() if name in fields}
                 gone = isinstance(query.sort, str) and query.sort not in fields
                 asked = replace(query, where=where, sort=None if gone else query.sort)
                 row = next(map(int, rows_of(gallery, sought)), None) if sought else None
-                about = Selected(query, fields, row)
-                return subject_listing(gallery, select(gallery, asked), about, in_full=False)
+                about = Selected(query, summary, row)
+                return subject_listing(gallery, select(gallery, asked), about)
 
         # A renewal that replaces a new query has yet to go back to the top.
         self._renewing = renew and (self._renewing or not self.model.job.busy)
@@ -120,37 +120,47 @@ class SubjectList(Panel):
     def _arrive(self) -> None:
         listing, about = self.model.listing, self.model.listing.about
         sought = about.sought if about else None
-        wanted = self._current if sought is None else sought
-        position = None if wanted is None else listing.position(wanted)
-        if sought is not None and position is None and self.filter.narrows:
+        if sought is not None and listing.position(sought) is None and self.filter.narrows:
             self.filter.clear()
             return
         self._sought = None
         self._show_page()
-        if position is None and not self._renewing and len(listing.keys):
-            position = 0
         scrolled = self.view.verticalScrollBar().value()
-        if position is None:
-            self._follow_selection()
-        else:
-            index = self.model.index(position, 0)
-            flags = _Select.ClearAndSelect | _Select.Rows
-            self.grid.selectionModel().setCurrentIndex(index, flags)
-            self.view.scrollTo(index)
+        self._select(self._current if sought is None else sought)
         if self._renewing and sought is None:
             self.view.verticalScrollBar().setValue(scrolled)
         if about:
-            self.filter.offer(about.fields)
+            self.filter.offer(about.summary.fields)
+
+    def _select(self, row: int | None) -> None:
+        """Failing that subject, the first of a new list. A renewed one only keeps the cursor."""
+        position = None if row is None else self.model.listing.position(row)
+        flags = _Select.ClearAndSelect | _Select.Rows
+        if position is None:
+            position = min(self._cursor, self.model.rowCount() - 1) if self._renewing else 0
+            flags = _Select.NoUpdate if self._renewing else flags
+        index = self.model.index(position, 0)
+        self.grid.selectionModel().setCurrentIndex(index, flags)
+        self.view.scrollTo(index)
+        if not self.grid.selectionModel().hasSelection():
+            self._follow_selection()
+
+    def _requery(self) -> None:
+        """A new order starts from its top, while a new filter keeps the selection if it can."""
+        about, query = self.model.listing.about, self.filter.query
+        if about and (about.query.sort, about.query.descending) != (query.sort, query.descending):
+            self._current = None
+        self._load(renew=False)
 
     def _show_page(self) -> None:
-        count, loaded = self.model.rowCount(), self.model.listing.about is not None
+        count, loaded = self.model.rowCount(), self.model.listing.about
         narrowed = self.filter.narrows
         empty = self.no_match if narrowed else self._nobody
         self._stack.setCurrentWidget(self.view if count else empty if loaded else self._blank)
         for control in (self.filter, self.layouts):
             control.setVisible(bool(count) or narrowed or not loaded)
-        total = counted(count, "fits", "fit") if narrowed else f"{count:,}" if count else ""
-        self.subtitle.setText(total)
+        among = f" of {loaded.summary.subjects:,}" if loaded and narrowed else ""
+        self.subtitle.setText(f"{count:,}{among}" if count or among else "")
 
     def _switch(self, index: int) -> None:
         self._state.settings.setValue(_VIEW_SETTING, self.layouts.tabText(index))
@@ -160,4 +170,5 @@ class SubjectList(Panel):
     def _follow_selection(self) -> None:
         rows = self.chosen()
         self._current = int(rows[0]) if len(rows) else None
+        self._cursor = max(0, self.view.currentIndex().row())
         self.chosen_changed.emit()

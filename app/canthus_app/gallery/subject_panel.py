@@ -13,13 +13,14 @@ from canthus.gallery.records import Subject
 from canthus_app.gallery.card_grid import CardGrid
 from canthus_app.gallery.cards import NOTHING, Card, CardModel, Listing
 from canthus_app.gallery.listings import is_due, photo_listing, subject_card
-from canthus_app.gallery.stored_photo import PhotoDetails, scrolling
+from canthus_app.gallery.stored_photo import PhotoDetails
 from canthus_app.state import AppState
 from canthus_app.widgets.controls import column, holder, row
 from canthus_app.widgets.empty import EmptyState
 from canthus_app.widgets.facts import Facts
 from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.panel import Panel
+from canthus_app.widgets.scrolling import scrolling
 from canthus_app.widgets.text import ElidedLabel, Label, counted
 
 
@@ -38,7 +39,7 @@ class SubjectPanel(Panel):
     def __init__(self, state: AppState, no_photo: EmptyState, several: EmptyState) -> None:
         super().__init__("Subject")
         self.setMinimumWidth(330)
-        self._state, self._several, self._no_photo = state, several, no_photo
+        self._state, self._several = state, several
         self._row: int | None = None
         self._photo_id: str | None = None
         self.photos = CardModel(self)

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QItemSelectionModel, Qt, Signal
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from canthus.gallery.browse import Column, Query
-from canthus.gallery.records import Subject
+from canthus.gallery.records import Subject, Summary
 from canthus_app import theme
 from canthus_app.gallery.card_painting import draw_row
 from canthus_app.gallery.cards import ROOT, CardModel, Index
@@ -26,7 +26,7 @@ HEADINGS = {
     Column.REVIEW_BY: "Review by",
     Column.LEGAL_HOLD: "Legal hold",
 }
-_WIDTHS: dict[Key, int] = {Column.LABEL: 190, Column.ID: 132, Column.PHOTOS: 66}
+_WIDTHS: dict[Key, int] = {Column.LABEL: 172, Column.ID: 134, Column.PHOTOS: 64}
 _LONGEST = 300  # characters of a value that a cell or its tooltip takes
 
 
@@ -35,7 +35,7 @@ class Selected:
     """What a listing of subjects was read with."""
 
     query: Query
-    fields: Sequence[str]
+    summary: Summary
     sought: int | None  # the row of the subject to go to
 
 
@@ -60,9 +60,11 @@ def cell(subject: Subject, key: Key) -> str:
 
 
 class SubjectModel(CardModel):
-    @property
-    def keys(self) -> list[Key]:
-        return keys_for(self.listing.about.fields if self.listing.about else ())
+    keys = keys_for(())  # of the columns
+
+    def endResetModel(self) -> None:
+        self.keys = keys_for(self.listing.about.summary.fields if self.listing.about else ())
+        super().endResetModel()
 
     def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.keys)
@@ -92,8 +94,12 @@ _ROLES = {Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole, Qt.ItemDataR
 class SubjectTable(RowTable):
     sort_asked = Signal(object)  # a Key
 
-    def __init__(self, model: SubjectModel) -> None:
+    def __init__(self, model: SubjectModel, selection: QItemSelectionModel) -> None:
         super().__init__("Table of subjects", model, 38)
+        unused = self.selectionModel()
+        self.setSelectionModel(selection)
+        # A heading that knew the selection would ask every row whether its column is selected.
+        self.horizontalHeader().setSelectionModel(unused)
         self._model = model
         self._widths = dict(_WIDTHS)
         self.setItemDelegateForColumn(0, _Named(model))
@@ -111,7 +117,7 @@ class SubjectTable(RowTable):
     def _arrange(self) -> None:
         keys, about = self._model.keys, self._model.listing.about
         for column, key in enumerate(keys):
-            self.setColumnWidth(column, self._widths.get(key, 110 if isinstance(key, str) else 92))
+            self.setColumnWidth(column, self._widths.get(key, 96 if isinstance(key, str) else 86))
         query = about.query if about else Query()
         order = Qt.SortOrder.DescendingOrder if query.descending else Qt.SortOrder.AscendingOrder
         sorted_by = keys.index(query.sort) if query.sort in keys else -1

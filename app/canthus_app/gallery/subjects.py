@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from canthus_app.gallery.cards import Card
+from canthus_app.gallery.cards import Card, on_card
 from canthus_app.gallery.changes import Changes
 from canthus_app.gallery.menus import menu_of, more_button
 from canthus_app.gallery.subject_list import SubjectList
@@ -85,6 +85,7 @@ class SubjectsPage(QWidget):
         self.add.setEnabled(writable)
         for control in (self._import, self._add_photos):
             control.setVisible(writable)
+        self.panel.setHidden(self._nobody.isVisibleTo(self))
         self._merge.setVisible(self.merge.isEnabled())
         drop = "Drop photos, folders or a manifest here, or import them."
         self._nobody.advice.setText(drop if writable else "This gallery is read-only.")
@@ -110,10 +111,10 @@ class SubjectsPage(QWidget):
         keys: QKeySequence.StandardKey | str = "",
         icon: str = "",
     ) -> QAction:
-        return action(self, text, lambda: self.panel.card and do(self.panel.card), keys, icon)
+        return action(self, text, on_card(lambda: self.panel.card, do), keys, icon)
 
     def _on_photo(self, text: str, do: Callable[[Card], object], icon: str = "") -> QAction:
-        return action(self, text, lambda: (card := self.panel.photo_card) and do(card), icon=icon)
+        return action(self, text, on_card(lambda: self.panel.photo_card, do), icon=icon)
 
     def _start_merge(self) -> None:
         rows = self.list.chosen()

@@ -1,10 +1,10 @@
 """Tables and lists whose cost does not grow with their length."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractItemModel, QAbstractTableModel, QModelIndex, QObject, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import (
     QHeaderView,
     QStyle,
@@ -21,7 +21,8 @@ from canthus_app.widgets.text import plain_tip
 
 class RowTable(QTableView):
     def __init__(self, name: str, model: QAbstractItemModel, row_height: int = 28) -> None:
-        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
         self.setAccessibleName(name)
         self.setModel(model)
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
@@ -29,12 +30,18 @@ class RowTable(QTableView):
         self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.verticalScrollBar().setSingleStep(row_height)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # as in CardGrid
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(row_height)
         header = self.horizontalHeader()
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         header.setHighlightSections(False)
         header.setStretchLastSection(True)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(event.rect(), QColor(theme.colours().panel))
+        super().paintEvent(event)
 
     def moveCursor(
         self, action: QTableView.CursorAction, modifiers: Qt.KeyboardModifier
@@ -78,21 +85,23 @@ class _CardRow(QStyledItemDelegate):
 
 
 class TextModel(QAbstractTableModel):
-    """Rows of plain text."""
+    """Rows that `cells` puts into words when they come into sight."""
 
-    def __init__(self, parent: QObject, *headings: str) -> None:
+    def __init__(
+        self, parent: QObject, cells: Callable[[Any], Sequence[str]], *headings: str
+    ) -> None:
         super().__init__(parent)
-        self.headings = headings
-        self.rows: list[Sequence[str]] = []
+        self.headings, self._cells = headings, cells
+        self.rows: list[Any] = []
 
-    def replace(self, rows: Sequence[Sequence[str]]) -> None:
+    def replace(self, rows: Sequence[Any]) -> None:
         if self.rows:  # a reset would forget the columns' widths
             self.beginRemoveRows(ROOT, 0, len(self.rows) - 1)
             self.rows = []
             self.endRemoveRows()
         self.extend(rows)
 
-    def extend(self, rows: Sequence[Sequence[str]]) -> None:
+    def extend(self, rows: Sequence[Any]) -> None:
         if rows:
             self.beginInsertRows(ROOT, len(self.rows), len(self.rows) + len(rows) - 1)
             self.rows += rows
@@ -112,7 +121,7 @@ class TextModel(QAbstractTableModel):
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role == Qt.ItemDataRole.DisplayRole:
-            return " ".join(self.rows[index.row()][index.column()].splitlines())
+            return " ".join(self._cells(self.rows[index.row()])[index.column()].splitlines())
         if role == Qt.ItemDataRole.ToolTipRole:
-            return plain_tip(self.rows[index.row()][index.column()])
+            return plain_tip(self._cells(self.rows[index.row()])[index.column()])
         return None

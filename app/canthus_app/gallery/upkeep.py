@@ -13,7 +13,7 @@ from canthus.gallery.backup import back_up, restore
 from canthus.gallery.check import check
 from canthus.progress import Workflow
 from canthus.workflows.export import export
-from canthus_app.gallery_files import FILTER
+from canthus_app.gallery_files import FILTER, with_gallery_suffix
 from canthus_app.jobs import Job
 from canthus_app.state import AppState
 from canthus_app.widgets.controls import action
@@ -66,10 +66,11 @@ class Upkeep(QObject):
             suggested = Path.home() / suggested.name
         name, _ = QFileDialog.getSaveFileName(self._notice, "Back up", str(suggested), FILTER)
         if name:
+            path = with_gallery_suffix(name)
             self._start(
                 "The backup",
-                lambda: back_up(gallery, Path(name), replace=True),  # the dialog has asked
-                lambda _: self._notice.info(f"Backed up to {name}, and the copy was checked."),
+                lambda: back_up(gallery, path, replace=path == Path(name)),  # as the dialog asked
+                lambda _: self._notice.info(f"Backed up to {path}, and the copy was checked."),
             )
 
     def _ask_to_restore(self) -> None:
@@ -84,7 +85,7 @@ class Upkeep(QObject):
             FILTER,
             options=QFileDialog.Option.DontConfirmOverwrite,
         )
-        path = Path(name)
+        path = with_gallery_suffix(name)
         if name and path.exists():
             self._notice.error(
                 f"{path.name} exists, so the backup was not restored. Give a new name."

@@ -11,6 +11,7 @@ from canthus_app import gallery_files
 from canthus_app.gallery.cards import Card
 from canthus_app.gallery.changes import Changes
 from canthus_app.gallery.duplicates import DuplicatesPage
+from canthus_app.gallery.import_sources import forget_visited_folders
 from canthus_app.gallery.imports import ImportPage
 from canthus_app.gallery.review import ReviewPage
 from canthus_app.gallery.sidebar import Sidebar
@@ -69,7 +70,7 @@ class GalleryWorkspace(Workspace):
         elif not self.changes.allowed:
             self.notice.info("Nothing can be imported into a read-only gallery.")
         elif not self._importing_already():
-            self.imports.offer(paths)
+            self.imports.sources.offer(paths)
         return True
 
     def unfinished_work(self) -> str | None:
@@ -78,6 +79,8 @@ class GalleryWorkspace(Workspace):
         return self.upkeep.doing if self.upkeep.job.busy else None
 
     def show_page(self, page: QWidget) -> None:
+        if page is not self._pages.currentWidget():  # or the focus would leave the workspace
+            self.sidebar.pages.setFocus()
         self.sidebar.pages.setCurrentRow(self._pages.indexOf(page))
 
     def _lay_out(self) -> None:
@@ -146,9 +149,11 @@ class GalleryWorkspace(Workspace):
 
     def _forget(self, erasure: Erasure) -> None:
         """Whatever the renewal that follows would leave of an erased subject."""
+        stopped = " The unfinished import was dropped." * bool(self.imports.importing.remaining)
         self.imports.forget()
         self.subjects.list.forget()
-        self.notice.info(erasure.message)
+        forget_visited_folders()
+        self.notice.info(erasure.message + stopped)
 
     def _count(self) -> None:
         summary, importing = self.state.summary, self.imports.importing.job.busy
@@ -170,7 +175,7 @@ class GalleryWorkspace(Workspace):
 
     def _ask_for_photos(self, subject: Card) -> None:
         if not self._importing_already():
-            self.imports.ask_for_photos(subject.record)
+            self.imports.sources.ask_for_photos(subject.record)
 
     def _follow_subject(self, subject_id: str) -> None:
         if self._pages.currentWidget() is not self.duplicates:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtWidgets import QDialog, QFileDialog, QFrame, QScrollArea, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
 from canthus.errors import InputError
 from canthus.models.catalogue import Listed, PublishedModel, listing, models_folder
@@ -13,9 +13,10 @@ from canthus_app.jobs import Job
 from canthus_app.models.model_row import ModelRow
 from canthus_app.state import AppState
 from canthus_app.theme import MARGIN
-from canthus_app.widgets.controls import button, column, holder, row
+from canthus_app.widgets.controls import button, column, row
 from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.progress import JobProgress
+from canthus_app.widgets.scrolling import scrolling
 from canthus_app.widgets.text import ElidedLabel, Label, confirm
 
 _INTRODUCTION = (
@@ -48,27 +49,29 @@ class ModelsDialog(QDialog):
             job.busy_changed.connect(self._allow)
         self.job.cancelled.connect(lambda: self.notice.info("Stopped. No partial file was kept."))
         self.job.ended.connect(self._read)
-        self._listing.ended.connect(lambda: self._closing and self.reject())
+        self._listing.ended.connect(self._close_if_asked)
         self._read()
 
     def reject(self) -> None:
         """Wait for work to stop, since what it had installed by then must still be taken up."""
         if self.job.busy or self._listing.busy:
             self._closing = True
-            self.job.cancel()
+            self.progress.cancel_button.click()
         else:
             super().reject()
 
+    def _close_if_asked(self) -> None:
+        if self._closing:
+            self.reject()
+
     def _lay_out(self) -> None:
-        area = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
-        area.setWidget(holder(column(self._list, None)))
         buttons = self.add_own, self.from_folder, self.download, self.close_button
         for each in buttons:
             each.setAutoDefault(False)
         layout = column(
             Label("Optional models", "heading"),
             Label(_INTRODUCTION, "muted", wrap=True),
-            area,
+            scrolling(self._list),
             ElidedLabel(f"Kept in {self._folder}", "caption"),
             self.notice,
             self.progress,

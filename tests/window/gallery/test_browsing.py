@@ -1,4 +1,5 @@
 import threading
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -53,22 +54,20 @@ def test_a_field_filters_by_its_whole_value(desk):
 
 
 def test_a_heading_sorts_by_its_field_and_again_reverses(desk):
-    desk.pick("Demo Birch")
     desk.click(desk.list.layouts, desk.list.layouts.tabRect(1).center())
     header = desk.list.table.horizontalHeader()
     unit = QPoint(header.sectionViewportPosition(desk.list.model.keys.index("Unit")) + 20, 10)
     desk.click(header.viewport(), unit)
     assert desk.listed() == ["Demo Alder", "Demo Cherry", "Demo Birch"]
     desk.click(header.viewport(), unit)
-    assert desk.listed()[0] == "Demo Birch"
-    assert desk.panel.name.text() == "Demo Birch"
+    assert desk.listed()[0] == desk.panel.name.text() == "Demo Birch"
 
 
 def test_namesakes_bear_their_ids_and_are_pointed_out(desk):
     first, second = desk.gallery.find("Demo Birch")[0], add_subject(desk.gallery, "Demo Birch", {})
     desk.state.gallery_changed.emit()
     desk.pick("Demo Birch")
-    assert [desk.list.model.card(i).detail for i in (1, 3)] == [first.id, second.id]
+    assert [desk.list.model.card(i).detail.split()[0] for i in (1, 3)] == [first.id, second.id]
     assert "1 other subject has this label" in desk.panel.standing.text()
 
 
@@ -134,6 +133,16 @@ def test_a_million_cards_cost_only_the_pages_in_sight(qtbot, wait, view_of):
     for page in range(1, PAGES_KEPT + 1):
         wait(lambda: model.card(page * PAGE))  # noqa: B023
     assert model.card(0) is None
+
+
+def test_selecting_everyone_in_a_long_table_does_not_visit_every_row(desk, monkeypatch):
+    model, visited = desk.list.model, set()
+    flags = model.flags
+    monkeypatch.setattr(model, "flags", lambda index: visited.add(index.row()) or flags(index))
+    desk.list.layouts.setCurrentIndex(1)
+    model.load(lambda: replace(model.listing, keys=np.zeros(5000, int)))
+    desk.settle().qtbot.keyClick(desk.list.table, "a", Qt.KeyboardModifier.ControlModifier)
+    assert len(desk.settle().list.chosen()) == 5000 and 0 < len(visited) < 100
 
 
 def test_the_keys_move_through_the_grid_in_reading_order(desk):

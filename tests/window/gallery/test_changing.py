@@ -4,8 +4,8 @@ from datetime import date
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtWidgets import QLabel, QLineEdit
+from PySide6.QtCore import QPoint, QPointF, QSettings, Qt
+from PySide6.QtWidgets import QFileDialog, QLabel, QLineEdit
 
 from canthus.face import landmarks
 from canthus.gallery.editing import edit_subject
@@ -74,9 +74,10 @@ def test_a_legal_hold_blocks_erasure_and_can_be_listed(desk):
     desk.click(dialog.cancel)
 
 
-def test_the_enter_key_does_not_erase(desk):
+@pytest.mark.parametrize("key", [Qt.Key.Key_Return, Qt.Key.Key_Space])
+def test_a_stray_key_does_not_erase(desk, key):
     desk.choose(desk.subjects.subject_menu, "Erase…")
-    desk.qtbot.keyClick(desk.dialog(), Qt.Key.Key_Return)
+    desk.qtbot.keyClick(desk.dialog().focusWidget(), key)
     assert desk.dialog() is None and desk.gallery.summary().subjects == 3
 
 
@@ -105,6 +106,18 @@ def test_erasure_leaves_nothing_of_them_in_the_file_or_the_window(desk, people_f
     gc.collect()
     records = [each for each in gc.get_objects() if type(each) in (Subject, StoredPhoto, Row)]
     assert not [each for each in records if name in repr(each)]
+
+
+def test_erasure_clears_the_file_dialogs_memory_of_a_subjects_folder(desk, tmp_path):
+    (folder := tmp_path / "Demo Alder").mkdir()
+    QFileDialog(options=QFileDialog.Option.DontUseNativeDialog).setDirectory(str(folder))
+    gc.collect()
+    kept = QSettings(QSettings.Scope.UserScope, "QtProject")
+    assert "Alder" in kept.value("FileDialog/lastVisited")
+    desk.choose(desk.subjects.subject_menu, "Erase…")
+    desk.proceed()
+    assert "Alder" not in str([kept.value(key) for key in kept.allKeys()])
+    assert "Alder" not in QFileDialog().directory().path()
 
 
 def test_two_selected_subjects_merge_into_the_one_chosen(desk):

@@ -6,8 +6,7 @@ import cv2
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtCore import QPointF, QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QPointF
 
 from canthus.media.photo import read_photo
 from canthus.progress import Progress
@@ -21,7 +20,8 @@ def portrait(name):
 
 
 def outcomes(desk):
-    return [tuple(row[1:3]) for row in desk.workspace.imports.model.rows]
+    model = desk.workspace.imports.model
+    return [(model.index(i, 1).data(), model.index(i, 2).data()) for i in range(model.rowCount())]
 
 
 @pytest.fixture
@@ -49,7 +49,7 @@ def imported(desk, delivery):
 def test_a_dropped_folder_is_shown_first_and_cancelling_adds_nothing(desk, delivery):
     assert desk.workspace.receive_files([delivery])
     dialog = desk.dialog()
-    subjects = [row[1] for row in dialog.model.rows]
+    subjects = [entry.subject for entry in dialog.model.rows]
     assert subjects == ["Demo Birch", "Demo Cherry", "New", "torn", "wall"]
     desk.click(dialog.cancel)
     assert desk.settle().gallery.summary().photos == 4
@@ -65,7 +65,7 @@ def test_every_file_is_accounted_for_on_screen_and_in_a_spreadsheet(imported, sa
         ("wall", "For review"),
     ]
     desk.click(page.statuses, page.statuses.tabRect(4).center())
-    assert outcomes(desk) == [("torn", "Rejected")] and "torn.jpg" in page.model.rows[0][3]
+    assert outcomes(desk) == [("torn", "Rejected")] and "torn.jpg" in page.model.index(0, 3).data()
     file = save_as(tmp_path / "account.csv")
     desk.click(page.save)
     desk.settle()
@@ -146,7 +146,7 @@ def test_a_manifests_ambiguous_date_is_settled_before_the_import(desk, answer, t
     manifest.write_text("file;subject;captured;Unit\na.jpg;007;03/04/2024;East\n")
     desk.choose(desk.workspace.imports.menu, "Manifest…")
     dialog = desk.dialog()
-    assert "ambiguous" in dialog.model.rows[0][2]
+    assert "ambiguous" in dialog.model.index(0, 2).data()
     dialog.dates.setCurrentIndex(1)
     desk.proceed()
     (subject,) = desk.gallery.find("007")
@@ -161,15 +161,9 @@ def test_the_video_frame_on_screen_is_enrolled_with_its_time(desk, tmp_path):
         writer.write(cv2.imread(str(portrait(name))))
     writer.release()
 
-    def take_the_second_frame():
-        chooser = QApplication.activeModalWidget()
-        desk.wait(chooser.use.isEnabled)
-        chooser.forward.trigger()
-        desk.wait(lambda: not chooser.job.busy)
-        desk.click(chooser.use)
-
-    QTimer.singleShot(0, take_the_second_frame)
     desk.workspace.receive_files([clip])
+    desk.dialog().forward.trigger()
+    desk.click(desk.dialog().use)
     desk.proceed()
     desk.turn_to("Subjects")
     desk.pick("door")
