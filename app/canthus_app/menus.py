@@ -29,13 +29,13 @@ _KEYS = (
 )
 
 
-def add_menus(window: "Window") -> QMenu:
-    """Returns the menu that is left for the workspace on show."""
+def add_menus(window: "Window") -> dict[str, QMenu]:
+    """Returns each workspace's menu, by title. They are empty until the workspace is made."""
     bar = window.menuBar()
     _fill_file(bar.addMenu("&File"), window)
     _fill_edit(bar.addMenu("&Edit"), window)
     _fill_view(bar.addMenu("&View"), window)
-    of_workspace = bar.addMenu("")
+    of_workspace = {tab.title: bar.addMenu(f"&{tab.title}") for tab in window.tabs}
     bar.addMenu("&Tools").addAction(action(window, "&Models…", window.show_models))
     help_menu = bar.addMenu("&Help")
     help_menu.addAction(

@@ -42,7 +42,7 @@ class Window(QMainWindow):
         self._warming = Job(self)
         self._pages = QStackedWidget()
         self._lay_out()
-        self._workspace_menu = add_menus(self)
+        self._workspace_menus = add_menus(self)
         self._connect()
         self._follow_tab()
         self.welcome.demo.setFocus()
@@ -140,13 +140,13 @@ class Window(QMainWindow):
         self._pages.setCurrentWidget(tab)
         if self.state.gallery or tab is not self.tabs[0]:
             tab.use()
-        workspace, menu = tab.workspace, self._workspace_menu
+        workspace, own = tab.workspace, self._workspace_menus[tab.title]
         self.undo_group.setActiveStack(workspace.undo_stack if workspace else None)
-        menu.clear()
-        menu.setTitle(f"&{tab.title}")
-        for item in workspace.menu_actions() if workspace else ():
-            menu.addAction(item) if item else menu.addSeparator()
-        menu.menuAction().setVisible(not menu.isEmpty())
+        if workspace and not own.actions():
+            for item in workspace.menu_actions():
+                own.addAction(item) if item else own.addSeparator()
+        for menu in self._workspace_menus.values():  # a hidden menu's shortcuts are off too
+            menu.menuAction().setVisible(menu is own and not own.isEmpty())
 
     def _follow_gallery(self) -> None:
         gallery, demo = self.state.gallery, self.state.demo

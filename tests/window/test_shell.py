@@ -42,6 +42,15 @@ def test_every_workspace_fits_a_small_screen(window, searched, wait):
     assert size.width() <= 1366 and size.height() <= 700
 
 
+def test_a_workspaces_shortcuts_work_only_while_it_is_shown(window, searched, qtbot, wait):
+    landmarks = searched.probe_panel.editor.landmarks
+    for key, shown in ((Qt.Key.Key_2, True), (Qt.Key.Key_1, False)):
+        qtbot.keyClick(window, key, Qt.KeyboardModifier.ControlModifier)
+        wait(lambda: window.tabs[1].workspace)
+        qtbot.keyClick(window, Qt.Key.Key_L, Qt.KeyboardModifier.ControlModifier)
+        assert landmarks.isChecked() == shown
+
+
 def test_a_dropped_gallery_opens_and_a_dropped_photo_is_searched(window, gallery_file, demo, wait):
     drop(window, gallery_file)
     wait(lambda: window.state.summary)
