@@ -83,7 +83,7 @@ def test_a_manifest_gives_fields_and_dates_and_keeps_namesakes_apart(enroll, peo
 def test_naming_the_face_on_the_command_line_resolves_a_review(enroll, engine, tmp_path):
     (waiting,) = enroll(GROUP, "--subject", "Ash")[1]
     assert "no face number 99" in enroll(GROUP, "--subject", "Oak", "--face", "99")[1][0]["message"]
-    status, (row,) = enroll(GROUP, "--subject", "Ash", "--face", "2")
+    status, (row,) = enroll("--subject", "Ash", "--face", "2", GROUP)
     assert (status, row["status"], row["photo_id"]) == (0, "enrolled", waiting["photo_id"])
     faces = engine.finder.find(read_photo(GROUP).pixels)
     eyes = ",".join(map(str, faces[0].eyes.ravel()))

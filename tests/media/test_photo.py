@@ -56,6 +56,7 @@ def test_too_many_bytes_are_refused_before_reading(tmp_path):
     ("name", "cause"),
     [
         ("absent.jpg", "absent.jpg does not exist"),
+        ("nul\0.jpg", "does not exist"),
         ("", "is a folder"),
         ("letter.jpg", "is a PDF"),
         ("notes.txt", "not an image"),
@@ -130,6 +131,13 @@ def test_the_capture_date_is_the_cameras(stamp, day):
     exif = Image.Exif()
     exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal] = stamp
     assert decode_photo(saved(Image.fromarray(PICTURE), "JPEG", exif=exif), "a").captured == day
+
+
+@pytest.mark.parametrize("format", ["JPEG", "PNG", "WEBP"])
+@pytest.mark.parametrize("exif", [b"Exif\0\0MM\0*\0", b"Exif\0\0not a directory"])
+def test_damaged_metadata_does_not_cost_the_picture(format, exif):
+    data = saved(Image.fromarray(PICTURE), format, exif=exif)
+    assert decode_photo(data, "a").pixels.shape == PICTURE.shape
 
 
 def test_no_page_of_several_is_taken_unasked_and_each_can_be_named(tmp_path):

@@ -3,8 +3,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from canthus.engine import Engine
 
+from canthus.engine import Engine
 from canthus.face.face import Face
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.search import photos_at, templates
@@ -68,6 +68,16 @@ def test_an_absent_models_templates_are_kept_and_completed_later(engine, richer,
     finish(enrol(engine, gallery, entries[3:]))
     assert (missing_models(engine, gallery), missing_models(richer, gallery)) == (["lab_net"], [])
     assert finish(rebuild(richer, gallery)).photos == 1
+
+
+def test_a_damaged_original_is_reported_and_the_rest_are_rebuilt(richer, gallery, entries):
+    gallery.close()
+    scan = entries[1].path.read_bytes()[3000:3032]
+    gallery.path.write_bytes(gallery.path.read_bytes().replace(scan, bytes(32)))
+    with Gallery.open(gallery.path) as damaged:
+        result = finish(rebuild(richer, damaged))
+    (problem,) = result.problems
+    assert result.photos == 2 and f"{entries[1].subject}: Its original is damaged" in problem
 
 
 def test_a_new_version_replaces_the_old(richer, gallery, write_descriptor, folder, capsys):

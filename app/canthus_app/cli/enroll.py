@@ -5,23 +5,31 @@ import sys
 from contextlib import closing
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from canthus_app.cli.options import Commands, add_command, add_face_options
-from canthus_app.cli.output import ProgressLines, Table
+from canthus_app.cli.output import ProgressLines, Table, cell
+
+if TYPE_CHECKING:
+    from canthus.engine import Engine
+    from canthus.gallery.gallery import Gallery
 
 
 def add_parser(commands: Commands) -> None:
     parser = add_command(commands, "enroll", "add photos to a gallery, creating it if needed")
     parser.epilog = "To resume an import that was stopped, run the same command again."
     parser.add_argument("gallery", type=Path, metavar="GALLERY")
-    parser.add_argument(
+    paths = parser.add_argument(
         "paths",
         type=Path,
-        nargs="*",
+        nargs="+",
+        default=[],
         metavar="PATH",
         help="a photo, an ANSI/NIST-ITL file, scan.tif#page=2, clip.mp4#t=1:02.5 or a folder;"
         " the subject is the sub-folder's name, or a loose file's stem",
     )
+    paths.required = False  # with nargs="*", argparse refuses an option between GALLERY and PATH
+    parser.usage = "%(prog)s GALLERY [PATH ...] [options]"
     parser.add_argument(
         "--manifest",
         type=Path,
@@ -47,10 +55,21 @@ def add_scheduler_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def print_model_notes(engine: "Engine", gallery: "Gallery") -> None:
+    from canthus.workflows.rebuild import missing_models
+
+    absent = (
+        f"This computer lacks the gallery's {name} model. Its templates are kept, but none is made."
+        for name in missing_models(engine, gallery)
+    )
+    for note in (*engine.problems, *absent):
+        print(cell(note), file=sys.stderr)
+
+
 def run(arguments: argparse.Namespace) -> int:
     import numpy as np
-    from canthus.engine import Engine
 
+    from canthus.engine import Engine
     from canthus.gallery.gallery import Gallery
     from canthus.media.entries import list_entries, manifest_entries
     from canthus.media.entry import plain_text
@@ -77,7 +96,9 @@ def run(arguments: argparse.Namespace) -> int:
         lines(progress)
 
     with Gallery.open_or_create(arguments.gallery) as gallery:
-        workflow = enrol(Engine(), gallery, entries, choice, arguments.scheduler)
+        engine = Engine()
+        print_model_notes(engine, gallery)
+        workflow = enrol(engine, gallery, entries, choice, arguments.scheduler)
         with closing(workflow):
             counts = finish(workflow, report)
     summary = ", ".join(f"{count:,} {status}" for status, count in sorted(counts.items()))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from canthus.errors import InputError
 from canthus.progress import finish
-from canthus_app.cli.enroll import add_scheduler_option
+from canthus_app.cli.enroll import add_scheduler_option, print_model_notes
 from canthus_app.cli.options import Commands, add_command
 from canthus_app.cli.output import ProgressLines, Table, cell
 
@@ -106,18 +106,16 @@ def _remove(arguments: argparse.Namespace) -> int:
 
 def _rebuild(arguments: argparse.Namespace) -> int:
     from canthus.engine import Engine
-
     from canthus.gallery.gallery import Gallery
-    from canthus.workflows.rebuild import missing_models, rebuild
+    from canthus.workflows.rebuild import rebuild
 
     engine = Engine()
     with Gallery.open(arguments.gallery) as gallery:
         with closing(rebuild(engine, gallery, arguments.scheduler)) as workflow:
             result = finish(workflow, ProgressLines())
-        missing = missing_models(engine, gallery)
-    absent = [f"This computer lacks {name}. Its templates are kept." for name in missing]
-    for note in (*engine.problems, *absent, *result.problems):
-        print(cell(note), file=sys.stderr)
+        print_model_notes(engine, gallery)
+    for problem in result.problems:
+        print(cell(problem), file=sys.stderr)
     row = {"rebuilt": result.photos, "failed": len(result.problems), "problems": result.problems}
-    Table(arguments.json, rebuilt=8, failed=0).print({**row, "missing_models": missing})
+    Table(arguments.json, rebuilt=8, failed=0).print(row)
     return 1 if result.problems else 0

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from io import BufferedReader
 from pathlib import Path
 
-
 from canthus.errors import InputError
 
 MAX_BYTES = 1_000_000_000
@@ -15,8 +14,6 @@ MAX_BYTES = 1_000_000_000
 @contextmanager
 def open_file(path: Path) -> Iterator[BufferedReader]:
     """Open a plain file. A failure to open or read it becomes an `InputError`."""
-    if "\0" in str(path):
-        raise InputError(f"{path.name} does not exist.")
     try:
         mode = path.stat().st_mode
         if stat.S_ISDIR(mode):
@@ -25,7 +22,7 @@ def open_file(path: Path) -> Iterator[BufferedReader]:
             raise InputError(f"{path.name} is not an ordinary file.")
         with path.open("rb") as file:
             yield file
-    except FileNotFoundError:
+    except (FileNotFoundError, ValueError):  # the latter for a name that no file can have
         raise InputError(f"{path.name} does not exist.") from None
     except OSError as error:
         raise InputError(f"{path.name} cannot be read: {error.strerror}.") from None

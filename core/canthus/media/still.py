@@ -1,6 +1,7 @@
 """Image files to upright 8-bit sRGB pixels. The format is told by the bytes, never the name."""
 
 import io
+import struct
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -101,7 +102,7 @@ def capture_date(image: Image.Image) -> date | None:
 def _exif(image: Image.Image) -> Image.Exif:
     try:
         return image.getexif()
-    except SyntaxError:  # the metadata is damaged, but the picture may be whole
+    except (SyntaxError, struct.error):  # the metadata is damaged, but the picture may be whole
         return Image.Exif()
 
 
@@ -145,7 +146,7 @@ def _deep_colour(data: bytes, frame: int) -> Pixels:
     read, pages = cv2.imdecodemulti(np.frombuffer(data, np.uint8), flags, range=(frame, frame + 1))
     if not read:
         raise ValueError("its 16-bit pixels cannot be decoded")
-    return _to_8_bits(np.asarray(pages[0]))
+    return _to_8_bits(np.asarray(pages[0], np.uint16))
 
 
 def _to_8_bits(samples: Floats | Integers) -> Pixels:

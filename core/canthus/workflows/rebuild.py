@@ -17,6 +17,7 @@ from canthus.gallery.search import photos_at
 from canthus.media.photo import decode_photo
 from canthus.media.still import working_memory
 from canthus.progress import Progress, Workflow
+from canthus.storage.damage import DamageError
 from canthus.workers.batches import in_batches
 from canthus.workers.tasks import Task, run_tasks
 
@@ -36,7 +37,8 @@ def needs_rebuild(engine: Engine, gallery: Gallery) -> int:
 
 def missing_models(engine: Engine, gallery: Gallery) -> list[str]:
     """The models whose templates the gallery holds, but which this computer lacks."""
-    return sorted(_names(gallery.summary().kinds) - _names(engine.kinds))
+    held = _names(gallery.summary().kinds)
+    return sorted(held - _names(engine.kinds)) if held else []
 
 
 def rebuild(engine: Engine, gallery: Gallery, scheduler: str | None = None) -> Workflow[Rebuilt]:
@@ -89,6 +91,8 @@ def _tasks(
         try:
             data = gallery.original(photo.id)
             memory = working_memory(data, "Its original")
+        except DamageError:
+            yield Task(photo, InputError("Its original is damaged. Restore a backup."))
         except InputError as error:
             yield Task(photo, error)
         else:
