@@ -51,7 +51,7 @@ class AppState(QObject):
         self._engine_lock = threading.Lock()
         self._handles: list[Gallery] = []  # all that are open, also by a job that was cancelled
         self.opening.ended.connect(self._release)
-        self.gallery_changed.connect(self._count)
+        self.gallery_changed.connect(self.count)
         self._watch = QTimer(self, interval=WATCH_INTERVAL)
         self._watch.timeout.connect(self._look_for_changes)
         self._watch.start()
@@ -133,11 +133,11 @@ class AppState(QObject):
     def _adopt(self, opened: Opened | None) -> None:
         self.gallery, self.demo = opened or (None, None)
         self._set_summary(None)
-        self._count()
+        self.count()
         self.rebuild()
         self.gallery_opened.emit()
 
-    def _count(self) -> None:
+    def count(self) -> None:
         self.counting.cancel()
         if self.gallery:
             self.counting.start(self.gallery.summary, self._set_summary)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from canthus.gallery.gallery import Gallery
 from canthus.media.entry import Entry
@@ -13,6 +13,8 @@ from canthus.workflows.enrol import Enrolled, Row, enrol
 from canthus_app.gallery.import_dialog import Plan
 from canthus_app.jobs import Job
 from canthus_app.state import AppState
+
+RECOUNT = 3000  # ms between updates of the gallery's totals
 
 
 @dataclass
@@ -36,6 +38,9 @@ class Importing(QObject):
         self.job.progressed.connect(self.grew)
         self.job.ended.connect(self.grew)
         self.job.ended.connect(state.gallery_changed)
+        recount = QTimer(self, interval=RECOUNT)
+        recount.timeout.connect(state.count)
+        self.job.busy_changed.connect(lambda busy: recount.start() if busy else recount.stop())
 
     @property
     def rows(self) -> Sequence[Row]:

@@ -35,8 +35,8 @@ class Sidebar(QWidget):
             QListWidgetItem(theme.icon(icon), title, self.pages)
         layout = column(self.pages, spacing=0)
         for each in tools:
+            each.setIconText(f" {each.iconText()}")  # in line with the pages' titles
             tool = tool_button(each, with_text=True)
-            tool.setIconSize(QSize(26, 18))  # in line with the pages' icons and titles
             tool.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # Tab leads to the page; the menu has these
             tool.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
             layout.addWidget(tool)

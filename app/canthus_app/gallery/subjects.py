@@ -56,7 +56,7 @@ class SubjectsPage(QWidget):
         self.panel.header.addWidget(tool_button(self.edit, with_text=True))
         self.panel.header.addWidget(more_button(self.subject_menu))
         self.edit.setIconText("Edit")
-        self.landmarks.setIconText("Correct")
+        self.landmarks.setIconText("Landmarks")
         self.panel.photo_tools.addWidget(tool_button(self.landmarks, with_text=True))
         self.panel.photo_tools.addWidget(more_button(self.photo_menu))
         parts = (self.list, 2), (self.panel, 1)

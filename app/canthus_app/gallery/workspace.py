@@ -49,7 +49,7 @@ class GalleryWorkspace(Workspace):
         self._pages, self._stack = QStackedWidget(), QStackedWidget()
         keys = QKeySequence.StandardKey
         self._find = action(self, "&Find a subject", self._start_finding, keys.Find)
-        self._refresh = action(self, "Re&fresh", state.gallery_changed.emit, "F5")
+        self._refresh = action(self, "Refres&h", state.gallery_changed.emit, "F5")
         self._export_listed = action(self, "Export those &listed…", self._ask_to_export_listed)
         self._lay_out()
         self._connect()
