@@ -85,7 +85,7 @@ def test_a_new_version_replaces_the_old(richer, gallery, write_descriptor, folde
     gallery.close()
     remove("lab_net", folder)
     assert main(["models", "add", str(write_descriptor(seed=1))]) == 0
-    assert main(["models", "rebuild", str(gallery.path), "--json"]) == 0
+    assert main(["gallery", "rebuild", str(gallery.path), "--json"]) == 0
     assert json.loads(capsys.readouterr().out.splitlines()[-1])["rebuilt"] == 3
     newer = Engine(folder).kinds
     with Gallery.open(gallery.path) as reopened:

@@ -45,17 +45,11 @@ def add_parser(commands: Commands) -> None:
         help="how to read a manifest's dates such as 01/02/2024",
     )
     add_face_options(parser)
-    add_scheduler_option(parser)
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="work on the Dask cluster there")
     parser.set_defaults(run=run, refuse=parser.error)
 
 
-def add_scheduler_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--scheduler", metavar="ADDRESS", help="work on the Dask cluster at this address"
-    )
-
-
-def print_model_notes(engine: "Engine", gallery: "Gallery") -> None:
+def _print_model_notes(engine: "Engine", gallery: "Gallery") -> None:
     from canthus.workflows.rebuild import missing_models
 
     absent = (
@@ -97,7 +91,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     with Gallery.open_or_create(arguments.gallery) as gallery:
         engine = Engine()
-        print_model_notes(engine, gallery)
+        _print_model_notes(engine, gallery)
         workflow = enrol(engine, gallery, entries, choice, arguments.scheduler)
         with closing(workflow):
             counts = finish(workflow, report)

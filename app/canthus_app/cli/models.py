@@ -1,13 +1,11 @@
-"""`canthus models`: the optional models, and rebuilding a gallery's templates for them."""
+"""`canthus models`: the optional models."""
 
 import argparse
 import sys
-from contextlib import closing
 from pathlib import Path
 
 from canthus.errors import InputError
 from canthus.progress import finish
-from canthus_app.cli.enroll import add_scheduler_option, print_model_notes
 from canthus_app.cli.options import Commands, add_command
 from canthus_app.cli.output import ProgressLines, Table, cell
 
@@ -37,11 +35,6 @@ def add_parser(commands: Commands) -> None:
     verb = add_verb("remove", "remove a model; galleries keep its templates")
     verb.add_argument("name", metavar="NAME")
     verb.set_defaults(run=_remove)
-
-    verb = add_verb("rebuild", "make the templates that a gallery lacks; run it again to resume")
-    verb.add_argument("gallery", type=Path, metavar="GALLERY")
-    add_scheduler_option(verb)
-    verb.set_defaults(run=_rebuild)
 
 
 def _table(arguments: argparse.Namespace) -> Table:
@@ -102,20 +95,3 @@ def _remove(arguments: argparse.Namespace) -> int:
     remove(arguments.name, models_folder())
     Table(arguments.json, model=12, status=0).print({"model": arguments.name, "status": "removed"})
     return 0
-
-
-def _rebuild(arguments: argparse.Namespace) -> int:
-    from canthus.engine import Engine
-    from canthus.gallery.gallery import Gallery
-    from canthus.workflows.rebuild import rebuild
-
-    engine = Engine()
-    with Gallery.open(arguments.gallery) as gallery:
-        with closing(rebuild(engine, gallery, arguments.scheduler)) as workflow:
-            result = finish(workflow, ProgressLines())
-        print_model_notes(engine, gallery)
-    for problem in result.problems:
-        print(cell(problem), file=sys.stderr)
-    row = {"rebuilt": result.photos, "failed": len(result.problems), "problems": result.problems}
-    Table(arguments.json, rebuilt=8, failed=0).print(row)
-    return 1 if result.problems else 0
