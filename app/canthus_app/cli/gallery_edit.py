@@ -13,13 +13,12 @@ from canthus_app.cli.gallery_verb import (
     Verb,
     add_confirmation,
     add_verb,
-    field_value,
     one_subject,
     origin_row,
     subject_row,
     subject_table,
 )
-from canthus_app.cli.options import Commands
+from canthus_app.cli.options import Commands, add_field_option
 from canthus_app.cli.output import Table
 
 if TYPE_CHECKING:
@@ -41,14 +40,7 @@ def add_verbs(verbs: Commands) -> None:
     edit.add_argument("--review-by", metavar="DATE", help='"" for none')
     edit.add_argument("--hold", action=argparse.BooleanOptionalAction, help="a legal hold")
     for parser in add, edit:
-        parser.add_argument(
-            "--field",
-            type=field_value,
-            action="append",
-            default=[],
-            metavar="FIELD=VALUE",
-            help="can be repeated; an empty value removes the field",
-        )
+        add_field_option(parser, "--field", "an empty value removes the field")
 
     photo = changing("edit-photo", "change a photo's source or capture date", _edit_photo)
     photo.add_argument("photo", metavar="PHOTO", help=PHOTO_HELP)

@@ -10,14 +10,13 @@ from canthus_app.cli.gallery_verb import (
     SUBJECT_HELP,
     Arguments,
     add_verb,
-    field_value,
     one_subject,
     photo_row,
     photo_table,
     subject_row,
     subject_table,
 )
-from canthus_app.cli.options import Commands
+from canthus_app.cli.options import Commands, add_field_option
 from canthus_app.cli.output import ProgressLines, Table
 
 if TYPE_CHECKING:
@@ -40,14 +39,7 @@ def add_selection(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--filter", default="", metavar="WORDS", help="an id, or parts of labels and fields"
     )
-    parser.add_argument(
-        "--where",
-        type=field_value,
-        action="append",
-        default=[],
-        metavar="FIELD=VALUE",
-        help="only those with this value; can be repeated",
-    )
+    add_field_option(parser, "--where", "only those with this value")
     parser.add_argument("--due", action="store_true", help="only those due for review")
     parser.add_argument("--held", action="store_true", help="only those under a legal hold")
     parser.add_argument(

@@ -100,10 +100,3 @@ def origin_row(origin: "Origin") -> dict[str, Any]:
         "page": origin.page,
         "seconds": origin.seconds,
     }
-
-
-def field_value(text: str) -> tuple[str, str]:
-    name, equals, value = text.partition("=")
-    if not equals or not name.strip():
-        raise argparse.ArgumentTypeError(f"expected FIELD=VALUE, not {text!r}")
-    return name, value

@@ -41,6 +41,6 @@ def _copy(source: Path, path: Path, replace: bool) -> Workflow[None]:
 def _require_replaceable(path: Path, replace: bool) -> None:
     if not replace:
         raise InputError(f"{path} already exists. Choose another name, or ask to replace it.")
-    with path.open("rb") as file:
+    with path.open("rb", buffering=0) as file:
         if Header.read(file).title != FORMAT.title:
             raise InputError(f"{path} is not a Canthus gallery, so it was not replaced.")

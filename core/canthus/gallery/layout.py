@@ -161,3 +161,12 @@ def parse_id(text: str) -> tuple[str, int, int]:
     """The letter, the row and the tag. The letter is empty if the text is no id."""
     match = _ID.fullmatch(text)
     return (match[1], int(match[2]), int(match[3], 16)) if match else ("", 0, 0)
+
+
+def living_row(table: Table[SubjectRow] | Table[PhotoRow], letter: str, text: str) -> int | None:
+    """The row that an id names, unless it has been erased."""
+    found, row, tag = parse_id(text)
+    if found != letter:
+        return None
+    stored = table[row]
+    return row if stored.state != State.ERASED and stored.tag == tag else None

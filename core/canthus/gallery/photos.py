@@ -12,7 +12,7 @@ from canthus.arrays import Floats
 from canthus.errors import InputError
 from canthus.face.face import Face
 from canthus.gallery import subjects
-from canthus.gallery.layout import FaceRow, Layout, PhotoRow, State, new_tag, parse_id, photo_id
+from canthus.gallery.layout import FaceRow, Layout, PhotoRow, State, living_row, new_tag, photo_id
 from canthus.gallery.records import Analysis, Origin, ReviewItem, StoredPhoto, Undecided
 from canthus.storage.chains import bucket
 from canthus.storage.heap import as_json
@@ -44,11 +44,7 @@ class PhotoText:
 
 
 def lookup(layout: Layout, identifier: str) -> int | None:
-    letter, row, tag = parse_id(identifier)
-    if letter != "p":
-        return None
-    found = layout.photos[row]
-    return row if found.state != State.ERASED and found.tag == tag else None
+    return living_row(layout.photos, "p", identifier)
 
 
 def row_of(layout: Layout, identifier: str) -> int:

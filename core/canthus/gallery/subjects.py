@@ -8,7 +8,7 @@ import numpy as np
 
 from canthus.errors import InputError
 from canthus.gallery.fields import tidy
-from canthus.gallery.layout import Layout, State, new_tag, parse_id, photo_id, subject_id
+from canthus.gallery.layout import Layout, State, living_row, new_tag, photo_id, subject_id
 from canthus.gallery.records import Subject
 from canthus.storage.chains import bucket
 from canthus.storage.heap import as_json
@@ -30,11 +30,7 @@ class SubjectText:
 
 
 def lookup(layout: Layout, identifier: str) -> int | None:
-    letter, row, tag = parse_id(identifier)
-    if letter != "s":
-        return None
-    found = layout.subjects[row]
-    return row if found.state != State.ERASED and found.tag == tag else None
+    return living_row(layout.subjects, "s", identifier)
 
 
 def row_of(layout: Layout, identifier: str) -> int:
