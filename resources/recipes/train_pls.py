@@ -6,27 +6,16 @@ MODELS is a folder with the optional models. Run this again whenever a descripto
 """
 
 import argparse
-from collections.abc import Sequence
 from pathlib import Path
 
 from canthus.engine import Engine
 from canthus.evaluation.pair_list import read_pair_list
 from canthus.evaluation.pls_settings import train_on
-from canthus.evaluation.protocol import Protocol
 from canthus.matchers.shipped_pls import FILE, SHIPPED_TRAINING, save_ensembles
 from canthus.progress import finish
-from canthus.workflows.observe_photos import Observation, observe_photos, stack_templates
+from canthus.workflows.observe_photos import observe_photos, stack_templates
 
 DESCRIPTORS = ("deep", "sface")
-
-
-def train(engine: Engine, protocol: Protocol, observations: Sequence[Observation]) -> None:
-    ensembles = {}
-    for name in DESCRIPTORS:
-        describer = engine.describers[name]
-        templates = stack_templates(observations, describer)
-        ensembles[describer.kind] = train_on(protocol, templates, SHIPPED_TRAINING)
-    save_ensembles(FILE, ensembles)
 
 
 def main() -> None:
@@ -38,7 +27,13 @@ def main() -> None:
     if missing := set(DESCRIPTORS) - set(engine.describers):
         parser.error(f"{arguments.models} lacks {', '.join(missing)}")
     protocol = read_pair_list(arguments.pairs)
-    train(engine, protocol, finish(observe_photos(engine, protocol.photos, "centre")))
+    observations = finish(observe_photos(engine, protocol.photos, "centre"))
+    ensembles = {}
+    for name in DESCRIPTORS:
+        describer = engine.describers[name]
+        templates = stack_templates(observations, describer)
+        ensembles[describer.kind] = train_on(protocol, templates, SHIPPED_TRAINING)
+    save_ensembles(FILE, ensembles)
 
 
 if __name__ == "__main__":

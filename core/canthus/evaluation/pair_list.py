@@ -109,8 +109,8 @@ def _folds(path: Path, header: list[int], same: Booleans) -> tuple[Integers, boo
         )
     if header and found != (math.prod(header),) * 2:
         raise InputError(
-            f"{path.name}'s first line promises {math.prod(header):,} pairs of each kind, but it has "
-            f"{found[0]:,} of one person and {found[1]:,} of two. Correct or remove that line."
+            f"{path.name}'s first line promises {math.prod(header):,} pairs of each kind, but it "
+            f"has {found[0]:,} of one person and {found[1]:,} of two. Correct or remove that line."
         )
     if len(header) == 2:
         own = header[0]

@@ -10,7 +10,7 @@ from canthus_resources import FOLDER
 
 FILE = FOLDER / "pls.npz"
 # Chosen on LFW View 1 by tests/benchmarks/pls_choice.py.
-SHIPPED_TRAINING = Training(models=300, pairs=100, components=2)
+SHIPPED_TRAINING = Training(models=300, pairs=30, components=2)
 
 
 @cache
