@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QImage, QPainter, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QGridLayout, QWidget
 
 from canthus.correlation.plane import Plane
@@ -44,7 +44,7 @@ class PlanePage(Page):
         others.addLayout(
             captioned("Profiles, in pixels from the peak", self.profiles, Key("x", "y")), 2
         )
-        layout = row()
+        self._halves = layout = row()
         layout.addLayout(
             captioned("Plane, mask (solid) and sidelobe window (dashed)", self.heat_map), 1
         )
@@ -52,6 +52,13 @@ class PlanePage(Page):
         self.setLayout(layout)
         self.heat_map.pointed.connect(self.pointed)
         self.profiles.pointed.connect(self.pointed)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The heat map takes the width that lets it fill the height, within reason."""
+        wanted = self.height() + 2.6 * self.fontMetrics().height()
+        share = round(min(max(100 * wanted / self.width(), 40), 56))
+        self._halves.setStretch(0, share)
+        self._halves.setStretch(1, 100 - share)
 
     def display(self, inspection: Inspection | None) -> None:
         for view in (self.heat_map, self.surface, self.profiles):

@@ -164,7 +164,7 @@ class FaceEditor(QWidget):
         else:
             which = f"Face {self.marking.index + 1} of {count}. " if count > 1 else ""
             self.hint.setText(
-                f"{which}Drag a landmark to pin it, and the others are refitted. Scroll to zoom."
+                f"{which}Drag a landmark to pin it. The others follow, refitted to the photo."
             )
 
     def _commit(self, text: str, marking: Marking) -> None:

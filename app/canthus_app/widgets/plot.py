@@ -77,10 +77,9 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         for line, series in self._series.items():
             self._colour(line, series)
 
-    @staticmethod
-    def _colour(line: Any, series: int) -> None:
+    def _colour(self, line: Any, series: int) -> None:
         colour = QColor(colours().series[series % len(colours().series)])
-        line.setPen(pg.mkPen(colour, width=1.6))
+        line.setPen(pg.mkPen(colour, width=1.6 * self.devicePixelRatioF()))
         if line.opts["symbol"]:
             line.setSymbolBrush(colour)
             line.setSymbolPen(None)
