@@ -83,6 +83,8 @@ def test_closing_the_workflow_stops_it(engine, people):
 def test_sources_that_give_nothing_are_refused(engine, people):
     with pytest.raises(InputError, match="sub-folder of their own"):
         run(engine, people / "P0")
+    with pytest.raises(InputError, match="is one photo"):
+        run(engine, people / "P0/P0_0001.jpg")
     with pytest.raises(InputError, match="does not exist"):
         run(engine, people / "absent.txt")
     for photo in people.glob("*/*"):

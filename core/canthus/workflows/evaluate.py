@@ -29,6 +29,8 @@ def evaluate(engine: Engine, plan: Plan) -> Workflow[Evaluation]:
     matchers = {name: build_matcher(name, engine.named_kinds) for name in plan.matchers}
     if os.path.isdir(plan.source):  # noqa: PTH112 (Path.is_dir raises for a name that is too long)
         protocol, observations, left_out = yield from _observe_folder(engine, plan)
+    elif plan.source.suffix.lower() in IMAGE_SUFFIXES:
+        raise InputError(f"{plan.source.name} is one photo. Choose a folder or a pair list.")
     else:
         protocol, left_out = read_pair_list(plan.source, plan.photos), []
         observations = yield from observe_photos(engine, protocol.photos, plan.face)
