@@ -1,5 +1,7 @@
 """Thumbnails in rows. Qt's own icon view lays out every item, which takes seconds at a million."""
 
+from collections.abc import Iterable
+
 from PySide6.QtCore import (
     QItemSelection,
     QItemSelectionModel,
@@ -16,12 +18,13 @@ from PySide6.QtGui import (
     QPaintEvent,
     QPen,
     QRegion,
+    QWheelEvent,
 )
 from PySide6.QtWidgets import QAbstractItemView
 
 from canthus_app import theme
 from canthus_app.gallery.card_painting import draw_captions, draw_picture, kept_icon
-from canthus_app.gallery.cards import Card, CardModel, Index
+from canthus_app.gallery.cards import CardModel, Index
 
 PADDING = 6
 BADGE = 22
@@ -141,6 +144,10 @@ class CardGrid(QAbstractItemView):
             selection.select(self.cards.index(first, 0), self.cards.index(last, 0))
         self.selectionModel().select(selection, command)
 
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        bar = self.horizontalScrollBar() if self._strip else self.verticalScrollBar()
+        bar.event(event)
+
     def keyboardSearch(self, search: str) -> None:
         """Qt's would read every card."""
 
@@ -169,13 +176,14 @@ class CardGrid(QAbstractItemView):
             below = QRect(square.bottomLeft() + QPoint(1, 3), place.bottomRight())
             detail = card.detail.partition("\n")[0]
             draw_captions(painter, below.adjusted(0, 0, -PADDING, -4), card.title, detail)
-            self._draw_badges(painter, square, card)
+            ticked = selected and self.selectionMode() == self.SelectionMode.MultiSelection
+            self._draw_badges(painter, square, ("check",) if ticked else card.badges)
 
-    def _draw_badges(self, painter: QPainter, square: QRect, card: Card) -> None:
+    def _draw_badges(self, painter: QPainter, square: QRect, names: Iterable[str]) -> None:
         badge = QRect(square.right() - BADGE - 3, square.top() + 4, BADGE, BADGE)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(theme.LIGHT.panel))  # over a photo, whatever the theme
-        for name in card.badges:
+        for name in names:
             painter.drawEllipse(badge)
             kept_icon(name).paint(painter, badge.adjusted(3, 3, -3, -3))
             badge.translate(-BADGE - 3, 0)

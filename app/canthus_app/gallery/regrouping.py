@@ -52,8 +52,7 @@ class SplitDialog(ChangeDialog):
         self.grid = CardGrid("Photos to split off", self.photos, 96)
         self.grid.setSelectionMode(QAbstractItemView.SelectionMode.MultiSelection)
         self.label = QLineEdit(placeholderText="A name or a reference")
-        words = f"Pick the photos that show someone other than {subject.label}."
-        self.body.addWidget(Label(words, "muted", wrap=True))
+        self.body.addWidget(Label("Pick the photos that show someone else.", "muted"))
         self.body.addWidget(self.grid, 1)
         self.body.addLayout(form(("&Label of the new subject", self.label)))
         self.photos.failed.connect(self.notice.error)

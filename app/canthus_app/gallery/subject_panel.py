@@ -57,7 +57,7 @@ class SubjectPanel(Panel):
         self._picture.addWidget(no_photo)
         content = column(self.name, self.standing)
         content.addWidget(self._picture, 5)
-        content.addWidget(scrolling(self._field_facts, self._photo_facts), 5)
+        content.addWidget(scrolling(self._photo_facts, self._field_facts), 5)
         self._content = holder(content)
         self._nobody = EmptyState("face", "No one is selected", "Pick someone to see their photos.")
         self._stack = QStackedWidget()
@@ -72,9 +72,9 @@ class SubjectPanel(Panel):
 
     @property
     def card(self) -> Card | None:
-        """The subject's. None while someone else is on their way, so that no click goes astray."""
+        """The subject's. None while it is being read, so that no click acts on what was."""
         shown: _Shown | None = self.photos.listing.about
-        return shown.card if shown and shown.row == self._row else None
+        return shown.card if shown and shown.row == self._row and not self.photos.job.busy else None
 
     @property
     def photo_card(self) -> Card | None:
@@ -94,6 +94,10 @@ class SubjectPanel(Panel):
             advice = "They can be merged into one." if len(rows) == 2 else ""
             self._several.say(f"{len(rows):,} subjects are selected", advice)
             self._stack.setCurrentWidget(self._several)
+
+    def renew(self) -> None:
+        if self._row is not None:
+            self.show_rows(np.array([self._row]))
 
     def _show_subject(self) -> None:
         shown: _Shown | None = self.photos.listing.about

@@ -143,6 +143,7 @@ class GalleryWorkspace(Workspace):
         self._count()
 
     def _renew(self) -> None:
+        self.subjects.panel.renew()  # first, since a long list takes seconds
         self.subjects.list.renew()
         self.review.renew()
         self.duplicates.renew()

@@ -61,6 +61,16 @@ def test_an_edit_leaves_long_and_many_lined_notes_whole(desk):
     assert desk.listed()[0] == desk.panel.name.text() == "Renamed"
 
 
+def test_a_subject_cannot_be_edited_from_what_they_were_before_a_change(desk):
+    edit_subject(desk.gallery, replace(only(desk, "Demo Alder"), legal_hold=True))
+    desk.state.gallery_changed.emit()
+    desk.subjects.edit.trigger()
+    assert desk.dialog() is None
+    desk.subjects.edit.trigger()
+    assert desk.dialog().hold.isChecked()
+    desk.dialog().reject()
+
+
 def test_a_legal_hold_blocks_erasure_and_can_be_listed(desk):
     desk.pick("Demo Birch")
     desk.choose(desk.subjects.subject_menu, "Edit…")
