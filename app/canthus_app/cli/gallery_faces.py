@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import sys
 from typing import TYPE_CHECKING
 
 from canthus.errors import InputError
@@ -15,14 +16,13 @@ from canthus_app.cli.gallery_verb import (
     photo_table,
 )
 from canthus_app.cli.options import Commands, add_face_options
-from canthus_app.cli.output import ProgressLines, Table
+from canthus_app.cli.output import ProgressLines, Table, cell
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from canthus.engine import Engine
-
     from canthus.arrays import Pixels
+    from canthus.engine import Engine
     from canthus.face.face import Face
     from canthus.gallery.gallery import Gallery
 
@@ -60,7 +60,6 @@ def _reviews(gallery: "Gallery", arguments: Arguments) -> None:
 
 def _resolve(gallery: "Gallery", arguments: Arguments) -> None:
     from canthus.engine import Engine
-
     from canthus.workflows.correct import correct, stored_pixels
 
     engine, item = Engine(), gallery.review(arguments.photo)
@@ -71,7 +70,6 @@ def _resolve(gallery: "Gallery", arguments: Arguments) -> None:
 def _correct(gallery: "Gallery", arguments: Arguments) -> None:
     from canthus.engine import Engine
     from canthus.face.masm import refit
-
     from canthus.workflows.correct import correct, stored_pixels
 
     if not (arguments.face or arguments.eyes or arguments.pin):
@@ -104,10 +102,12 @@ def _chosen(
 
 def _rebuild(gallery: "Gallery", arguments: Arguments) -> int:
     from canthus.engine import Engine
-
     from canthus.workflows.rebuild import rebuild
 
-    rebuilt = finish(rebuild(Engine(), gallery), ProgressLines())
+    engine = Engine()
+    for problem in engine.problems:
+        print(f"canthus: {cell(problem)}", file=sys.stderr)
+    rebuilt = finish(rebuild(engine, gallery), ProgressLines())
     problems = rebuilt.problems if arguments.json else " ".join(rebuilt.problems) or "none"
     table = Table(arguments.json, rebuilt=8, problems=0)
     table.print({"rebuilt": rebuilt.photos, "problems": problems})

@@ -100,3 +100,21 @@ def origin_row(origin: "Origin") -> dict[str, Any]:
         "page": origin.page,
         "seconds": origin.seconds,
     }
+
+
+def add_field_option(parser: argparse.ArgumentParser, flag: str, meaning: str) -> None:
+    parser.add_argument(
+        flag,
+        type=field_value,
+        action="append",
+        default=[],
+        metavar="FIELD=VALUE",
+        help=f"{meaning}; can be repeated",
+    )
+
+
+def field_value(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals or not name.strip():
+        raise argparse.ArgumentTypeError(f"expected FIELD=VALUE, not {text!r}")
+    return name, value

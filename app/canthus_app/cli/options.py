@@ -44,17 +44,6 @@ def add_override_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_field_option(parser: argparse.ArgumentParser, flag: str, meaning: str) -> None:
-    parser.add_argument(
-        flag,
-        type=_field_value,
-        action="append",
-        default=[],
-        metavar="FIELD=VALUE",
-        help=f"{meaning}; can be repeated",
-    )
-
-
 def count(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"expected a whole number from 1 up, not {text!r}")
@@ -92,10 +81,3 @@ def _eyes(text: str) -> tuple[tuple[float, float], tuple[float, float]]:
     if not all(map(math.isfinite, (x1, y1, x2, y2))):
         raise problem
     return (x1, y1), (x2, y2)
-
-
-def _field_value(text: str) -> tuple[str, str]:
-    name, equals, value = text.partition("=")
-    if not equals or not name.strip():
-        raise argparse.ArgumentTypeError(f"expected FIELD=VALUE, not {text!r}")
-    return name, value
