@@ -7,6 +7,7 @@ import numpy as np
 from canthus.arrays import Floats, Pixels
 from canthus.face import landmarks
 from canthus.face.face import Face
+from canthus.face.landmarker import inside
 from canthus.face.shape import mean_shape
 from canthus.synthesis.mesh import generic_face
 from canthus.synthesis.raster import rasterize, vertex_areas
@@ -14,8 +15,10 @@ from canthus.synthesis.window import cut_out
 
 DETAIL = 160  # the most pixels between the eyes that a texture keeps
 _STIFFNESS = 0.2  # holds a landmark to the mean face in a direction that the photo foreshortens
-_SHADOW_MAP = 96  # side of the z-buffer that finds what the photo's own view hid
+_SHADOW_MAP = 80  # side of the z-buffer that finds what the photo's own view hid
 _CLEARANCE = 0.12  # eye distances behind the nearest surface at which a vertex is hidden
+# By yaw, the eye distances inside a turned face's leading outline that may really be background.
+_MARGINS = (25, 45, 70), (0, 0.1, 0.25)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,8 +42,10 @@ def build_model(pixels: Pixels, face: Face, detail: float = DETAIL) -> FaceModel
     turned = generic @ camera.rotation.T.astype(np.float32)
     turned[:, :2] += mesh.warp(offsets)
     zoom = min(detail / camera.scale, 1)
-    texture, places = cut_out(pixels, camera.scale * turned[:, :2] + camera.offset, zoom)
-    uncovered = np.clip(4 * mesh.warp(face.visible) - 1.5, 0, 1)
+    in_photo = [camera.scale * turned[:, axis] + camera.offset[axis] for axis in (0, 1)]
+    texture, places = cut_out(pixels, np.transpose(in_photo), zoom)
+    # The renderer cuts at the photo's edge to the pixel, so points beyond it cover nothing.
+    uncovered = np.clip(4 * mesh.warp(face.visible | ~inside(face.points, pixels)) - 1.8, 0, 1)
     return FaceModel(
         np.column_stack([mesh.warp(_frontal_landmarks(offsets, camera.rotation)), generic[:, 2]]),
         texture,
@@ -48,7 +53,7 @@ def build_model(pixels: Pixels, face: Face, detail: float = DETAIL) -> FaceModel
         face.pose.yaw,
         places,
         vertex_areas(turned, mesh.triangles),
-        uncovered * _unhidden(turned),
+        uncovered * _unhidden(turned, face.pose.yaw),
     )
 
 
@@ -66,13 +71,21 @@ def _frontal_landmarks(offsets: Floats, rotation: Floats) -> Floats:
     return np.column_stack([levelled.real, levelled.imag])
 
 
-def _unhidden(turned: Floats) -> Floats:
+def _unhidden(turned: Floats, yaw: float) -> Floats:
     """(n,): 1 for the vertices that the camera sees, fading to 0 behind a nearer surface."""
-    flat = turned[:, :2] - turned[:, :2].min(0)
-    on_map = np.column_stack([flat * ((_SHADOW_MAP - 1) / flat.max()), turned[:, 2]])
+    x, y, z = turned.T
+    flat = np.array([x - x.min(), y - y.min()])
+    zoom = (_SHADOW_MAP - 1) / flat.max()
+    flat *= zoom
+    on_map = np.column_stack([*flat, z])
     no_values = np.empty((len(turned), 0), np.float32)
     nearest, _ = rasterize(on_map, generic_face()[0].triangles, no_values, _SHADOW_MAP, _SHADOW_MAP)
-    columns, rows = np.rint(on_map[:, :2]).astype(int).T
-    behind = turned[:, 2] - nearest[rows, columns]
+    columns, rows = np.rint(flat).astype(int)
+    behind = z - nearest[rows, columns]
     unhidden: Floats = np.clip(2 - 2 * behind / _CLEARANCE, 0, 1)
+    if (margin := float(np.interp(abs(yaw), *_MARGINS))) > 0:
+        across = np.arange(_SHADOW_MAP) * np.sign(yaw)
+        outline = np.where(np.isfinite(nearest), across, -np.inf).max(1)
+        within = (outline[rows] - np.sign(yaw) * flat[0]) / zoom
+        unhidden *= np.clip(3 * within / margin - 2, 0, 1)
     return unhidden

@@ -29,10 +29,11 @@ def rasterize(
         area = (bx - ax) * (cy - ay) - (by - ay) * (cx - ax)
         if not (top <= bottom and left <= right and abs(area) > 1e-9):
             continue
+        share = 1 / area
         for y in range(int(top), int(bottom) + 1):
             for x in range(int(left), int(right) + 1):
-                v = ((x - ax) * (cy - ay) - (y - ay) * (cx - ax)) / area
-                w = ((bx - ax) * (y - ay) - (by - ay) * (x - ax)) / area
+                v = ((x - ax) * (cy - ay) - (y - ay) * (cx - ax)) * share
+                w = ((bx - ax) * (y - ay) - (by - ay) * (x - ax)) * share
                 u = 1 - v - w
                 if min(u, v, w) < _EDGE:
                     continue

@@ -46,7 +46,8 @@ def render(
         window = window.resized(*size)
     mesh, _ = generic_face()
     pivot = np.array([0, 0, window.pivot_depth], np.float32)
-    turned = (model.vertices - pivot) @ Pose(yaw, pitch).rotation.T.astype(np.float32) + pivot
+    rotation = Pose(yaw, pitch).rotation.astype(np.float32)
+    turned = model.vertices @ rotation.T
     needed = vertex_areas(turned, mesh.triangles)
     texture, places = model.texture, model.places
     if model.scale > 1.2 * window.eye_distance:
@@ -55,7 +56,9 @@ def render(
     mirrored = _trust(model.seen[mesh.mirror], model.areas[mesh.mirror], needed)
     own *= 1 - mirrored * _far_side(model, yaw)
     values = np.column_stack([places, own, places[mesh.mirror], mirrored])
-    turned[:, :2] = window.eye_distance * turned[:, :2] + window.origin
+    turned += pivot - rotation @ pivot
+    for axis in (0, 1):
+        turned[:, axis] = window.eye_distance * turned[:, axis] + window.origin[axis]
     depth, planes = rasterize(turned, mesh.triangles, values, window.width, window.height)
     own_pixels, own = _sample(texture, *planes[:3])
     mirrored_pixels, mirrored = _sample(texture, *planes[3:])

@@ -48,13 +48,14 @@ def cut_out(pixels: Pixels, points: Floats, zoom: float) -> tuple[Pixels, Floats
     points' places in that."""
     size = np.array(pixels.shape[1::-1])
     margin = 2 / min(zoom, 1)
-    low = np.clip(points.min(0) - margin, 0, size - 1).astype(int)
-    high = np.clip(points.max(0) + margin + 1, low + 1, size).astype(int)
+    axes = np.array(points.T, order="C")  # NumPy is slow along rows of two
+    low = np.clip(axes.min(1) - margin, 0, size - 1).astype(int)
+    high = np.clip(axes.max(1) + margin + 1, low + 1, size).astype(int)
     part = pixels[low[1] : high[1], low[0] : high[0]]
     shrunk = np.maximum(np.round((high - low) * min(zoom, 1)), 1)
     resized = cv2.resize(part, shrunk.astype(int).tolist(), interpolation=cv2.INTER_AREA)
-    places = (points - low + 0.5) * (shrunk / (high - low)) - 0.5
-    return np.asarray(resized, np.uint8), places.astype(np.float32)
+    places = (axes - low[:, None] + 0.5) * (shrunk / (high - low))[:, None] - 0.5
+    return np.asarray(resized, np.uint8), places.astype(np.float32).T
 
 
 def level_window(pixels: Pixels, face: Face, window: Window) -> Pixels:

@@ -1,18 +1,24 @@
 """Spartans as a maker of templates."""
 
+import zlib
 from dataclasses import dataclass
 
-from canthus.arrays import Floats, Pixels
+import numpy as np
+
+from canthus.arrays import Booleans, Floats, Pixels
 from canthus.face.face import Face
 from canthus.matchers.describer import template_kind
 from canthus.matchers.spartans.features import extract
+from canthus.matchers.spartans.metric import learn_metric
 from canthus.matchers.spartans.model import Model
+from canthus.matchers.spartans.projection import Projection, unit
 from canthus.matchers.spartans.views import periocular
 from canthus.synthesis.mesh import DEPTH_FILE
 from canthus_resources import FOLDER
 
 MODEL_FILE = FOLDER / "spartans.npz"
 REVISION = 1  # raise it when a change to the code changes templates
+LEAST_SHOWN = 0.25  # the share of the feature below which a photo says nothing of the eyes
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,11 +33,29 @@ class Spartans:
 
     @property
     def size(self) -> int:
-        assert self.model.compaction, "a recipe without a size makes no templates to store"
-        return len(self.model.compaction.scales)
+        assert self.model.recipe.size, "a recipe without a size makes no templates to store"
+        return self.model.recipe.size
 
     def describe(self, pixels: Pixels, face: Face) -> Floats:
         features = self.model.recipe.features
         feature = extract(periocular(pixels, face, features), features)
+        if feature[1, self.model.kept].mean() < LEAST_SHOWN:
+            return self._like_nobody(face)
         template: Floats = self.model.templates(feature[None])[0]
         return template
+
+    def refit(self, a: Floats, b: Floats, same: Booleans) -> Projection:
+        """Learn the metric anew from pairs of templates (P, size), with no trace of the old one.
+
+        Returns the map from this describer's templates to the new ones, short of `unit`.
+        """
+        assert self.model.metric
+        undo = np.linalg.inv(self.model.metric.weights * self.model.metric.scales)
+        pairs = np.arange(2 * len(same)).reshape(2, -1).T
+        metric = learn_metric(self.model.recipe.metric, unit(np.vstack([a, b]) @ undo), pairs, same)
+        return Projection.of(undo @ metric.weights)
+
+    def _like_nobody(self, face: Face) -> Floats:
+        """A direction of its own. Else all faces with hidden eyes would match one another."""
+        random = np.random.default_rng(zlib.crc32(face.points.astype(np.float32).tobytes()))
+        return unit(random.standard_normal(self.size, np.float32))

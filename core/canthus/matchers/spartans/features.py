@@ -47,13 +47,13 @@ def _parts(view: Periocular, features: Features) -> Iterator[Floats]:
     bits = channels.soft_bits if features.encoding == "soft bits" else channels.hard_bits
     for pattern in features.patterns:
         cell = 4 if pattern.size == 3 and pattern.dilation <= 2 else 6
-        yield _pooled(bits(grey, pattern), shown, cell, 1)
+        yield pooled(bits(grey, pattern), shown, cell, 1)
     if "gradients" in features.extras:
-        yield _pooled(channels.gradients(grey), shown, *_GRADIENTS)
+        yield pooled(channels.gradients(grey), shown, *_GRADIENTS)
     if "colour" in features.extras:
         planes = channels.colours(colour, shown)
-        yield _pooled(planes[:2], shown * channels.colourfulness(planes[:2], shown), *_COLOUR)
-        yield _pooled(planes[2:], shown, *_COLOUR)
+        yield pooled(planes[:2], shown * channels.colourfulness(planes[:2], shown), *_COLOUR)
+        yield pooled(planes[2:], shown, *_COLOUR)
     if "shape" in features.extras:
         sides = np.stack([_SHAPE_POINTS, landmarks.MIRROR[_SHAPE_POINTS]])
         points = _SHAPE_WEIGHT * view.points[sides] * [[(1, 1)], [(-1, 1)]]
@@ -66,7 +66,7 @@ def _side_by_side(picture: np.ndarray) -> Floats:
     return np.hstack([picture[:, :reach], picture[:, : -reach - 1 : -1]], dtype=np.float32)
 
 
-def _pooled(planes: Floats, shown: Floats, cell: int, weight: float) -> Floats:
+def pooled(planes: Floats, shown: Floats, cell: int, weight: float) -> Floats:
     """Square-rooted means of `planes` (channels, height, width) over what each cell shows."""
     rows, columns = _tents(WIDE.height, WIDE.height, cell), _tents(_HALF + _OVERLAP, _HALF, cell)
 

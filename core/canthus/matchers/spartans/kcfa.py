@@ -13,7 +13,7 @@ _POOLS = {"max": np.max, "min": np.min, "sum": np.sum}
 
 @dataclass(frozen=True, eq=False)
 class KernelFilters:
-    """Eq. 14-17. Calling it gives K(y, X) K(X, X)^-1 U, less the training views' mean response."""
+    """Eq. 14-17. Calling it gives K(y, X) K(X, X)^-1 U, less its mean over the first views."""
 
     gain: Floats  # (d,): D^-1/2 for MACE, ones for ECPSDF
     support: Projection  # to the cosines with the views of X, over sigma squared
@@ -61,7 +61,7 @@ def design(
         coefficients = np.linalg.solve(system, kernel.T @ wanted)
     else:
         coefficients = np.linalg.solve(kernel + ridge * each * np.eye(len(rows)), wanted)
-    return KernelFilters(gain, support, Projection.of(coefficients, kernel.mean(0)))
+    return KernelFilters(gain, support, Projection.of(coefficients, kernel[::each].mean(0)))
 
 
 def pool(responses: Sequence[Floats], how: str) -> Floats:

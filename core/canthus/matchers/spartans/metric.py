@@ -11,7 +11,7 @@ from canthus.matchers.spartans.recipe import Metric
 STEPS = 5000
 RATE = 0.03
 SHRINKAGE = 0.7  # the identity added to the same-person covariance, in units of its mean variance
-_SCALE = 3.0  # W's first gain, which sets the hinge's margin of 1 against distances of about 2
+FIRST_GAIN = 1.5  # W's first gain, which sets the hinge's margin of 1 against distances of about 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,11 +21,16 @@ class Hinge:
 
 
 def learn_metric(kind: Metric, rows: Floats, pairs: Integers, same: Booleans) -> Projection:
-    """From unit `rows` (n, d), `pairs` (P, 2) of them, and whether each shows one person."""
+    """From unit `rows` (n, d), `pairs` (P, 2) of them, and whether each shows one person.
+
+    A photo that failed has a row of NaN, and its pairs are left out.
+    """
     differences = rows[pairs[:, 0]] - rows[pairs[:, 1]]
+    usable = ~np.isnan(differences[:, 0])
+    differences, same = differences[usable], same[usable]
     if kind == "whitening":
         return Projection.of(whitening(differences[same], SHRINKAGE))
-    order = np.random.default_rng(0).integers(len(pairs), size=STEPS)
+    order = np.random.default_rng(0).integers(len(same), size=STEPS)
     return Projection.of(hinge(differences[order], same[order], rows.shape[1]).weights.T)
 
 
@@ -34,7 +39,7 @@ def hinge(differences: Floats, same: Booleans, rank: int) -> Hinge:
 
     W starts as the first `rank` axes, which are the principal ones, and b between the two kinds.
     """
-    weights = _SCALE * np.eye(rank, differences.shape[1], dtype=differences.dtype)
+    weights = FIRST_GAIN * np.eye(rank, differences.shape[1], dtype=differences.dtype)
     threshold = float(np.mean(np.sum((differences @ weights.T) ** 2, axis=1)))
     for difference, label in zip(differences, np.where(same, 1, -1).tolist()):
         projected = weights @ difference
@@ -52,7 +57,7 @@ def whitening(differences: Floats, shrinkage: float) -> Floats:
 
 
 def guess_pairs(rows: Floats, count: int) -> tuple[Integers, Booleans]:
-    """The unsupervised form: the closest `count` pairs stand for one person, the farthest for two."""
+    """With no labels, the closest `count` pairs stand for one person and the farthest for two."""
     first, second = np.triu_indices(len(rows), 1)
     order = np.argsort((rows @ rows.T)[first, second])
     chosen = np.concatenate([order[-count:], order[:count]])

@@ -29,7 +29,7 @@ class Model:
 
     def centred(self, features: Floats) -> Floats:
         """(n, 2, D) -> (n, kept). What a photo does not show counts as the average face's."""
-        values, shown = features[:, 0, self.kept], features[:, 1, self.kept]
+        values, shown = features.take(self.kept, axis=2).swapaxes(0, 1)
         return (values - self.mean) * shown
 
     def spectra(self, features: Floats) -> Floats:

@@ -33,10 +33,10 @@ class Recipe:
     filters: Filters | None = "mace"  # one kernel filter, or a pooling of both
     sigma: float = 1.4  # the RBF kernel's, between unit vectors
     noise: float = 1.0  # white noise added to MACE's power spectrum, in units of its mean
-    ridge: float = 1.5  # how far the filters' constraints may give
+    ridge: float = 3.0  # how far the filters' constraints may give
     reduced_support: bool = True  # the kernel sees one view a person, not all of them
     size: int | None = 512  # the template's
-    metric: Metric | None = "whitening"
+    metric: Metric = "whitening"  # learned last, from pairs; a model also works without one
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any]) -> "Recipe":

@@ -1,6 +1,6 @@
 """Training every stage before the metric, from one photo of each of many generic people."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -37,16 +37,15 @@ def photo_features(pixels: Pixels, face: Face, features: Features) -> Floats:
     return extract(periocular(pixels, face, features), features).astype(np.float16)
 
 
-def view_features(photos: Iterable[tuple[Pixels, Face]], features: Features) -> Floats:
-    """`Generic.people`: each photo's own view and its synthesized ones."""
+def view_features(people: Iterable[Sequence[tuple[Pixels, Face]]], features: Features) -> Floats:
+    """`Generic.people`, from each person's one photo followed by any degraded copies of it."""
     random = np.random.default_rng(0)
     rows = []
-    for pixels, face in photos:
-        views = synthesized(pixels, face, features, SYNTHESIZED, random)
-        rows.append(
-            [photo_features(pixels, face, features), *(extract(v, features) for v in views)]
-        )
-    return np.array(rows, np.float16)
+    for copies in people:
+        views = [periocular(pixels, face, features) for pixels, face in copies]
+        views += synthesized(*copies[0], features, SYNTHESIZED, random)
+        rows.append(np.array([extract(view, features) for view in views], np.float16))
+    return np.array(rows)
 
 
 def train(recipe: Recipe, generic: Generic) -> Model:
@@ -59,12 +58,7 @@ def train(recipe: Recipe, generic: Generic) -> Model:
         spectra = model.spectra(views).reshape(people, each, -1)
         photos = np.vstack([spectra[:, 0], model.spectra(generic.others)])
         model = replace(model, filters=_filters(recipe, spectra, photos))
-    if recipe.size:
-        rows = np.vstack([model.responses(generic.people[:, 0]), model.responses(generic.others)])
-        centre = rows[:people].mean(0)
-        axes, _ = principal_axes(rows - centre, recipe.size)
-        model = replace(model, compaction=Projection.of(axes, centre))
-    return model
+    return _compacted(model, generic, recipe.size) if recipe.size else model
 
 
 def principal_axes(rows: Floats, count: int) -> tuple[Floats, Floats]:
@@ -98,6 +92,19 @@ def _subspace(model: Model, generic: Generic, count: int) -> Projection:
     if model.recipe.filters is None:  # with no MACE to whiten it, this is whitened PCA
         axes = axes / np.sqrt(variances + model.recipe.noise * variances.mean())
     return Projection.of(steady @ axes)
+
+
+def _compacted(model: Model, generic: Generic, size: int) -> Model:
+    """With the responses cut down to their principal axes."""
+    own = model.responses(generic.people[:, 0])
+    centre = own.mean(0)
+    axes, _ = principal_axes(np.vstack([own, model.responses(generic.others)]) - centre, size)
+    if len(model.filters) != 1:
+        return replace(model, compaction=Projection.of(axes, centre))
+    # One filter's responses are linear in its coefficients and centred already, so the two fold.
+    (filters,) = model.filters
+    folded = Projection.of(filters.coefficients.weights @ axes, filters.coefficients.centre)
+    return replace(model, filters=(replace(filters, coefficients=folded),))
 
 
 def _filters(recipe: Recipe, views: Floats, photos: Floats) -> tuple[KernelFilters, ...]:

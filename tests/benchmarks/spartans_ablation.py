@@ -1,0 +1,73 @@
+"""Spartans from the paper read literally to the shipped recipe, and the variants that lost.
+
+python tests/benchmarks/spartans_ablation.py LFW FAIRFACE_TRAIN.csv FAIRFACE
+
+Choices are made on the View 1 columns. The View 2 columns only report.
+"""
+
+from dataclasses import replace
+from itertools import groupby
+
+from canthus.matchers.spartans.recipe import PAPER, Features, Recipe
+from canthus.matchers.spartans.training import train
+from canthus.matchers.spartans.walsh import Pattern
+from spartans_trials import read_data
+
+SHIPPED = Recipe()
+
+
+def rows():
+    """Each row's name, recipe, and whether it trains on degraded copies too."""
+    yield "The paper, read literally", PAPER, False
+    bits = Features("levelled", "bits", mirror=False, extras=())
+    recipe = replace(PAPER, features=bits, selected=None)
+    yield "+ bits pooled in cells, in a taller window; no LapAOFS", recipe, False
+    recipe = replace(SHIPPED, features=bits, filters="max", metric="hinge")
+    yield "+ principal axes for Fourier's, noise, ridge, reduced support", recipe, False
+    for name, change in (
+        ("+ soft bits", {"encoding": "soft bits"}),
+        ("+ turned frontal by 3D-GEM", {"alignment": "frontal"}),
+        ("+ the two halves averaged", {"mirror": True}),
+        ("+ warped to the mean shape", {"alignment": "shape-free"}),
+    ):
+        recipe = replace(recipe, features=replace(recipe.features, **change))
+        yield name, recipe, False
+    recipe = replace(recipe, features=SHIPPED.features)
+    yield "+ gradients, colour, shape and degraded training views", recipe, True
+    yield "+ whitening for the hinge metric", replace(recipe, metric="whitening"), True
+    yield "+ MACE alone for CoMax: **shipped**", SHIPPED, True
+    for name, change in (
+        ("minimum pooling", {"filters": "min"}),
+        ("sum pooling", {"filters": "sum"}),
+        ("ECPSDF alone", {"filters": "ecpsdf"}),
+        ("no filters (whitened PCA)", {"filters": None}),
+        ("LapAOFS, keeping 3,200", {"selected": 3200}),
+    ):
+        yield f"Shipped, but {name}", replace(SHIPPED, **change), True
+    patterns = (*SHIPPED.features.patterns, Pattern(5, 12), Pattern(7, 24))
+    larger = replace(SHIPPED, features=replace(SHIPPED.features, patterns=patterns))
+    yield "Shipped, but with kernels 5 and 7 as well", larger, True
+
+
+def main():
+    lfw, photos = read_data(__doc__)
+    print(
+        "| Recipe | View 1 AUC, no labels | View 1 AUC "
+        "| View 2 AUC, no labels | View 2 accuracy | AUC | EER | VR at 1% FAR |"
+    )
+    for (features, degraded), group in groupby(rows(), lambda row: (row[1].features, row[2])):
+        names, recipes, _ = zip(*group)
+        generic = photos.features(features, degraded)
+        makers = [train(recipe, generic).templates for recipe in recipes]
+        for name, recipe, templates in zip(names, recipes, lfw.describe(features, makers)):
+            cells = (
+                lfw.view_1_cells(templates, None),
+                lfw.view_1_cells(templates, recipe.metric),
+                lfw.view_2_cells(templates, None).split(" | ")[1],
+                lfw.view_2_cells(templates, recipe.metric),
+            )
+            print(f"| {name} | {' | '.join(cells)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
