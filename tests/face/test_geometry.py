@@ -45,7 +45,7 @@ def test_similarity_recovers_a_known_map():
 def test_a_crop_is_not_shifted_at_any_scale(step):
     ramp = np.zeros((250, 250, 3), np.uint8)
     ramp[..., 0], ramp[..., 1] = np.meshgrid(np.arange(250), np.arange(250))
-    part = crop(ramp, np.array([[step, 0, 40], [0, step, 60]]), 20, 20)
+    part = crop(ramp, np.array([[step, 0.0, 40], [0, step, 60]]), 20, 20)
     assert part[..., :2].mean((0, 1)) == pytest.approx(np.array([40, 60]) + 9.5 * step, abs=0.55)
 
 

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 from canthus.progress import Progress, finish
 from canthus_app.cli import options
-from canthus_app.cli.gallery_verb import field_value
 from canthus_app.cli.output import ProgressLines, Table, cell
 
 if TYPE_CHECKING:
@@ -31,14 +30,7 @@ def add_parser(commands: options.Commands) -> None:
         help="the share of strangers' searches that may raise a candidate; default: 0.01",
     )
     parser.add_argument("--psr", action="store_true", help="also correlate with each candidate")
-    parser.add_argument(
-        "--where",
-        type=field_value,
-        action="append",
-        default=[],
-        metavar="FIELD=VALUE",
-        help="search only the subjects with this value",
-    )
+    options.add_field_option(parser, "--where", "search only the subjects with this value")
     options.add_override_option(parser)
     parser.set_defaults(run=run, refuse=parser.error)
 

@@ -20,7 +20,7 @@ from canthus_resources import FOLDER
 SEARCHED_AREA = 4e6  # pixels. A larger photo is searched at full size only if that finds nothing.
 LEAST_SIDE = 200  # a smaller photo is enlarged to this, up to twice
 LEAST_HEIGHT = 14  # pixels. Any blob can pass for a smaller face.
-# The two networks' odds multiplied. Ears, hair and foliage seldom reach this, and faces far exceed it.
+# The two networks' odds, multiplied. Faces far exceed this; ears, hair and leaves seldom reach it.
 LEAST_ODDS = 1000
 CROWD = 4  # faces
 SURE_SCORE = 0.8  # a proposal this good is also tried on its sides and upside down
@@ -60,7 +60,10 @@ class Finder:
             raise InputError(f"Both eyes must lie inside the photo, which is {width} x {height}.")
         if np.linalg.norm(eyes[1] - eyes[0]) < 3:
             raise InputError("The two eyes must be at least 3 pixels apart.")
-        return fit_from_eyes(pixels, eyes)
+        face = fit_from_eyes(pixels, eyes)
+        seen = self._landmarker.fit(pixels, Frame.of(face.camera))
+        # Where the network sees no face, it cannot say what is covered either.
+        return replace(face, visible=face.visible & seen.visible) if seen.confidence > 0.5 else face
 
     def _confirm(
         self, pixels: Pixels, proposals: list[tuple[Frame, float]], known: list[Face]
