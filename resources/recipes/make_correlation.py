@@ -29,6 +29,7 @@ PEOPLE = 1000
 MOST_YAW = 30
 JITTER = 0.02  # of a degraded view's landmarks, in eye distances
 WHITE = 0.2  # white noise beside the measured, for all that simulated degrading leaves out
+NUISANCES = 8
 TAPER = 3  # pixels
 MOUTH = ((0.6, 1.05), (1, 0.6))  # the weight falls between these eye distances below the eyes
 
@@ -64,10 +65,14 @@ def statistics(
     # A hard edge of the window would correlate with itself, as a ridge through the plane.
     taper = np.outer(*(tukey(size, 2 * TAPER / size) for size in variance.shape))
     weight = taper * np.interp(below_eyes, *MOUTH) / np.sqrt(variance / variance.mean() + 0.3)
+    rows = (faces * weight.astype(np.float32)).reshape(len(faces), -1)
+    nuisance = np.linalg.eigh(rows @ rows.T)[1][:, -NUISANCES:].T @ rows
     return {
         "mix": mix,
         "mean": mean,
         "weight": weight,
+        # Three steps to a deviation are enough, and pack small.
+        "nuisance": np.rint(3 * nuisance / nuisance.std(1, keepdims=True)),
         "noise": (mean_power(spectrum(noise)) + WHITE) / (1 + WHITE),
     }
 

@@ -96,9 +96,10 @@ def invent(london: London, judge: Judge, random: np.random.Generator) -> list[Co
     ]
     people, known = [], judge.subjects
     for index in random.permutation(len(sitters)):
-        best, least, chosen = draw(london, *sitters[index], random), np.inf, known[0]
+        sitter, pool = sitters[index]
+        best, least, chosen = draw(london, sitter, pool, random), np.inf, known[0]
         for trial in range(TRIALS):
-            person = draw(london, *sitters[index], random)
+            person = draw(london, sitter, pool, random)
             if trial > TRIALS // 2:  # keep the best donors, and try other proportions
                 person = replace(best, reshape=person.reshape)
             vector = judge.describe(*compose(london, person, FRONT, face_only=True))

@@ -19,7 +19,7 @@ def _curve(points: Floats) -> Floats:
 
 def _stroke(curve: Floats, size: tuple[int, ...], width: int) -> Floats:
     ink = np.zeros((*size[:2], 1), np.uint8)
-    cv2.polylines(ink, [np.int32(curve * 16)], False, (255,), width, cv2.LINE_AA, shift=4)
+    cv2.polylines(ink, [(curve * 16).astype(np.int32)], False, (255,), width, cv2.LINE_AA, shift=4)
     return blur(ink / np.float32(255), 0.6)
 
 

@@ -28,7 +28,8 @@ def view_channels(view: View, channels: Channels) -> Floats:
         grey -= share * (grey.sum() / (share.sum() + 1e-3))
         return np.asarray(grey / (np.sqrt(np.sum(grey**2) / (share.sum() + 1e-3)) + _FAINT))[None]
     # The mean of the shown pixels only, so that a mask's edge makes no feature.
-    grey -= share * blur(grey, _LOCAL) / (blur(share, _LOCAL) + 1e-3)
+    grey -= share * blur(grey, _LOCAL) / np.maximum(blur(share, _LOCAL), 1e-3)
+    grey *= np.abs(grey).max() > 1  # a blank view's rounding errors would trace the face's outline
     responses = walsh_coefficients(grey, 3)
     responses /= np.sqrt(np.mean(responses**2, 0)) + _FAINT
     # Either sign apart, or pooling would cancel them.

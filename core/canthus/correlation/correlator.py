@@ -37,6 +37,9 @@ class Correlator:
             generic = generic.turned(turned, view.depth)
         return filters.spectrum(generic.deviation(view))
 
+    def probe(self, pixels: Pixels, face: Face) -> Spectrum:
+        return self.spectrum(self.view(self.model(pixels, face)))
+
     def design(self, spectra: Iterable[Spectrum]) -> Spectrum:
         noise = shipped_generic(self.settings.region, self.settings.channels).noise
         return filters.design(np.array(list(spectra)), noise, self.settings)

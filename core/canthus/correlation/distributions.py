@@ -8,11 +8,12 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from canthus.arrays import Floats
+from canthus.face.quality import Condition
 from canthus_resources import FOLDER
 
 FILE = FOLDER / "psr_distributions.json"
 
-ProbeCondition: TypeAlias = Literal["clear", "covered"]
+PairCondition: TypeAlias = Condition | Literal["studio"]  # studio: two sharp frontal portraits
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +32,7 @@ class PsrDistributions:
 
 
 @cache
-def shipped_distributions(condition: ProbeCondition) -> PsrDistributions:
+def shipped_distributions(condition: PairCondition) -> PsrDistributions:
     """They hold for the default `FilterSettings` only."""
     stored = json.loads(FILE.read_bytes())[condition]
     edges, same, different = (np.array(stored[name]) for name in ("edges", "same", "different"))

@@ -31,18 +31,22 @@ class GenericFace:
     mix: Floats  # (channels, channels): makes them uncorrelated, as a diagonal T assumes
     mean: Floats  # (channels, height, width), before mixing
     weight: Floats  # (height, width): less where faces vary anyway, as a mouth does
+    nuisance: Floats  # (n, channels * height * width), orthonormal: light, pose and expression
     noise: Floats  # (channels, height, width / 2 + 1): the spectrum C, with a mean of 1
 
     def deviation(self, view: View) -> Floats:
         """(channels, height, width): how the view differs from the mean; 0 where it is covered."""
-        weight = self.weight * shown(view)
+        share = shown(view)
+        weight = self.weight * share
         own, mean = view_channels(view, self.channels) * weight, self.mean * weight
         # Scaled to fit, or two featureless views would agree in lacking the mean face.
         own -= mean * (np.vdot(mean, own) / (np.vdot(mean, mean) + 1e-6))
-        return np.tensordot(self.mix, own, 1)
+        mixed = np.tensordot(self.mix, own, 1)
+        common = (self.nuisance @ mixed.ravel()) @ self.nuisance
+        return np.asarray(mixed - share * common.reshape(mixed.shape))
 
     def turned(self, pose: Pose, depth: Floats) -> "GenericFace":
-        """For views in another pose. `depth` is such a view's."""
+        """For views in another pose. `depth` is such a view's. The nuisance does not carry over."""
         window = self.window
         y, x = np.indices(depth.shape) - window.origin[::-1, None, None]
         z = (np.nan_to_num(depth) - window.pivot_depth) * window.eye_distance
@@ -52,7 +56,7 @@ class GenericFace:
             np.asarray(cv2.remap(image, columns, rows, cv2.INTER_LINEAR), np.float32)
             for image in (self.weight, *self.mean)
         )
-        return replace(self, mean=np.array(mean), weight=weight)
+        return replace(self, mean=np.array(mean), weight=weight, nuisance=self.nuisance[:0])
 
 
 @cache
@@ -60,6 +64,7 @@ def shipped_generic(region: Region, channels: Channels) -> GenericFace:
     with np.load(FILE) as file:
         arrays = {
             name: file[f"{region}_{channels}_{name}"].astype(np.float32)
-            for name in ("mix", "mean", "weight", "noise")
+            for name in ("mix", "mean", "weight", "nuisance", "noise")
         }
+    arrays["nuisance"] /= np.linalg.norm(arrays["nuisance"], axis=1, keepdims=True)
     return GenericFace(VIEW_WINDOWS[region], channels, **arrays)

@@ -13,6 +13,10 @@ MASK_RADIUS = 2  # the 5 x 5 values on the peak are no sidelobes
 WINDOW_RADIUS = 10  # the sidelobes are the rest of 21 x 21
 
 
+def _shifts(count: int) -> Integers:
+    return np.arange(count) - count // 2
+
+
 @dataclass(frozen=True, eq=False)
 class Plane:
     """A filter's response at every shift of the probe, with no shift in the middle.
@@ -25,17 +29,17 @@ class Plane:
     @property
     def x(self) -> Integers:
         """Each column's shift to the right, in the view's pixels."""
-        return np.arange(self.values.shape[1]) - self.values.shape[1] // 2
+        return _shifts(self.values.shape[1])
 
     @property
     def y(self) -> Integers:
         """Each row's shift downwards."""
-        return np.arange(self.values.shape[0]) - self.values.shape[0] // 2
+        return _shifts(self.values.shape[0])
 
     @cached_property
     def peak_index(self) -> tuple[int, int]:
         """Row and column of the highest value."""
-        return divmod(int(self.values.argmax()), self.values.shape[1])
+        return divmod(int(self.values.argmax()), len(self.x))
 
     @property
     def peak(self) -> float:

@@ -25,7 +25,7 @@ def upright(face: Face) -> Floats:
     """(2, 2): the map into the photo from level axes in frontal eye distances."""
     roll = np.radians(face.pose.roll)
     cos, sin = np.cos(roll), np.sin(roll)
-    return face.camera.scale * np.array([[cos, -sin], [sin, cos]])
+    return np.asarray(face.camera.scale * np.array([[cos, -sin], [sin, cos]]))
 
 
 class Scan:
@@ -40,7 +40,7 @@ class Scan:
         self._corner = face.points.mean(0) - half * self.axes.sum(1)
         part = crop(pixels, np.column_stack([self.axes, self._corner]), 2 * half, 2 * half)
         grey = np.asarray(cv2.cvtColor(part, cv2.COLOR_RGB2GRAY), np.float32)
-        down, across = np.gradient(grey)
+        down, across = np.array(np.gradient(grey))
         contrast = np.sqrt(cv2.GaussianBlur(across**2 + down**2, (0, 0), 3)) + 1
         edges = np.maximum(np.dstack([across, down, -across, -down]), 0) / contrast[..., None]
         self._edges = np.sqrt(cv2.GaussianBlur(edges, (0, 0), 0.9))

@@ -1,6 +1,6 @@
 """A candidate's PSR, and everything that the correlation inspector shows about it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
@@ -9,11 +9,12 @@ import numpy as np
 
 from canthus.arrays import Floats, Pixels
 from canthus.correlation.correlator import Correlator
-from canthus.correlation.distributions import PsrDistributions, shipped_distributions
+from canthus.correlation.distributions import PairCondition, PsrDistributions, shipped_distributions
 from canthus.correlation.filters import correlate
 from canthus.correlation.plane import Plane
 from canthus.correlation.settings import FilterSettings
 from canthus.face.face import Face
+from canthus.face.quality import CONDITIONS, assess
 from canthus.face.shape import Pose
 from canthus.progress import Progress, Workflow
 from canthus.synthesis.model import FaceModel
@@ -25,6 +26,11 @@ DEFAULTS = FilterSettings()
 POSE_STEP = 15  # degrees
 _COVERED = 0.75  # a face is covered when its frontal view shows a smaller share of it
 _ENLARGED = 3  # times, so that the stamp on a view is legible and hides little
+_STUDIO_EYE_DISTANCE, _STUDIO_YAW = 60, 20  # pixels and degrees
+_STUDIO_NOTE = (
+    "On sharp frontal portraits, people who merely look alike can reach a PSR of 20 or more. "
+    "Photos of one person from different days can stay under that."
+)
 
 FourWay: TypeAlias = dict[tuple[Region, Literal["self", "probe"]], Plane]
 
@@ -69,7 +75,7 @@ def psr_of_each(
     settings: FilterSettings = DEFAULTS,
 ) -> Iterator[float]:
     correlator = Correlator(settings)
-    probe = correlator.spectrum(correlator.view(correlator.model(probe_pixels, probe_face)))
+    probe = correlator.probe(probe_pixels, probe_face)
     for pixels, face in references:
         yield correlate(correlator.filter(correlator.model(pixels, face)), probe).psr
 
@@ -86,9 +92,8 @@ def inspect_correlation(
     for region in WINDOWS:
         yield Progress("Designing the filters")
         correlator = Correlator(replace(settings, region=region))
-        reference, probe = (correlator.model(*photo) for photo in photos)
-        designed = correlator.filter(reference)
-        for_self, for_probe = (correlator.spectrum(correlator.view(m)) for m in (reference, probe))
+        designed = correlator.filter(correlator.model(*photos[0]))
+        for_self, for_probe = (correlator.probe(*photo) for photo in photos)
         four_way[region, "self"] = correlate(designed, for_self)
         four_way[region, "probe"] = correlate(designed, for_probe)
 
@@ -96,15 +101,16 @@ def inspect_correlation(
     reference, probe = (correlator.model(*photo) for photo in photos)
     by_pose = yield from _by_pose(correlator, reference, probe, probe_face.pose)
     views = {"reference": correlator.view(reference), "probe": correlator.view(probe)}
-    covered = [name for name, view in views.items() if _shown_share(view) < _COVERED]
     notes = [
-        f"The {name} shows only {_shown_share(views[name]):.0%} of this region. The rest takes no "
+        f"The {name} shows only {share:.0%} of this region. The rest takes no "
         "part, which lowers the peak."
-        for name in covered
+        for name, view in views.items()
+        if (share := _shown_share(view)) < _COVERED
     ]
-    distributions = None
-    if settings == DEFAULTS:
-        distributions = shipped_distributions("covered" if covered else "clear")
+    condition = _condition(photos)
+    if condition == "studio":
+        notes.append(_STUDIO_NOTE)
+    distributions = shipped_distributions(condition) if settings == DEFAULTS else None
     plane = four_way[settings.region, "probe"]
     pictures = _picture(views["reference"]), _picture(views["probe"])
     return Inspection(settings, plane, *pictures, by_pose, four_way, distributions, tuple(notes))
@@ -121,6 +127,15 @@ def _by_pose(
         yield Progress("Correlating each pose", done, len(pitches))
         rows.append(correlator.psr_at(reference, (Pose(yaw, pitch) for yaw in yaws), spectrum))
     return PsrByPose(yaws, pitches, np.array(rows))
+
+
+def _condition(photos: Sequence[tuple[Pixels, Face]]) -> PairCondition:
+    worst = max((assess(*photo).condition for photo in photos), key=CONDITIONS.index)
+    studio = all(
+        face.camera.scale >= _STUDIO_EYE_DISTANCE and abs(face.pose.yaw) <= _STUDIO_YAW
+        for _, face in photos
+    )
+    return "studio" if worst == "clean" and studio else worst
 
 
 def _shown_share(view: View) -> float:
