@@ -8,6 +8,7 @@ import numpy as np
 
 from canthus.arrays import Floats
 from canthus.errors import CanthusError
+from canthus.matchers.deep import EYES_SUFFIX
 from canthus.matchers.fusion import Fusion
 from canthus.matchers.pls import Ensemble, Votes
 from canthus.matchers.sample import Sample, Templates, stack
@@ -61,7 +62,7 @@ class Pls(Cosine):
 
 def build_matcher(name: str, kinds: Mapping[str, str]) -> Matcher:
     """The matcher as it can run on these template kinds, which are given by their describers' names."""
-    networks = [model for model in kinds if model != "spartans" and "/" not in model]
+    networks = [model for model in kinds if model != "spartans" and EYES_SUFFIX not in model]
     matcher: Matcher | None = None
     if name == "fused" and kinds:
         matcher = Fusion.shipped(kinds)
