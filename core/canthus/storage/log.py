@@ -41,8 +41,10 @@ class Log:
     def hash_at(self, revision: int) -> str:
         return self.table[revision - 1][-1].decode() if revision else ""
 
-    def add(self, action: str, *ids: str) -> None:
-        entry = int(time.time()), _user(), action.encode(), " ".join(ids).encode()
+    def add(self, action: str, *ids: str, at: datetime | None = None) -> None:
+        """`at` is for what was done before the file existed."""
+        seconds = at.timestamp() if at else time.time()
+        entry = int(seconds), _user(), action.encode(), " ".join(ids).encode()
         self.table[len(self)] = (*entry, _hash(self.hash_at(len(self)).encode(), *entry))
 
     def entries(self, start: int, stop: int) -> list[Entry]:

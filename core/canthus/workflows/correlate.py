@@ -1,6 +1,6 @@
 """A candidate's PSR, and everything that the correlation inspector shows about it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
@@ -32,6 +32,7 @@ _STUDIO_NOTE = (
     "Photos of one person from different days can stay under that."
 )
 
+PlaneOf: TypeAlias = Callable[[Pixels, Face], Plane]
 FourWay: TypeAlias = dict[tuple[Region, Literal["self", "probe"]], Plane]
 
 
@@ -74,10 +75,18 @@ def psr_of_each(
     probe_face: Face,
     settings: FilterSettings = DEFAULTS,
 ) -> Iterator[float]:
+    plane_of = planes_against(probe_pixels, probe_face, settings)
+    for pixels, face in references:
+        yield plane_of(pixels, face).psr
+
+
+def planes_against(
+    probe_pixels: Pixels, probe_face: Face, settings: FilterSettings = DEFAULTS
+) -> PlaneOf:
+    """A function from a reference to its filter's plane on this probe, which is prepared once."""
     correlator = Correlator(settings)
     probe = correlator.probe(probe_pixels, probe_face)
-    for pixels, face in references:
-        yield correlate(correlator.filter(correlator.model(pixels, face)), probe).psr
+    return lambda pixels, face: correlate(correlator.filter(correlator.model(pixels, face)), probe)
 
 
 def inspect_correlation(
@@ -130,12 +139,13 @@ def _by_pose(
 
 
 def _condition(photos: Sequence[tuple[Pixels, Face]]) -> PairCondition:
-    worst = max((assess(*photo).condition for photo in photos), key=CONDITIONS.index)
-    studio = all(
+    """Sharp frontal portraits give strangers the highest PSRs, even with the mouth covered."""
+    if all(
         face.camera.scale >= _STUDIO_EYE_DISTANCE and abs(face.pose.yaw) <= _STUDIO_YAW
         for _, face in photos
-    )
-    return "studio" if worst == "clean" and studio else worst
+    ):
+        return "studio"
+    return max((assess(*photo).condition for photo in photos), key=CONDITIONS.index)
 
 
 def _shown_share(view: View) -> float:

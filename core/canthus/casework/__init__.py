@@ -1,0 +1,1 @@
+"""The case file: what was searched, examined and concluded, with its log."""

@@ -1,0 +1,52 @@
+"""An unsaved case is a cache, and erasure reaches every cache."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from canthus.casework.records import Examination, Record, Search
+from canthus.casework.steps import Step
+from canthus.errors import InputError
+from canthus.gallery.gallery import Gallery
+
+
+def without_erased(steps: Sequence[Step], gallery: Gallery) -> list[Step]:
+    """Searches stay, less those rows. Examinations of those photos go."""
+    with gallery.reading():
+        identity = identity_of(gallery)
+        gone = {
+            listed.exhibit.photo_id
+            for step in steps
+            if isinstance(step.record, Search) and step.record.gallery.identity == identity
+            for listed in step.record.candidates
+            if not _holds(gallery, listed.exhibit.photo_id)
+        }
+    records = ((step, _without(step.record, gone)) for step in steps)
+    return [replace(step, record=record) for step, record in records if record]
+
+
+def identity_of(gallery: Gallery) -> str:
+    """The random id that a gallery gets when it is created, and which its backups share."""
+    return gallery.log(0, 1)[0].ids[0]
+
+
+def _holds(gallery: Gallery, photo_id: str) -> bool:
+    try:
+        gallery.origin(photo_id)
+    except InputError:
+        return False
+    return True
+
+
+def _without(record: Record, gone: set[str]) -> Record | None:
+    if isinstance(record, Examination):
+        return None if record.known.photo_id in gone else record
+    if not (isinstance(record, Search) and record.ranking):
+        return record
+    kept = tuple(each for each in record.candidates if each.exhibit.photo_id not in gone)
+    notes = (
+        f"The photo at rank {each.rank} was erased from the gallery before the case was saved."
+        for each in record.candidates
+        if each.exhibit.photo_id in gone
+    )
+    ranking = replace(record.ranking, candidates=kept)
+    return replace(record, ranking=ranking, notes=(*record.notes, *notes))

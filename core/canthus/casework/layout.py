@@ -1,0 +1,69 @@
+"""Format 1: a case is a list of steps that only grows. See docs/case-format.md.
+
+A log entry holds the hash of its step, and a step the hashes of its photos and arrays. The log's
+last hash thus stands for everything in the case.
+"""
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import h5py
+import numpy as np
+
+from canthus.casework.records import Digest
+from canthus.storage.damage import DamageError
+from canthus.storage.form import Form
+from canthus.storage.heap import SPAN, Heap, Span
+from canthus.storage.log import Log
+from canthus.storage.table import Table
+
+
+def digest_of(data: bytes) -> Digest:
+    return hashlib.sha256(data).hexdigest()
+
+
+class Layout:
+    def __init__(self, root: h5py.File) -> None:
+        self.log = Log(root)
+        self._index: Table[tuple[bytes, Span]]
+        self._index = Table(root, "index", [("sha256", "S64"), ("span", SPAN)], tuple)
+        self._values = Heap(root, "values")
+        self._parts: list[Table[Any] | Heap] = [self.log.table, self._index, self._values]
+        self._spans: dict[Digest, Span] | None = None
+
+    def create(self) -> None:
+        for part in self._parts:
+            part.column.create()
+
+    def __iter__(self) -> Iterator[Digest]:
+        return iter(self._known())
+
+    def __getitem__(self, digest: Digest) -> bytes:
+        if digest not in self._known():
+            raise DamageError(f"the value with the hash {digest} is missing")
+        value = self._values[self._known()[digest]]
+        if digest_of(value) != digest:
+            raise DamageError(f"the value with the hash {digest} has been changed")
+        return value
+
+    def keep(self, values: Mapping[Digest, bytes]) -> None:
+        """Each is stored once, however many steps name it."""
+        spans = self._known()
+        for digest, value in values.items():
+            if digest not in spans:
+                spans[digest] = self._values.add(value)
+                self._index[len(self._index)] = digest.encode(), spans[digest]
+
+    def flush(self) -> None:
+        for part in self._parts:
+            part.flush()
+
+    def _known(self) -> dict[Digest, Span]:
+        if self._spans is None:
+            rows = self._index.rows(np.arange(len(self._index)))
+            self._spans = {digest.decode(): span for digest, span in rows}
+        return self._spans
+
+
+FORMAT = Form("case", 1, Layout)

@@ -1,0 +1,235 @@
+"""What a case holds. These fields are the file's format (docs/case-format.md).
+
+They are the case's own and not the engine's, so that an old case opens whatever the engine becomes.
+A field that is added needs a default.
+"""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime
+from typing import Literal, TypeAlias
+
+from canthus.face.face import Face
+
+Digest: TypeAlias = str  # the SHA-256 of a photo or an array that the case keeps
+Point: TypeAlias = tuple[float, float]  # in the upright photo's pixels, as landmarks are
+Finding: TypeAlias = Literal["similar", "different", "not visible"]
+Status: TypeAlias = Literal[
+    "candidates", "no_candidate", "unsuitable", "no_face", "several_faces", "unreadable"
+]
+
+
+def now() -> datetime:
+    return datetime.now(UTC).replace(microsecond=0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Record:
+    number: int = 0  # from 1 within its kind; the case gives it
+    time: datetime = field(default_factory=now)  # when it was first made
+
+
+@dataclass(frozen=True)
+class Details(Record):
+    reference: str = ""  # the laboratory's own, for the case
+    title: str = ""
+    laboratory: str = ""
+    analyst: str = ""
+    notes: str = ""
+
+
+@dataclass(frozen=True)
+class Picture:
+    """An original, and where it came from."""
+
+    sha256: Digest
+    name: str
+    width: int
+    height: int
+    source: str = ""
+    captured: date | None = None
+    page: int | None = None
+    seconds: float | None = None  # into a video
+
+
+@dataclass(frozen=True)
+class Marking:
+    """The face that is meant, and what the analyst did to it."""
+
+    face: Face
+    found: Face | None = None  # as it was before any point was moved; None if none was
+    pins: Mapping[int, Point] = field(default_factory=dict)  # by landmark
+    placed: bool = False  # by its two eyes, and not by the detector
+    among: int = 1  # the faces that the detector found in the photo
+
+
+@dataclass(frozen=True)
+class Probe(Record):
+    picture: Picture
+    marking: Marking | None = None
+    notes: str = ""
+    reviewed: bool = False  # its place in the queue is done with
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """A face's quality, in the words that the analyst saw."""
+
+    condition: str
+    facts: tuple[tuple[str, str], ...]
+    warnings: tuple[str, ...]
+    unsuitable: str | None
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """One side of a pair."""
+
+    picture: Picture
+    face: Face | None = None
+    subject: str = ""  # the label, id and photo id in a gallery
+    subject_id: str = ""
+    photo_id: str = ""
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """What turns two faces' templates into a score."""
+
+    matcher: str  # with its models, as in `fused:sface`
+    kinds: Mapping[str, str]  # of templates, by describer
+    normalization: Mapping[str, Digest]  # the matcher's own arrays
+
+
+@dataclass(frozen=True)
+class Measure:
+    """How a reference scored against a probe."""
+
+    score: float
+    parts: Mapping[str, float]
+    psr: float
+    plane: Digest
+    templates: Mapping[str, Digest]  # the reference's, by kind
+
+
+@dataclass(frozen=True)
+class Listed:
+    """A row of a search's list."""
+
+    rank: int
+    above_threshold: bool
+    exhibit: Exhibit
+    measure: Measure
+
+
+@dataclass(frozen=True)
+class Settings:
+    matcher: str
+    top: int
+    false_alarm_rate: float
+    where: Mapping[str, str]
+    override: str | None  # the reason for searching with an unsuitable probe
+
+
+@dataclass(frozen=True)
+class GalleryState:
+    name: str
+    identity: str
+    revision: int
+    log_hash: str
+    subjects: int
+    photos: int
+
+
+@dataclass(frozen=True)
+class Ranking:
+    scoring: Scoring
+    templates: Mapping[str, Digest]  # the probe's
+    people: int  # searched
+    photos: int
+    best: tuple[float, ...]  # the leading people's scores, on which the threshold rests
+    threshold: float | None
+    error_rates: str  # as measured for this matcher and condition
+    candidates: tuple[Listed, ...]
+
+
+@dataclass(frozen=True)
+class Search(Record):
+    probe: int | None  # None where the file could not be read
+    status: Status
+    message: str
+    settings: Settings
+    gallery: GalleryState
+    versions: Mapping[str, str]
+    marking: Marking | None = None
+    quality: Assessment | None = None
+    ranking: Ranking | None = None  # None where no one was scored
+    notes: tuple[str, ...] = ()
+
+    @property
+    def candidates(self) -> tuple[Listed, ...]:
+        return self.ranking.candidates if self.ranking else ()
+
+    def same_face(self, other: "Search") -> bool:
+        """Whether both searched for one face of one probe, however it was corrected between."""
+        if self.probe != other.probe or not (self.marking and other.marking):
+            return False
+        one, two = self.marking.face, other.marking.face
+        return math.dist(one.eyes.mean(0), two.eyes.mean(0)) < one.camera.scale / 2
+
+
+@dataclass(frozen=True)
+class BlindReview(Record):
+    """A search's list, judged in shuffled order with names and scores hidden."""
+
+    search: int
+    order: tuple[int, ...]  # the ranks, as they were shown
+    chosen: tuple[int, ...]  # the ranks that the analyst put forward; may be none
+
+
+@dataclass(frozen=True)
+class Marker:
+    """One feature in both photos. A side is None until it has been placed."""
+
+    number: int
+    questioned: Point | None = None
+    known: Point | None = None
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Observation:
+    finding: Finding | None = None
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Opinion:
+    step: int  # of the checklist's scale, from -2 to 2
+    examiner: str
+    reasons: str = ""
+    blind: bool = False  # given with the name and the scores hidden
+    time: datetime = field(default_factory=now)
+
+
+@dataclass(frozen=True)
+class Examination(Record):
+    questioned: Exhibit
+    known: Exhibit
+    checklist: int  # its version
+    search: int | None = None  # and the rank there, if it began from a candidate
+    rank: int | None = None
+    markers: tuple[Marker, ...] = ()
+    observations: Mapping[str, Observation] = field(default_factory=dict)  # by component's key
+    notes: str = ""
+    opinion: Opinion | None = None
+    second_opinion: Opinion | None = None
+
+
+@dataclass(frozen=True)
+class Report(Record):
+    """That a report or a list was made."""
+
+    form: Literal["pdf", "csv"]
+    name_others: bool

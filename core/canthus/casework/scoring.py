@@ -1,0 +1,40 @@
+"""A matcher as a case keeps it: with its own arrays, so that it scores alike on any machine."""
+
+from collections.abc import Mapping
+
+from canthus.arrays import Floats
+from canthus.casework.records import Scoring
+from canthus.casework.steps import Attachments
+from canthus.face.quality import Condition
+from canthus.matchers.fusion import Fusion, fitted_as
+from canthus.matchers.matcher import Cosine, Matcher, Pls, build_matcher
+from canthus.matchers.pls import Ensemble
+
+
+def keep_matcher(
+    name: str, kinds: Mapping[str, str], condition: Condition, attachments: Attachments
+) -> Scoring:
+    """`name` is the one that the analyst chose, as `fused`; `condition` is the probe's."""
+    matcher = build_matcher(name, kinds)
+    arrays: Mapping[str, Floats] = {}
+    if isinstance(matcher, Fusion):
+        wanted = fitted_as(condition)
+        arrays = {
+            key: values
+            for key, values in matcher.arrays.items()
+            if wanted in key.split()
+            and all(word in (matcher.name, *kinds) for word in key.partition(wanted)[0].split())
+        }
+    elif isinstance(matcher, Pls):
+        arrays = vars(matcher.ensemble)
+    return Scoring(matcher.name, dict(kinds), attachments.add_arrays(arrays))
+
+
+def kept_matcher(scoring: Scoring, arrays: Mapping[str, Floats]) -> Matcher:
+    family, _, model = scoring.matcher.partition(":")
+    if family == "fused":
+        return Fusion(scoring.matcher, scoring.kinds, arrays)
+    kind = scoring.kinds[model or family]
+    if family == "pls":
+        return Pls(scoring.matcher, kind, Ensemble(**arrays))
+    return Cosine(scoring.matcher, kind)

@@ -1,0 +1,104 @@
+"""One saved state of one record, and its bytes in the file."""
+
+import io
+import json
+import re
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+import numpy as np
+from cattrs.preconf.json import make_converter
+
+from canthus.arrays import Floats
+from canthus.casework import records
+from canthus.casework.layout import Layout, digest_of
+from canthus.casework.records import Digest, Record, now
+from canthus.face.face import Face
+from canthus.storage.damage import DamageError
+from canthus.storage.heap import as_json
+from canthus.storage.log import Entry
+
+KINDS: dict[str, type[Record]] = {
+    "details": records.Details,
+    "probe": records.Probe,
+    "search": records.Search,
+    "review": records.BlindReview,
+    "examination": records.Examination,
+    "report": records.Report,
+}
+
+_converter = make_converter()
+_converter.register_unstructure_hook(
+    Face,
+    lambda face: {
+        "points": face.points.tolist(),
+        "visible": face.visible.astype(int).tolist(),
+        "confidence": float(face.confidence),
+    },
+)
+_converter.register_structure_hook(
+    Face, lambda v, _: Face(np.array(v["points"]), np.array(v["visible"], bool), v["confidence"])
+)
+_converter.register_unstructure_hook(float, float)  # numpy's, too
+
+
+def plain(value: object) -> Any:
+    """A record, or a part of one, as JSON's types. Faces can be compared in this form."""
+    return _converter.unstructure(value)
+
+
+def kind_of(record: Record) -> str:
+    return next(name for name, kind in KINDS.items() if isinstance(record, kind))
+
+
+@dataclass(frozen=True)
+class Step:
+    action: str
+    record: Record
+    time: datetime = field(default_factory=now)
+    entry: Entry | None = None  # once it is in a file
+
+    def write(self, layout: Layout) -> "Step":
+        # The salt keeps anyone who has only the log from testing a guess at a name.
+        salt, kind = secrets.token_hex(16), kind_of(self.record)
+        text = as_json({"kind": kind, "salt": salt, "record": plain(self.record)})
+        layout.keep({digest_of(text): text})
+        layout.log.add(self.action, digest_of(text), at=self.time)
+        (entry,) = layout.log.entries(len(layout.log) - 1, len(layout.log))
+        return Step(self.action, self.record, self.time, entry)
+
+    @property
+    def digests(self) -> set[Digest]:
+        """Those of its photos and arrays, among any other hashes that it mentions."""
+        return set(re.findall(r'(?<=")[0-9a-f]{64}(?=")', json.dumps(plain(self.record))))
+
+
+def read_steps(layout: Layout) -> list[Step]:
+    if not len(layout.log):
+        raise DamageError("its log is empty")
+    layout.log.verify(np.arange(len(layout.log)))
+    steps = []
+    for entry in layout.log.entries(0, len(layout.log)):
+        stored = json.loads(layout[entry.ids[0]])
+        record = _converter.structure(stored["record"], KINDS[stored["kind"]])
+        steps.append(Step(entry.action, record, entry.time, entry))
+    return steps
+
+
+class Attachments(dict[Digest, bytes]):
+    """The photos and arrays that go with a step."""
+
+    def add(self, data: bytes) -> Digest:
+        self[digest := digest_of(data)] = data
+        return digest
+
+    def add_array(self, values: Floats) -> Digest:
+        file = io.BytesIO()
+        np.save(file, np.asarray(values, "<f4"))
+        return self.add(file.getvalue())
+
+    def add_arrays(self, arrays: Mapping[str, Floats]) -> dict[str, Digest]:
+        return {name: self.add_array(values) for name, values in arrays.items()}

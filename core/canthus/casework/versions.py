@@ -1,0 +1,29 @@
+"""The versions of everything that a result rests on."""
+
+from functools import cache
+from importlib.metadata import version
+
+from canthus.engine import Engine
+from canthus.matchers.describer import template_kind
+from canthus_resources import FOLDER
+
+_SHIPPED = {
+    "finder": ("detector.onnx", "landmarker.onnx", "masm.npz"),
+    "fusion": ("fusion.npz",),
+    "pls": ("pls.npz",),
+    "thresholds": ("thresholds.json",),
+    "correlation": ("correlation.npz", "generic_depth.npz", "mean_shape.npy"),
+}
+
+
+def versions(engine: Engine) -> dict[str, str]:
+    """The release, and a digest of each model's files."""
+    return {"canthus": version("canthus"), **engine.named_kinds, **_shipped()}
+
+
+@cache
+def _shipped() -> dict[str, str]:
+    return {
+        name: template_kind(name, "", *(FOLDER / file for file in files))
+        for name, files in _SHIPPED.items()
+    }
