@@ -32,7 +32,9 @@ def test_the_demo_probes_have_their_highest_psr_with_their_own_person(photo, nam
 
 @pytest.mark.parametrize("condition", DEGRADATIONS)
 def test_a_poor_probe_does_too_and_is_read_against_its_like(engine, photo, condition):
-    pixels = DEGRADATIONS[condition](*photo(OAK, "smiling"), np.random.default_rng(0))
+    pixels, face = photo(OAK, "smiling")
+    halved = pixels[::2, ::2].copy(), Face(face.points / 2)  # too coarse for a studio portrait
+    pixels = DEGRADATIONS[condition](*halved, np.random.default_rng(0))
     probe = pixels, engine.finder.find(pixels)[0]
     assert first_by_psr(photo, probe) == OAK
     inspection = finish(inspect_correlation(*photo(OAK), *probe))
@@ -104,11 +106,12 @@ def test_the_inspection_agrees_with_the_list_and_finds_the_probes_pose(photo):
     assert inspection.distributions is shipped_distributions("turned")
 
 
-def test_only_the_measured_settings_get_distributions(photo):
-    pair = *photo(OAK), *photo("stranger")
+@pytest.mark.parametrize("probe", ["stranger", "masked"])
+def test_sharp_portraits_are_read_against_studio_pairs_with_the_default_filter(photo, probe):
+    pair = *photo(OAK), *photo(probe)
     inspection = finish(inspect_correlation(*pair))
     assert inspection.distributions is shipped_distributions("studio")
-    assert "look alike" in inspection.notes[0]
+    assert "look alike" in inspection.notes[-1]
     other = finish(inspect_correlation(*pair, replace(inspection.settings, region="periocular")))
     assert other.distributions is None
     assert other.plane is other.four_way["periocular", "probe"]
