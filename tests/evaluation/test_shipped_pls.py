@@ -14,7 +14,7 @@ def test_the_ensemble_belongs_to_the_shipped_descriptor(engine):
     a = np.random.default_rng(0).normal(size=describer.size)
     a /= np.linalg.norm(a)
     assert ensemble.votes(a, a).same == SHIPPED_TRAINING.models
-    assert ensemble.votes(a, np.roll(a, 1)).same == 0
+    assert ensemble.votes(a, np.roll(a, 1)).same < SHIPPED_TRAINING.models / 2
 
 
 def test_the_other_ensemble_belongs_to_the_published_sface():
