@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -6,6 +7,12 @@ from hypothesis import settings
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_runtest_setup():
+    """As in the application, cycles are collected on this thread only: Qt objects must die here."""
+    gc.disable()
+    gc.collect(1)
 
 
 @pytest.fixture(scope="session", autouse=True)
