@@ -156,7 +156,7 @@ class Window(QMainWindow):
         if gallery and not demo:
             gallery_files.remember_gallery(self.state.settings, gallery.path)
         if gallery and gallery.read_only:
-            self.notice.info(gallery.read_only)
+            self.notice.info(f"This gallery is read-only, because {gallery.read_only}.")
         self._follow_tab()
 
     def _offer_to_continue(self) -> None:
