@@ -53,7 +53,9 @@ class SubjectList(Panel):
         for part in (self.filter, self.notice):
             self.body.addWidget(part)
         self.body.addWidget(self._stack, 1)
-        self.body.addWidget(JobProgress(self.model.job, "Reading the subjects…"))
+        progress = JobProgress(self.model.job, "Reading the subjects…")
+        progress.cancel_button.hide()  # the list would no longer be what the filter says
+        self.body.addWidget(progress)
         for view in (self.grid, self.table):
             view.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.grid.selectionModel().selectionChanged.connect(self._follow_selection)

@@ -105,7 +105,7 @@ def test_no_page_reads_the_gallery_on_the_windows_thread(desk, monkeypatch):
     for page in ("Import", "Review queue", "Duplicates", "Subjects"):
         desk.turn_to(page)
     desk.state.gallery_changed.emit()
-    desk.choose(desk.subjects.photo_menu, "Move to another subject…")
+    desk.settle().choose(desk.subjects.photo_menu, "Move to another subject…")
     desk.dialog().reject()
     assert threads and threading.main_thread() not in threads
 
