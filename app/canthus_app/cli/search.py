@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -63,7 +63,9 @@ def run(arguments: argparse.Namespace) -> int:
             if isinstance(found, Refusal):
                 row |= asdict(found)
             else:
-                row |= asdict(finish(search(engine, gallery, *found.pair, settings)))
+                result = finish(search(engine, gallery, *found.pair, settings))
+                row |= asdict(replace(result, basis=None))
+                del row["basis"]
                 if arguments.psr:
                     _add_psr(gallery, found, row["candidates"])
             for note in row.get("notes", ()):

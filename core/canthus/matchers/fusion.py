@@ -1,27 +1,131 @@
-"""`fused`: the matchers combined."""
+"""`fused`: a weighted sum of similarities, with weights for each condition of the probe."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import TypeAlias
 
 import numpy as np
 
-from canthus.arrays import Floats
+from canthus.arrays import Booleans, Floats
+from canthus.face.quality import Condition
 from canthus.matchers.sample import Sample, Templates, stack
+from canthus.matchers.standard_score import StandardScore
+from canthus_resources import FOLDER
+
+FILE = FOLDER / "fusion.npz"
+
+Term: TypeAlias = tuple[str, str]  # the probe's describer, and the reference's
+_OWN: tuple[Term, ...] = (("deep", "deep"), ("spartans", "spartans"))
+# The project's descriptor learnt from SFace, so its probes can also meet SFace's references.
+RECIPES: dict[str, tuple[Term, ...]] = {
+    "fused:sface": (("sface", "sface"), ("sface", "sface.eyes"), ("deep", "sface"), *_OWN),
+    "fused:deep": _OWN,
+}
 
 
-@dataclass(frozen=True)
+def fitted_as(condition: Condition) -> Condition:
+    """The training photos have too few turned faces to give those weights of their own."""
+    return "clean" if condition == "turned" else condition
+
+
+@cache
+def _stored() -> dict[str, Floats]:
+    with np.load(FILE) as stored:
+        return {key: stored[key].astype(np.float32) for key in stored}
+
+
+@dataclass(frozen=True, eq=False)
 class Fusion:
+    """Its score counts, roughly, standard deviations above the scores of strangers."""
+
     name: str
-    kinds: tuple[str, ...]
+    named_kinds: Mapping[str, str]
+    arrays: Mapping[str, Floats]  # each term's normalization and the weights, by condition
 
     @classmethod
-    def shipped(cls, kinds: Mapping[str, str]) -> "Fusion":
-        used = [name for name in kinds if name != "spartans"] or list(kinds)
-        return cls(f"fused:{'+'.join(used)}", tuple(kinds[name] for name in used))
+    def shipped(cls, named_kinds: Mapping[str, str]) -> "Fusion | None":
+        """The strongest recipe that these kinds allow."""
+        for name, terms in RECIPES.items():
+            if all(model in named_kinds for term in terms for model in term):
+                return cls(name, named_kinds, _stored())
+        return None
+
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.named_kinds[model] for _, model in RECIPES[self.name]))
 
     def queries(self, probe: Sample) -> Templates:
-        return {kind: probe.templates[kind] for kind in self.kinds}
+        """Only the networks' templates are scanned, since Spartans' is four times as long."""
+        queries: dict[str, Floats] = {}
+        for term, weight in self._weighted(probe.condition):
+            if "spartans" not in term:
+                own, kind = (self.named_kinds[model] for model in term)
+                query = self._standard(term, probe.condition).query(probe.templates[own])
+                queries[kind] = queries.get(kind, 0) + weight * query
+        return queries
 
     def score(self, probes: Sequence[Sample], references: Templates) -> Floats:
-        own = stack(probes, self.kinds)
-        return np.asarray(np.mean([own[kind] @ references[kind].T for kind in self.kinds], axis=0))
+        scores = np.zeros((len(probes), len(references[self.kinds[0]])), np.float32)
+        for condition in {probe.condition for probe in probes}:
+            rows = [row for row, probe in enumerate(probes) if probe.condition == condition]
+            for term, weight in self._weighted(condition):
+                scores[rows] += weight * self.term_scores(
+                    term, [probes[row] for row in rows], references
+                )
+        return scores
+
+    def term_scores(self, term: Term, probes: Sequence[Sample], references: Templates) -> Floats:
+        """(N, M), for probes in one condition."""
+        own, kind = (self.named_kinds[model] for model in term)
+        return self._standard(term, probes[0].condition)(
+            stack(probes, [own])[own], references[kind]
+        )
+
+    def refitted(self, a: Sequence[Sample], b: Sequence[Sample], same: Booleans) -> "Fusion":
+        """With one set of weights for every condition, learnt from these pairs alone."""
+        stacked = (stack([reference], self.kinds) for reference in b)
+        pairs = zip(a, stacked)
+        terms = np.array(
+            [[self.term_scores(t, [p], r)[0, 0] for t in RECIPES[self.name]] for p, r in pairs]
+        )
+        rivals = terms[~same][np.argsort(-terms[~same].sum(1))[:100]]
+        weights = fit_weights(terms[same], rivals[None])
+        learnt = {key: weights for key in self.arrays if key.startswith(self.name)}
+        return replace(self, arrays={**self.arrays, **learnt})
+
+    def _weighted(self, condition: Condition) -> list[tuple[Term, float]]:
+        weights = self.arrays[f"{self.name} {fitted_as(condition)}"].tolist()
+        return [(term, weight) for term, weight in zip(RECIPES[self.name], weights) if weight]
+
+    def _standard(self, term: Term, condition: Condition) -> StandardScore:
+        return StandardScore.read(self.arrays, term_key(term, condition))
+
+
+def term_key(term: Term, condition: Condition) -> str:
+    return f"{term[0]} {term[1]} {fitted_as(condition)}"
+
+
+def fit_weights(mates: Floats, rivals: Floats) -> Floats:
+    """The weights, none negative and one in all, that best lift each mate over its rivals.
+
+    Args:
+        mates: (P, T), each term's score for a pair of one person.
+        rivals: (P or 1, K, T), the same for pairs of different people.
+    """
+    from scipy.optimize import minimize
+
+    behind = (rivals - mates[:, None]).astype(float)
+
+    def loss(weights: Floats) -> tuple[float, Floats]:
+        # The chance of a wrong pick under a softmax, to the power that stops mislabelled pairs ruling.
+        odds = np.exp(np.minimum(behind @ weights, 50))
+        total = 1 + odds.sum(1)
+        slope = np.einsum("p,pk,pkt->t", total**-1.3, odds, behind) / len(total)
+        ridge = 1e-3 * weights
+        return float(np.mean(1 - total**-0.3) / 0.3 + ridge @ weights / 2), slope + ridge
+
+    count = mates.shape[1]
+    weights = minimize(loss, np.full(count, 3 / count), jac=True, bounds=[(0, None)] * count).x
+    shares: Floats = weights / weights.sum() if weights.any() else np.full(count, 1 / count)
+    return shares

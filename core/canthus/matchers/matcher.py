@@ -1,18 +1,18 @@
 """The four matchers behind one interface."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
 
-from canthus.arrays import Floats
+from canthus.arrays import Booleans, Floats
 from canthus.errors import CanthusError
 from canthus.matchers.deep import EYES_SUFFIX
 from canthus.matchers.fusion import Fusion
-from canthus.matchers.pls import Ensemble, Votes
+from canthus.matchers.pls import Ensemble, Votes, train
 from canthus.matchers.sample import Sample, Templates, stack
-from canthus.matchers.shipped_pls import shipped_ensemble
+from canthus.matchers.shipped_pls import SHIPPED_TRAINING, shipped_ensemble
 
 
 class Matcher(Protocol):
@@ -30,6 +30,9 @@ class Matcher(Protocol):
     def score(self, probes: Sequence[Sample], references: Templates) -> Floats:
         """(N, M). Higher is more alike."""
 
+    def refitted(self, a: Sequence[Sample], b: Sequence[Sample], same: Booleans) -> "Matcher":
+        """With whatever it learnt from labelled pairs learnt again, from these alone."""
+
 
 @dataclass(frozen=True)
 class Cosine:
@@ -44,7 +47,33 @@ class Cosine:
         return {self.kind: probe.templates[self.kind]}
 
     def score(self, probes: Sequence[Sample], references: Templates) -> Floats:
-        return stack(probes, self.kinds)[self.kind] @ references[self.kind].T
+        return self._rows(probes) @ references[self.kind].T
+
+    def refitted(self, a: Sequence[Sample], b: Sequence[Sample], same: Booleans) -> Matcher:
+        return self
+
+    def _rows(self, samples: Sequence[Sample]) -> Floats:
+        return stack(samples, self.kinds)[self.kind]
+
+
+@dataclass(frozen=True)
+class SpartansMetric(Cosine):
+    """The shipped metric is folded into the templates. `change` leads from those to another."""
+
+    change: Floats | None = None
+
+    def score(self, probes: Sequence[Sample], references: Templates) -> Floats:
+        if self.change is None:
+            return super().score(probes, references)
+        from canthus.matchers.spartans.projection import unit
+
+        return unit(self._rows(probes) @ self.change) @ unit(references[self.kind] @ self.change).T
+
+    def refitted(self, a: Sequence[Sample], b: Sequence[Sample], same: Booleans) -> Matcher:
+        from canthus.matchers.spartans.describer import Spartans
+
+        projection = Spartans.shipped().refit(self._rows(a), self._rows(b), same)
+        return replace(self, change=projection(np.eye(self._rows(a[:1]).size, dtype=np.float32)))
 
 
 @dataclass(frozen=True)
@@ -54,29 +83,25 @@ class Pls(Cosine):
     ensemble: Ensemble
 
     def score(self, probes: Sequence[Sample], references: Templates) -> Floats:
-        return self.ensemble.score(stack(probes, self.kinds)[self.kind], references[self.kind])
+        return self.ensemble.score(self._rows(probes), references[self.kind])
+
+    def refitted(self, a: Sequence[Sample], b: Sequence[Sample], same: Booleans) -> Matcher:
+        return replace(self, ensemble=train(self._rows(a), self._rows(b), same, SHIPPED_TRAINING))
 
     def votes(self, probe: Sample, reference: Templates) -> Votes:
         return self.ensemble.votes(probe.templates[self.kind], reference[self.kind])
 
 
 def build_matcher(name: str, kinds: Mapping[str, str]) -> Matcher:
-    """The matcher as it can run on these template kinds, which are given by their describers' names."""
-    networks = [model for model in kinds if model != "spartans" and EYES_SUFFIX not in model]
-    matcher: Matcher | None = None
-    if name == "fused" and kinds:
-        matcher = Fusion.shipped(kinds)
-    elif name == "spartans" and name in kinds:
-        matcher = Cosine(name, kinds[name])
-    elif name == "deep" and networks:
-        # A laboratory's own network if it added one, else SFace, else the project's.
-        matcher = Cosine(f"deep:{networks[-1]}", kinds[networks[-1]])
-    elif name == "pls":
-        matcher = pls_matcher(kinds)
-    if matcher is None:
-        raise CanthusError(
-            f"The {name} matcher has no templates to work with. Rebuild the gallery."
-        )
+    """The matcher as it can run on these template kinds, given by their describers' names."""
+    networks = [model for model in whole_faces(kinds) if model != "spartans"]
+    # A laboratory's own network if it added one, else SFace, else the project's.
+    deep = Cosine(f"deep:{networks[-1]}", kinds[networks[-1]]) if networks else None
+    spartans = SpartansMetric("spartans", kinds["spartans"]) if "spartans" in kinds else None
+    fused = Fusion.shipped(kinds) or deep or spartans
+    matchers = {"fused": fused, "deep": deep, "spartans": spartans, "pls": pls_matcher(kinds)}
+    if (matcher := matchers[name]) is None:
+        raise CanthusError(f"The {name} matcher has no templates to use. Rebuild the gallery.")
     return matcher
 
 
@@ -88,8 +113,12 @@ def pls_matcher(kinds: Mapping[str, str]) -> Pls | None:
     return None
 
 
+def whole_faces(kinds: Mapping[str, str]) -> dict[str, str]:
+    """Without the templates that only references need."""
+    return {name: kind for name, kind in kinds.items() if not name.endswith(EYES_SUFFIX)}
+
+
 def part_scores(probe: Sample, reference: Templates, kinds: Mapping[str, str]) -> dict[str, float]:
     """Each describer's own similarity for one pair."""
-    return {
-        name: float(np.dot(probe.templates[kind], reference[kind])) for name, kind in kinds.items()
-    }
+    own = whole_faces(kinds).items()
+    return {name: float(np.dot(probe.templates[kind], reference[kind])) for name, kind in own}

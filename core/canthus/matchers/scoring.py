@@ -1,7 +1,6 @@
 """Scoring faces against each other, with no gallery."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -9,12 +8,10 @@ from canthus.arrays import Booleans, Floats, Pixels
 from canthus.engine import Engine
 from canthus.face.face import Face
 from canthus.face.quality import CONDITIONS, assess
-from canthus.matchers.matcher import Matcher, Pls, build_matcher
-from canthus.matchers.pls import train
+from canthus.matchers.matcher import Matcher, build_matcher
 from canthus.matchers.sample import Sample, stack
-from canthus.matchers.shipped_pls import SHIPPED_TRAINING
 
-REFITTABLE = ("pls",)
+REFITTABLE = ("fused", "pls", "spartans")
 
 __all__ = ["REFITTABLE", "Sample", "observe", "refit", "score", "score_pairs"]
 
@@ -51,11 +48,7 @@ def refit(
     engine: Engine, matcher: str, a: Sequence[Sample], b: Sequence[Sample], same: Booleans
 ) -> Matcher:
     """The matcher with what it learnt from labelled pairs learnt again, from these alone."""
-    scorer = build_matcher(matcher, engine.named_kinds)
-    if isinstance(scorer, Pls):
-        first, second = (stack(side, scorer.kinds)[scorer.kind] for side in (a, b))
-        return replace(scorer, ensemble=train(first, second, same, SHIPPED_TRAINING))
-    return scorer
+    return build_matcher(matcher, engine.named_kinds).refitted(a, b, same)
 
 
 def _score_pair(scorer: Matcher, one: Sample, other: Sample) -> float:

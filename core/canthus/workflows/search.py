@@ -8,23 +8,33 @@ import numpy as np
 
 from canthus.arrays import Booleans, Floats, Integers, Pixels
 from canthus.engine import Engine
-from canthus.errors import GalleryError
+from canthus.errors import GalleryError, InputError
 from canthus.face.face import Face
-from canthus.face.quality import assess
+from canthus.face.quality import Condition, assess
 from canthus.gallery import search as index
 from canthus.gallery.gallery import Gallery
-from canthus.matchers.matcher import Matcher, build_matcher, part_scores, pls_matcher
+from canthus.matchers.deep import EYES_SUFFIX
+from canthus.matchers.matcher import Matcher, build_matcher, part_scores, pls_matcher, whole_faces
 from canthus.matchers.pls import Votes
 from canthus.matchers.sample import Sample
-from canthus.matchers.threshold import threshold
+from canthus.matchers.threshold import (
+    RUNNERS_UP,
+    SIZES,
+    borrowed_threshold,
+    calibration,
+    calibration_version,
+)
 from canthus.progress import Progress, Workflow
 from canthus.workflows.rebuild import missing_models
 
 SHORTLIST = 100  # people beyond those asked for
-COHORT = 1000  # photos spread over the gallery, whose scores show what a stranger's look like
 
 LEAD = "A candidate is a lead for an examiner, never an identification."
 EXCLUDES_NO_ONE = "No one scored above the threshold. That excludes no one."
+CROWDED = (
+    "Unusually many people score high, which has raised the threshold."
+    " Check whether one person is enrolled under several ids."
+)
 
 
 @dataclass(frozen=True)
@@ -49,6 +59,21 @@ class Candidate:
 
 
 @dataclass(frozen=True)
+class Basis:
+    """What it takes, beside the candidates' templates, to compute scores and threshold again."""
+
+    matcher: str  # as `Matcher.name`
+    condition: Condition
+    kinds: Mapping[str, str]  # by describer
+    probe: Sample
+    best: tuple[float, ...]  # the leading people's scores, which the threshold rests on
+    photos: int  # searched
+    rate: float
+    revision: int  # of the gallery
+    calibration: str
+
+
+@dataclass(frozen=True)
 class SearchResult:
     status: Literal["candidates", "no_candidate", "unsuitable"]
     message: str
@@ -56,6 +81,7 @@ class SearchResult:
     candidates: tuple[Candidate, ...] = ()  # the top, whether or not they pass the threshold
     searched: int = 0  # people
     notes: tuple[str, ...] = ()
+    basis: Basis | None = None
 
 
 def search(
@@ -66,11 +92,15 @@ def search(
     settings: SearchSettings | None = None,
 ) -> Workflow[SearchResult]:
     settings = settings or SearchSettings()
+    if settings.top < 1 or not 0 < settings.false_alarm_rate < 1:
+        raise InputError("A search needs a top of 1 or more, and a rate between 0 and 1.")
     quality = assess(pixels, face)
     if quality.unsuitable and not (settings.override or "").strip():
         return SearchResult("unsuitable", quality.unsuitable)
     yield Progress("Describing the face")
-    probe = Sample(engine.templates(pixels, face), quality.condition)
+    probe = Sample(
+        engine.templates(pixels, face, whole_faces(engine.named_kinds).values()), quality.condition
+    )
     yield Progress("Searching the gallery")
     with gallery.reading():
         return _rank(engine, gallery, probe, settings)
@@ -85,45 +115,64 @@ def _rank(
         return SearchResult("no_candidate", f"{cause}, so no one was searched.")
     kinds, notes = _usable_kinds(engine, gallery, eligible)
     matcher = build_matcher(settings.matcher, kinds)
-    rows, scores = _best_photos(gallery, matcher, probe, eligible, owners, settings.top)
-
-    cohort = np.flatnonzero(eligible & (owners != owners[rows[0]]))
-    cohort = cohort[:: len(cohort) // COHORT + 1]
-    others = _score(gallery, matcher, probe, cohort) if len(cohort) else np.zeros(0)
-    line = threshold(
-        matcher.name, probe.condition, others, int(eligible.sum()), settings.false_alarm_rate
+    rough = np.where(eligible, np.float32(0), np.float32(-np.inf))
+    for kind, query in matcher.queries(probe).items():
+        rough += index.scan(gallery, kind, query[None])[0]
+    rows, best = _best_photos(
+        gallery, matcher, probe, rough, owners, max(settings.top, RUNNERS_UP.stop)
     )
 
-    held, pls = (
-        {kind: index.templates(gallery, kind, rows) for kind in kinds.values()},
-        pls_matcher(kinds),
+    people, photos = int(np.count_nonzero(np.bincount(owners[eligible]))), int(eligible.sum())
+    rate, line = settings.false_alarm_rate, None
+    if measured := calibration(matcher.name, probe.condition):
+        line = measured.threshold(best, people, photos, rate)
+        if people >= SIZES[0] and best[RUNNERS_UP.start] > measured.floor(photos, rate):
+            notes.append(CROWDED)
+    elif (
+        line := borrowed_threshold(best, rough[eligible].std(), probe.condition, people, rate)
+    ) is None:
+        notes.append(f"No threshold can be set for {matcher.name} on so few people.")
+
+    candidates = _candidates(gallery, probe, kinds, rows[: settings.top], best, line)
+    leading, revision = tuple(best[: RUNNERS_UP.stop].tolist()), gallery.summary().revision
+    basis = Basis(
+        matcher.name,
+        probe.condition,
+        kinds,
+        probe,
+        leading,
+        photos,
+        rate,
+        revision,
+        calibration_version(),
     )
-    candidates = []
+    found = (line, candidates, people, tuple(notes), basis)
+    if candidates[0].above_threshold:
+        return SearchResult("candidates", LEAD, *found)
+    return SearchResult("no_candidate", EXCLUDES_NO_ONE, *found)
+
+
+def _candidates(
+    gallery: Gallery,
+    probe: Sample,
+    kinds: dict[str, str],
+    rows: Integers,
+    scores: Floats,
+    line: float | None,
+) -> tuple[Candidate, ...]:
+    held = {kind: index.templates(gallery, kind, rows) for kind in whole_faces(kinds).values()}
+    pls, candidates = pls_matcher(kinds), []
     for place, (photo, score) in enumerate(zip(index.photos_at(gallery, rows), scores.tolist())):
         reference = {kind: vectors[place] for kind, vectors in held.items()}
-        above = line is not None and score > line
-        votes = pls.votes(probe, reference) if pls else None
-        candidates.append(
-            Candidate(
-                place + 1,
-                photo.subject_id,
-                photo.subject,
-                photo.id,
-                score,
-                above,
-                part_scores(probe, reference, kinds),
-                votes,
-            )
-        )
-    people = int(np.count_nonzero(np.bincount(owners[eligible])))
-    if candidates[0].above_threshold:
-        return SearchResult("candidates", LEAD, line, tuple(candidates), people, notes)
-    return SearchResult("no_candidate", EXCLUDES_NO_ONE, line, tuple(candidates), people, notes)
+        who, above = (photo.subject_id, photo.subject, photo.id), line is not None and score > line
+        parts, votes = part_scores(probe, reference, kinds), pls and pls.votes(probe, reference)
+        candidates.append(Candidate(place + 1, *who, score, above, parts, votes))
+    return tuple(candidates)
 
 
 def _usable_kinds(
     engine: Engine, gallery: Gallery, eligible: Booleans
-) -> tuple[dict[str, str], tuple[str, ...]]:
+) -> tuple[dict[str, str], list[str]]:
     """The kinds that every searched photo has, so that no one is left out, and what is amiss."""
     kinds = {
         name: kind
@@ -135,42 +184,29 @@ def _usable_kinds(
             "The gallery's templates are from other models. Run `canthus gallery rebuild`."
         )
     notes = list(engine.problems)
-    if absent := missing_models(engine, gallery):
+    if absent := [name for name in missing_models(engine, gallery) if EYES_SUFFIX not in name]:
         notes.append(
             f"Searched without {', '.join(absent)}, which the gallery was made with but this computer lacks."
         )
-    if stale := [name for name in engine.named_kinds if name not in kinds]:
+    if stale := [name for name in whole_faces(engine.named_kinds) if name not in kinds]:
         notes.append(
             f"Searched without {', '.join(stale)}: rebuild the gallery to give every photo its template."
         )
-    return kinds, tuple(notes)
+    return kinds, notes
 
 
 def _best_photos(
-    gallery: Gallery,
-    matcher: Matcher,
-    probe: Sample,
-    eligible: Booleans,
-    owners: Integers,
-    top: int,
+    gallery: Gallery, matcher: Matcher, probe: Sample, rough: Floats, owners: Integers, top: int
 ) -> tuple[Integers, Floats]:
     """The row and score of the best photo of each of the `top` people, best first."""
-    rough = np.where(eligible, np.float32(0), np.float32(-np.inf))
-    for kind, query in matcher.queries(probe).items():
-        rough += index.scan(gallery, kind, query[None])[0]
-    count, total = top + SHORTLIST, int(eligible.sum())
+    count, total = top + SHORTLIST, int(np.isfinite(rough).sum())
     while True:  # someone with many photos must not crowd the others out
         rows = np.sort(np.argpartition(-rough, min(count, total) - 1)[: min(count, total)])
         if count >= total or len(np.unique(owners[rows])) >= top + SHORTLIST // 2:
             break
         count *= 4
-    scores = _score(gallery, matcher, probe, rows)
+    references = {kind: index.templates(gallery, kind, rows) for kind in matcher.kinds}
+    scores = matcher.score([probe], references)[0]
     order = np.argsort(-scores, stable=True)
     best = order[np.sort(np.unique(owners[rows[order]], return_index=True)[1])[:top]]
     return rows[best], scores[best]
-
-
-def _score(gallery: Gallery, matcher: Matcher, probe: Sample, rows: Integers) -> Floats:
-    references = {kind: index.templates(gallery, kind, rows) for kind in matcher.kinds}
-    scores: Floats = matcher.score([probe], references)[0]
-    return scores
