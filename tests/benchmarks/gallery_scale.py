@@ -1,6 +1,6 @@
 """How a gallery's operations change with its size.
 
-python tests/benchmarks/gallery_scale.py FOLDER [--sizes 10000 100000 1000000]
+python tests/benchmarks/gallery_scale.py FOLDER [--sizes 10000 100000 1000000] [--cpu]
 
 Each subject has one tiny photo, three fields and five synthetic templates. A million take 7 GB in
 FOLDER, where they are kept for the next run. Every row is measured in a new process.
@@ -30,6 +30,7 @@ KINDS = {"a-1": 128, "b-1": 128, "c-1": 128, "d-1": 128, "spartans-1": 512}
 BATCH = 5000
 REPEATS = 15
 SHORTLIST = 200
+CLOCK = time.process_time if "--cpu" in sys.argv else time.perf_counter  # in each process
 
 
 def build(path, size):
@@ -50,9 +51,9 @@ def build(path, size):
 
 
 def timed(call, *arguments):
-    start = time.perf_counter()
+    start = CLOCK()
     call(*arguments)
-    return 1000 * (time.perf_counter() - start)
+    return 1000 * (CLOCK() - start)
 
 
 def full_search(gallery, probe):
@@ -93,10 +94,10 @@ def first_search_from_disk(path):
 
 def search_and_browse(path):
     probe = made_up("probe", kinds=KINDS).finding.templates
-    start = time.perf_counter()
+    start = CLOCK()
     with Gallery.open(path) as gallery:
         full_search(gallery, probe)
-        times = {"open and first search": 1000 * (time.perf_counter() - start)}
+        times = {"open and first search": 1000 * (CLOCK() - start)}
         times["later searches"] = median(timed(full_search, gallery, probe) for _ in range(5))
         queries = {
             "list": browse.Query(),
@@ -118,6 +119,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--sizes", type=int, nargs="+", default=[10_000, 100_000, 1_000_000])
+    parser.add_argument("--cpu", action="store_true", help="processor time, for a busy machine")
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)
     columns = []

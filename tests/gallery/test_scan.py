@@ -13,7 +13,9 @@ from canthus.progress import finish
 from synthetic_gallery import made_up, undecided, unit_vectors
 
 
-def test_a_scan_agrees_with_the_exact_templates(gallery, monkeypatch):
+@pytest.mark.parametrize("most_held", [0, 1000])
+def test_a_scan_agrees_with_the_exact_templates(gallery, most_held, monkeypatch):
+    monkeypatch.setattr(search, "MOST_HELD", most_held)
     monkeypatch.setattr(search, "SCAN_BLOCK", 3 * 128)
     queries = unit_vectors(np.random.default_rng(0), 5, 128)
     exact = search.templates(gallery, "deep-1", np.array([3, 0, 1, 2, 0]))

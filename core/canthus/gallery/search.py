@@ -3,7 +3,7 @@
 Make the calls of one search inside `with gallery.reading()`, so that they agree on the rows.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,8 @@ from canthus.gallery.records import StoredPhoto
 from canthus.storage.damage import DamageError
 from canthus.storage.table import Column, blocks
 
-SCAN_BLOCK = 1 << 17  # values widened at a time, which then stay in the processor's cache
+MOST_HELD = 200_000_000  # bytes of one kind's codes that are kept in memory
+SCAN_BLOCK = 1 << 18  # values widened at a time, which then stay in the processor's cache
 
 
 def eligible(gallery: Gallery, where: Mapping[str, str] | None = None) -> Booleans:
@@ -50,14 +51,13 @@ def scan(gallery: Gallery, kind: str, queries: Floats) -> Floats:
     with gallery.reading() as layout:
         scores = np.empty((len(queries), len(layout.photos)), np.float32)
         if kind in layout.totals.kinds:
-            codes = _mirrored(gallery, layout, kind, "codes")
             queries = np.asarray(queries, np.float32)
-            step = max(SCAN_BLOCK // codes.shape[1], 1)
-            widened = np.empty((step, codes.shape[1]), np.float32)
-            for start in range(0, len(codes), step):
-                block = widened[: len(codes) - start]
-                block[:] = codes[start : start + step]
-                np.matmul(queries, block.T, out=scores[:, start : start + step])
+            size = layout.shelf(kind).size
+            widened = np.empty((max(SCAN_BLOCK // size, 1), size), np.float32)
+            for start, codes in _codes(gallery, layout, kind, len(widened)):
+                block = widened[: len(codes)]
+                block[:] = codes
+                np.matmul(queries, block.T, out=scores[:, start : start + len(block)])
             scores *= _mirrored(gallery, layout, kind, "scales")
         np.copyto(scores, -np.inf, where=~holding(gallery, kind))
         return scores
@@ -88,6 +88,17 @@ def same_bytes(gallery: Gallery) -> list[Integers]:
     _, starts, counts = np.unique(hashes[order], return_index=True, return_counts=True)
     several = counts > 1
     return [rows[order[start : start + n]] for start, n in zip(starts[several], counts[several])]
+
+
+def _codes(
+    gallery: Gallery, layout: Layout, kind: str, step: int
+) -> Iterator[tuple[int, NDArray[Any]]]:
+    """Blocks of rows and where each starts: from memory, or from the file if they are too many."""
+    shelf, count = layout.shelf(kind), len(layout.photos)
+    held = _mirrored(gallery, layout, kind, "codes") if count * shelf.size <= MOST_HELD else None
+    for start in range(0, count, step):
+        rows = min(step, count - start)
+        yield start, shelf.codes.read(start, rows) if held is None else held[start : start + rows]
 
 
 def _counted(mask: Booleans, expected: int) -> Booleans:
