@@ -8,6 +8,7 @@ grey levels, over the pixels that the synthesized view shows.
 """
 
 import argparse
+import time
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
@@ -82,12 +83,20 @@ def synthesis(photos):
         print(f"| {angle} | {region} | {synthesized:.1f} | {unturned:.1f} | {len(found)} |")
 
 
+def speed(photo):
+    model = build_model(*photo)
+    start = time.process_time()
+    views = [render(model, yaw, 10, size=(512, 512)) for yaw in range(-60, 61, 4)]
+    print(f"{len(views) / (time.process_time() - start):.0f} views of 512 x 512 a second, one core")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pointing04", type=Path)
     photos = read(parser.parse_args().pointing04)
     matching(photos)
     synthesis(photos)
+    speed(photos[1, 0][0])
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from canthus.arrays import Floats, Integers
+from canthus.arrays import Booleans, Floats, Integers
 from canthus.face import landmarks
 from canthus.face.shape import mean_shape
 from canthus_resources import FOLDER
@@ -23,7 +23,7 @@ class Mesh:
     triangles: Integers  # (triangles, 3), clockwise on a frontal face
     mirror: Integers  # (vertices,): the same place on the face's other half
 
-    def warp(self, values: Floats) -> Floats:
+    def warp(self, values: Floats | Booleans) -> Floats:
         """The piecewise affine warp: values at the landmarks (79, d) -> at the vertices."""
         return self.weights @ values.astype(np.float32)
 

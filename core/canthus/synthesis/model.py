@@ -7,6 +7,7 @@ import numpy as np
 from canthus.arrays import Floats, Pixels
 from canthus.face import landmarks
 from canthus.face.face import Face
+from canthus.face.frame import similarity, transform
 from canthus.face.landmarker import inside
 from canthus.face.shape import mean_shape
 from canthus.synthesis.mesh import generic_face
@@ -14,6 +15,7 @@ from canthus.synthesis.raster import rasterize, vertex_areas
 from canthus.synthesis.window import cut_out
 
 DETAIL = 160  # the most pixels between the eyes that a texture keeps
+_EYES = np.array([(-0.5, 0), (0.5, 0)])
 _STIFFNESS = 0.2  # holds a landmark to the mean face in a direction that the photo foreshortens
 _SHADOW_MAP = 80  # side of the z-buffer that finds what the photo's own view hid
 _CLEARANCE = 0.12  # eye distances behind the nearest surface at which a vertex is hidden
@@ -65,10 +67,8 @@ def _frontal_landmarks(offsets: Floats, rotation: Floats) -> Floats:
     # The more a face is turned, the less its photo says about asymmetry.
     symmetric = (moves + moves[landmarks.MIRROR] * (-1, 1)) / 2
     moves += min(2 * abs(rotation[2, 0]), 1) * (symmetric - moves)
-    points = (mean_shape()[:, :2] + moves) @ (1, 1j)
-    left, right = landmarks.anchors(points[:, None])[:2, 0]
-    levelled = (points - (left + right) / 2) / (right - left)
-    return np.column_stack([levelled.real, levelled.imag])
+    points = mean_shape()[:, :2] + moves
+    return transform(points, similarity(landmarks.anchors(points)[:2], _EYES))
 
 
 def _unhidden(turned: Floats, yaw: float) -> Floats:

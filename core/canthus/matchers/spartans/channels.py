@@ -37,7 +37,8 @@ def soft_bits(grey: Floats, pattern: Pattern) -> Floats:
     margins = walsh_margins(_detail(grey, pattern), pattern)
     energy = np.einsum("chw,chw->hw", margins, margins) / len(margins)
     margins /= np.sqrt(_blur(energy, max(pattern.dilation, 2))) + _FLAT
-    return np.maximum(np.concatenate([margins, -margins]), 0)
+    planes: Floats = np.maximum(np.concatenate([margins, -margins]), 0)
+    return planes
 
 
 def gradients(grey: Floats) -> Floats:

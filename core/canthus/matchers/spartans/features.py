@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from functools import cache
 
-import cv2
 import numpy as np
 
-from canthus.arrays import Floats
+from canthus.arrays import Floats, Pixels
 from canthus.face import landmarks
 from canthus.matchers.spartans import channels
 from canthus.matchers.spartans.recipe import Features
@@ -43,7 +42,7 @@ def _parts(view: Periocular, features: Features) -> Iterator[Floats]:
     """Each (values and shown, left half and mirrored right half, features)."""
     shown = _side_by_side(view.shown)
     colour = channels.filled(_side_by_side(view.pixels), shown)
-    grey = channels.normalized(cv2.cvtColor(colour, cv2.COLOR_RGB2GRAY), shown)
+    grey = channels.normalized(to_grey(colour), shown)
     bits = channels.soft_bits if features.encoding == "soft bits" else channels.hard_bits
     for pattern in features.patterns:
         cell = 4 if pattern.size == 3 and pattern.dilation <= 2 else 6
@@ -60,7 +59,7 @@ def _parts(view: Periocular, features: Features) -> Iterator[Floats]:
         yield np.array([points.reshape(2, -1), view.visible[sides].repeat(2, 1)], np.float32)
 
 
-def _side_by_side(picture: np.ndarray) -> Floats:
+def _side_by_side(picture: Pixels | Floats) -> Floats:
     """The left half and, beside it, the right half mirrored to look like it."""
     reach = _HALF + _OVERLAP
     return np.hstack([picture[:, :reach], picture[:, : -reach - 1 : -1]], dtype=np.float32)

@@ -1,6 +1,6 @@
 """Kernel class-dependence feature analysis: a correlation filter for each generic person."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from canthus.arrays import Floats
 from canthus.matchers.spartans.projection import Projection, unit
 
-_POOLS = {"max": np.max, "min": np.min, "sum": np.sum}
+_POOLS: dict[str, Callable[..., Floats]] = {"max": np.max, "min": np.min, "sum": np.sum}
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,5 +67,4 @@ def design(
 def pool(responses: Sequence[Floats], how: str) -> Floats:
     """Eq. 20, CoMax, and its minimum and sum forms. Each filter's responses get one length first,
     or the filter with the larger ones would decide alone."""
-    pooled: Floats = _POOLS[how]([unit(rows) for rows in responses], axis=0)
-    return pooled
+    return _POOLS[how]([unit(rows) for rows in responses], axis=0)

@@ -30,7 +30,8 @@ class Model:
     def centred(self, features: Floats) -> Floats:
         """(n, 2, D) -> (n, kept). What a photo does not show counts as the average face's."""
         values, shown = features.take(self.kept, axis=2).swapaxes(0, 1)
-        return (values - self.mean) * shown
+        centred: Floats = (values - self.mean) * shown
+        return centred
 
     def spectra(self, features: Floats) -> Floats:
         """What the filters see: the feature on its principal axes, or else on Fourier's."""

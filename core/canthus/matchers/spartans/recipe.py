@@ -1,6 +1,6 @@
 """Which form each stage takes. The defaults are the shipped recipe; `PAPER` is the literal one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeAlias
 
 from canthus.matchers.spartans.walsh import Pattern
@@ -42,11 +42,11 @@ class Recipe:
     def from_dict(cls, saved: dict[str, Any]) -> "Recipe":
         """The inverse of `dataclasses.asdict`, after a trip through JSON."""
         features = saved["features"]
-        patterns = tuple(Pattern(**pattern) for pattern in features["patterns"])
-        features = Features(
-            **features | {"patterns": patterns, "extras": tuple(features["extras"])}
-        )
-        return cls(**saved | {"features": features})
+        features = features | {
+            "patterns": tuple(Pattern(**pattern) for pattern in features["patterns"]),
+            "extras": tuple(features["extras"]),
+        }
+        return replace(cls(**saved), features=Features(**features))
 
 
 # The paper's three sizes, each with two off-centre pivots and two bases.

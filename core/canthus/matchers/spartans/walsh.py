@@ -40,7 +40,7 @@ def _kernels(size: int, dilation: int) -> Floats:
     return kernels
 
 
-def to_grey(pixels: Pixels) -> Floats:
+def to_grey(pixels: Pixels | Floats) -> Floats:
     return cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY).astype(np.float32)
 
 
