@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from canthus.errors import CanthusError, InputError
-from canthus_app.cli import compare, enroll, evaluate, gallery, inspect, models, search
+from canthus_app.cli import case, compare, enroll, evaluate, gallery, inspect, models, search
 
 # Each module has `add_parser(commands)`, which sets `run(arguments) -> exit status` as a default.
-COMMANDS = (enroll, search, compare, inspect, gallery, evaluate, models)
+COMMANDS = (enroll, search, compare, inspect, gallery, case, evaluate, models)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from contextlib import nullcontext
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -33,13 +34,18 @@ def add_parser(commands: options.Commands) -> None:
     parser.add_argument("--psr", action="store_true", help="also correlate with each candidate")
     add_field_option(parser, "--where", "search only the subjects with this value")
     options.add_override_option(parser)
+    parser.add_argument(
+        "--case", type=Path, metavar="FILE", help="record every search there; created if needed"
+    )
     parser.set_defaults(run=run, refuse=parser.error)
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from canthus.casework.case import Case
     from canthus.engine import Engine
     from canthus.gallery.gallery import Gallery
     from canthus.media.photo import photo_paths
+    from canthus.workflows.case_search import record_refusal, search_and_record
     from canthus.workflows.locate import Refusal, locate
     from canthus.workflows.search import SearchSettings, search
 
@@ -55,15 +61,24 @@ def run(arguments: argparse.Namespace) -> int:
     )
     engine, lines, refused = Engine(), ProgressLines(), False
     told: set[str] = set()
-    with Gallery.open(arguments.gallery, read_only=True) as gallery:
+    with (
+        Gallery.open(arguments.gallery, read_only=True) as gallery,
+        Case.open_or_create(arguments.case) if arguments.case else nullcontext() as case,
+    ):
         for done, path in enumerate(paths):
             lines(Progress("Searching", done, len(paths)))
             row: dict[str, Any] = {"probe": str(path), "threshold": None, "candidates": []}
             found = locate(engine, path, arguments.eyes or arguments.face)
             if isinstance(found, Refusal):
                 row |= asdict(found)
+                if case:
+                    record_refusal(engine, case, gallery, path, settings, found)
             else:
-                result = finish(search(engine, gallery, *found.pair, settings))
+                result = finish(
+                    search_and_record(engine, case, gallery, found, settings)
+                    if case
+                    else search(engine, gallery, *found.pair, settings)
+                )
                 row |= asdict(replace(result, basis=None))
                 del row["basis"]
                 if arguments.psr:

@@ -20,17 +20,19 @@ from canthus.casework.records import (
     Digest,
     Examination,
     Exhibit,
-    Listed,
     Picture,
     Probe,
     Search,
+    Showing,
 )
-from canthus.casework.steps import Step, plain, read_steps
+from canthus.casework.steps import Attachments, Step, plain, read_steps
 from canthus.errors import InputError
 from canthus.face.face import Face
 from canthus.gallery.gallery import Gallery
 from canthus.media.photo import Photo, decode_photo
+from canthus.progress import Progress, Workflow
 from canthus.storage.creation import creating
+from canthus.storage.damage import DamageError
 from canthus.storage.file import JournalledFile
 
 SUFFIX = ".case"
@@ -60,6 +62,15 @@ class Case:
         case._attach(JournalledFile(path, FORMAT, read_only=read_only))
         return case
 
+    @classmethod
+    def open_or_create(cls, path: Path) -> Self:
+        """For writing."""
+        case = cls.open(path) if path.exists() else cls.create(path)
+        if case._file and case.read_only:
+            case.close()
+            case._file.require_writable()
+        return case
+
     def save_as(self, path: Path) -> None:
         """Give a quick search a file, with all that was done so far and when."""
         with self._turn:
@@ -85,48 +96,47 @@ class Case:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def require_writable(self) -> None:
-        if self._file:
-            self._file.require_writable()
-
     def edit_details(self, **changes: str) -> Details:
         with self._turn:
             return self._edit("edit details", self.contents.details, changes)
 
     def add_probe(self, photo: Photo) -> Probe:
-        return self.add("add probe", Probe(picture_of(photo)), {photo.sha256: photo.data})
+        return self.add("add probe", Probe(picture_of(photo)), Attachments.of(photo.data))
 
     def edit_probe(self, number: int, **changes: Any) -> Probe:
         with self._turn:
             action = "mark face" if "marking" in changes else "edit probe"
-            return self._edit(action, self.get(Probe, number), changes)
+            return self._edit(action, self.contents.get(Probe, number), changes)
+
+    def show_list(self, search: int) -> None:
+        """Note that its names and scores are on show, after which no review of them is blind."""
+        with self._turn:
+            if self.contents.get(Search, search).candidates and not self.contents.list_seen(search):
+                self.add("show list", Showing(search))
 
     def add_review(self, search: int, order: Sequence[int], chosen: Sequence[int]) -> BlindReview:
-        review = BlindReview(self.get(Search, search).number, tuple(order), tuple(chosen))
-        return self.add("blind review", review)
+        with self._turn:
+            if not self.contents.get(Search, search).candidates:
+                raise InputError(f"Search {search} listed no one to review.")
+            seen = self.contents.list_seen(search)
+            return self.add("review list", BlindReview(search, tuple(order), tuple(chosen), seen))
 
     def examine_candidate(self, search: int, rank: int) -> Examination:
         """The examination of that face and that photo, begun now unless there is one."""
         with self._turn:
-            found, known = self.get(Search, search), self._listed(search, rank).exhibit
-            assert found.probe and found.marking
-            for each in self.contents.examinations.values():
-                same_photo = each.known.photo_id == known.photo_id
-                if same_photo and each.search and self.get(Search, each.search).same_face(found):
-                    return each
-            questioned = Exhibit(self.get(Probe, found.probe).picture, found.marking.face)
-            return self.add("examine", Examination(questioned, known, CURRENT, search, rank))
+            examination = self.contents.examination_of(search, rank)
+            return examination if examination.number else self.add("examine", examination)
 
     def examine_photos(
         self, questioned: Photo, known: Photo, faces: Sequence[Face | None] = (None, None)
     ) -> Examination:
         one, other = Exhibit(picture_of(questioned), faces[0]), Exhibit(picture_of(known), faces[1])
-        originals = {photo.sha256: photo.data for photo in (questioned, known)}
+        originals = Attachments.of(questioned.data, known.data)
         return self.add("examine", Examination(one, other, CURRENT), originals)
 
     def edit_examination(self, number: int, **changes: Any) -> Examination:
         with self._turn:
-            before = self.get(Examination, number)
+            before = self.contents.get(Examination, number)
             after = replace(before, **changes)
             checklist(after.checklist).require_fitting(after)
             action = "edit examination"
@@ -142,11 +152,6 @@ class Case:
             number = max(self.contents.latest(type(record)), default=0) + 1
             return self._save(action, replace(record, number=number), values or {})
 
-    def get(self, kind: type[Kind], number: int) -> Kind:
-        if record := self.contents.latest(kind).get(number):
-            return record
-        raise InputError(f"The case has no {kind.__name__.lower()} {number}.")
-
     def photo(self, picture: Picture) -> Photo:
         photo = decode_photo(self._value(picture.sha256), picture.name)
         return replace(photo, captured=picture.captured, page=picture.page, time=picture.seconds)
@@ -158,6 +163,17 @@ class Case:
     def arrays(self, digests: Mapping[str, Digest]) -> dict[str, Floats]:
         return {name: self.array(digest) for name, digest in digests.items()}
 
+    def check_values(self) -> Workflow[None]:
+        """Hash every photo and array in the file. Opening it has checked the log and the steps."""
+        assert self._file
+        with self._file.reading() as layout:
+            digests = list(layout)
+        if missing := set().union(*(s.digests for s in self.contents.steps)).difference(digests):
+            raise DamageError(f"the value with the hash {min(missing)} is missing")
+        for done, digest in enumerate(digests):
+            yield Progress("Checking hashes", done, len(digests))
+            self._value(digest)
+
     def forget_erased(self, gallery: Gallery) -> None:
         """A quick search lets go of photos that have left the gallery. A saved case keeps them."""
         with self._turn:
@@ -165,12 +181,6 @@ class Case:
                 self.contents = Contents(tuple(without_erased(self.contents.steps, gallery)))
                 named = set().union(*(step.digests for step in self.contents.steps))
                 self._unsaved = {key: v for key, v in self._unsaved.items() if key in named}
-
-    def _listed(self, search: int, rank: int) -> Listed:
-        for listed in self.get(Search, search).candidates:
-            if listed.rank == rank:
-                return listed
-        raise InputError(f"Search {search} has no one at rank {rank}.")
 
     def _attach(self, file: JournalledFile[Layout]) -> None:
         try:
@@ -208,6 +218,5 @@ class Case:
 
 def picture_of(photo: Photo) -> Picture:
     height, width = photo.pixels.shape[:2]
-    return Picture(
-        photo.sha256, photo.name, width, height, "", photo.captured, photo.page, photo.time
-    )
+    digest = Digest(photo.sha256)
+    return Picture(digest, photo.name, width, height, "", photo.captured, photo.page, photo.time)

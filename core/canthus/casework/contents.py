@@ -5,8 +5,21 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
-from canthus.casework.records import BlindReview, Details, Examination, Probe, Record, Search
+from canthus.casework.checklist import CURRENT
+from canthus.casework.records import (
+    BlindReview,
+    Comparison,
+    Details,
+    Examination,
+    Exhibit,
+    Probe,
+    Record,
+    Search,
+    Showing,
+)
 from canthus.casework.steps import Step
+from canthus.errors import InputError
+from canthus.face.face import Face
 from canthus.storage.log import Entry
 
 Kind = TypeVar("Kind", bound=Record)
@@ -39,6 +52,50 @@ class Contents:
     @cached_property
     def examinations(self) -> Mapping[int, Examination]:
         return self.latest(Examination)
+
+    @cached_property
+    def comparisons(self) -> Mapping[int, Comparison]:
+        return self.latest(Comparison)
+
+    def comparison_of(self, examination: int) -> Comparison | None:
+        """The latest."""
+        made = reversed(list(self.comparisons.values()))
+        return next((each for each in made if each.examination == examination), None)
+
+    def get(self, kind: type[Kind], number: int) -> Kind:
+        if record := self.latest(kind).get(number):
+            return record
+        raise InputError(f"The case has no {kind.__name__.lower()} {number}.")
+
+    def list_seen(self, search: int) -> bool:
+        """Whether it, or another list for its face, was shown."""
+        found = self.get(Search, search)
+        if not (found.probe and found.marking):
+            return False
+        return self.face_seen(self.probes[found.probe].picture.sha256, found.marking.face)
+
+    def face_seen(self, picture: str, face: Face) -> bool:
+        """Whether names and scores were shown for it, as they also are after a blind review."""
+        seen: list[Showing | BlindReview] = [*self.latest(Showing).values(), *self.reviews.values()]
+        return any(
+            self.probes[search.probe].picture.sha256 == picture
+            and search.marking.face.coincides(face)
+            for search in (self.searches[each.search] for each in seen)
+            if search.probe and search.marking
+        )
+
+    def examination_of(self, search: int, rank: int) -> Examination:
+        """Of that face and that photo. If there is none, a new one with the number 0."""
+        found = self.get(Search, search)
+        known = next((each.exhibit for each in found.candidates if each.rank == rank), None)
+        if not (known and found.probe and found.marking):
+            raise InputError(f"Search {search} has no one at rank {rank}.")
+        for each in self.examinations.values():
+            same_photo = each.known.photo_id == known.photo_id
+            if same_photo and each.search and self.searches[each.search].same_face(found):
+                return each
+        questioned = Exhibit(self.probes[found.probe].picture, found.marking.face)
+        return Examination(questioned, known, CURRENT, search, rank)
 
     def searches_of(self, probe: int | None) -> list[Search]:
         return [search for search in self.searches.values() if search.probe == probe]

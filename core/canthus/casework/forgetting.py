@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from canthus.casework.records import Examination, Record, Search
+from canthus.casework.records import Comparison, Examination, Record, Search
 from canthus.casework.steps import Step
 from canthus.errors import InputError
 from canthus.gallery.gallery import Gallery
 
 
 def without_erased(steps: Sequence[Step], gallery: Gallery) -> list[Step]:
-    """Searches stay, less those rows. Examinations of those photos go."""
+    """Searches stay, less those rows. Examinations and comparisons of those photos go."""
     with gallery.reading():
         identity = identity_of(gallery)
         gone = {
@@ -38,7 +38,7 @@ def _holds(gallery: Gallery, photo_id: str) -> bool:
 
 
 def _without(record: Record, gone: set[str]) -> Record | None:
-    if isinstance(record, Examination):
+    if isinstance(record, Examination | Comparison):
         return None if record.known.photo_id in gone else record
     if not (isinstance(record, Search) and record.ranking):
         return record

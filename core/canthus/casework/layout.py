@@ -20,7 +20,7 @@ from canthus.storage.table import Table
 
 
 def digest_of(data: bytes) -> Digest:
-    return hashlib.sha256(data).hexdigest()
+    return Digest(hashlib.sha256(data).hexdigest())
 
 
 class Layout:
@@ -62,7 +62,7 @@ class Layout:
     def _known(self) -> dict[Digest, Span]:
         if self._spans is None:
             rows = self._index.rows(np.arange(len(self._index)))
-            self._spans = {digest.decode(): span for digest, span in rows}
+            self._spans = {Digest(digest.decode()): span for digest, span in rows}
         return self._spans
 
 

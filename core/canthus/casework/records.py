@@ -4,7 +4,6 @@ They are the case's own and not the engine's, so that an old case opens whatever
 A field that is added needs a default.
 """
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
@@ -12,12 +11,15 @@ from typing import Literal, TypeAlias
 
 from canthus.face.face import Face
 
-Digest: TypeAlias = str  # the SHA-256 of a photo or an array that the case keeps
 Point: TypeAlias = tuple[float, float]  # in the upright photo's pixels, as landmarks are
 Finding: TypeAlias = Literal["similar", "different", "not visible"]
 Status: TypeAlias = Literal[
     "candidates", "no_candidate", "unsuitable", "no_face", "several_faces", "unreadable"
 ]
+
+
+class Digest(str):
+    """The SHA-256 of a photo or an array that the case keeps."""
 
 
 def now() -> datetime:
@@ -131,6 +133,10 @@ class Settings:
     where: Mapping[str, str]
     override: str | None  # the reason for searching with an unsuitable probe
 
+    @property
+    def limits(self) -> str:
+        return "; ".join(f"{name} = {value}" for name, value in self.where.items())
+
 
 @dataclass(frozen=True)
 class GalleryState:
@@ -172,11 +178,10 @@ class Search(Record):
         return self.ranking.candidates if self.ranking else ()
 
     def same_face(self, other: "Search") -> bool:
-        """Whether both searched for one face of one probe, however it was corrected between."""
+        """Whether both searched for one face of one probe."""
         if self.probe != other.probe or not (self.marking and other.marking):
             return False
-        one, two = self.marking.face, other.marking.face
-        return math.dist(one.eyes.mean(0), two.eyes.mean(0)) < one.camera.scale / 2
+        return self.marking.face.coincides(other.marking.face)
 
 
 @dataclass(frozen=True)
@@ -186,6 +191,14 @@ class BlindReview(Record):
     search: int
     order: tuple[int, ...]  # the ranks, as they were shown
     chosen: tuple[int, ...]  # the ranks that the analyst put forward; may be none
+    list_seen: bool = False  # this face's candidates had been shown before, so it was not blind
+
+
+@dataclass(frozen=True)
+class Showing(Record):
+    """That a search's names and scores were shown."""
+
+    search: int
 
 
 @dataclass(frozen=True)
@@ -210,6 +223,7 @@ class Opinion:
     examiner: str
     reasons: str = ""
     blind: bool = False  # given with the name and the scores hidden
+    independent: bool = False  # a second one, given with the first examiner's work hidden
     time: datetime = field(default_factory=now)
 
 
@@ -225,6 +239,43 @@ class Examination(Record):
     notes: str = ""
     opinion: Opinion | None = None
     second_opinion: Opinion | None = None
+
+
+@dataclass(frozen=True)
+class Histograms:
+    """Of a measure on pairs whose truth is known, as shares of each kind of pair."""
+
+    edges: tuple[float, ...]
+    same: tuple[float, ...]
+    different: tuple[float, ...]
+    source: str
+
+
+@dataclass(frozen=True)
+class Ratio:
+    """A likelihood ratio, in the words that the analyst saw."""
+
+    log10_lr: float
+    facts: tuple[tuple[str, str], ...]  # its meaning, bounds and calibration
+    scale: tuple[tuple[str, str], ...]  # each range of ratios, and its words
+
+
+@dataclass(frozen=True)
+class Comparison(Record):
+    """What the software measured of an examination's two faces."""
+
+    examination: int
+    questioned: Exhibit
+    known: Exhibit
+    qualities: tuple[Assessment, Assessment]
+    scoring: Scoring
+    templates: Mapping[str, Digest]  # the questioned face's
+    measure: Measure
+    versions: Mapping[str, str]
+    ratio: Ratio | None
+    notes: tuple[str, ...]  # among them, why there is no ratio
+    scores: Histograms | None
+    psrs: Histograms | None
 
 
 @dataclass(frozen=True)

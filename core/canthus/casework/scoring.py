@@ -6,7 +6,7 @@ from canthus.arrays import Floats
 from canthus.casework.records import Scoring
 from canthus.casework.steps import Attachments
 from canthus.face.quality import Condition
-from canthus.matchers.fusion import Fusion, fitted_as
+from canthus.matchers.fusion import RECIPES, Fusion, fitted_as, term_key
 from canthus.matchers.matcher import Cosine, Matcher, Pls, build_matcher
 from canthus.matchers.pls import Ensemble
 
@@ -18,15 +18,11 @@ def keep_matcher(
     matcher = build_matcher(name, kinds)
     arrays: Mapping[str, Floats] = {}
     if isinstance(matcher, Fusion):
-        wanted = fitted_as(condition)
-        arrays = {
-            key: values
-            for key, values in matcher.arrays.items()
-            if wanted in key.split()
-            and all(word in (matcher.name, *kinds) for word in key.partition(wanted)[0].split())
-        }
+        terms = (term_key(term, condition) for term in RECIPES[matcher.name])
+        used = (f"{matcher.name} {fitted_as(condition)}", *terms)
+        arrays = {key: values for key, values in matcher.arrays.items() if key.startswith(used)}
     elif isinstance(matcher, Pls):
-        arrays = vars(matcher.ensemble)
+        arrays = {"weights": matcher.ensemble.weights, "offsets": matcher.ensemble.offsets}
     return Scoring(matcher.name, dict(kinds), attachments.add_arrays(arrays))
 
 

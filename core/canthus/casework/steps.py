@@ -2,10 +2,9 @@
 
 import io
 import json
-import re
 import secrets
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, is_dataclass, replace
 from datetime import datetime
 from typing import Any
 
@@ -26,7 +25,9 @@ KINDS: dict[str, type[Record]] = {
     "probe": records.Probe,
     "search": records.Search,
     "review": records.BlindReview,
+    "showing": records.Showing,
     "examination": records.Examination,
+    "comparison": records.Comparison,
     "report": records.Report,
 }
 
@@ -42,12 +43,18 @@ _converter.register_unstructure_hook(
 _converter.register_structure_hook(
     Face, lambda v, _: Face(np.array(v["points"]), np.array(v["visible"], bool), v["confidence"])
 )
+_converter.register_structure_hook(Digest, lambda text, _: Digest(text))
 _converter.register_unstructure_hook(float, float)  # numpy's, too
 
 
 def plain(value: object) -> Any:
     """A record, or a part of one, as JSON's types. Faces can be compared in this form."""
     return _converter.unstructure(value)
+
+
+def alike(one: Record, other: Record) -> bool:
+    """Whether nothing but their numbers and times differ."""
+    return bool(plain(replace(one, number=other.number, time=other.time)) == plain(other))
 
 
 def kind_of(record: Record) -> str:
@@ -72,8 +79,20 @@ class Step:
 
     @property
     def digests(self) -> set[Digest]:
-        """Those of its photos and arrays, among any other hashes that it mentions."""
-        return set(re.findall(r'(?<=")[0-9a-f]{64}(?=")', json.dumps(plain(self.record))))
+        """Those of the photos and arrays that it names."""
+        return set(_digests(self.record))
+
+
+def _digests(value: object) -> Iterator[Digest]:
+    if isinstance(value, Digest):
+        yield value
+    elif isinstance(value, Mapping):
+        yield from _digests(tuple(value.values()))
+    elif isinstance(value, tuple):
+        for each in value:
+            yield from _digests(each)
+    elif is_dataclass(value):
+        yield from _digests(vars(value))
 
 
 def read_steps(layout: Layout) -> list[Step]:
@@ -82,7 +101,7 @@ def read_steps(layout: Layout) -> list[Step]:
     layout.log.verify(np.arange(len(layout.log)))
     steps = []
     for entry in layout.log.entries(0, len(layout.log)):
-        stored = json.loads(layout[entry.ids[0]])
+        stored = json.loads(layout[Digest(entry.ids[0])])
         record = _converter.structure(stored["record"], KINDS[stored["kind"]])
         steps.append(Step(entry.action, record, entry.time, entry))
     return steps
@@ -90,6 +109,10 @@ def read_steps(layout: Layout) -> list[Step]:
 
 class Attachments(dict[Digest, bytes]):
     """The photos and arrays that go with a step."""
+
+    @classmethod
+    def of(cls, *values: bytes) -> "Attachments":
+        return cls((digest_of(value), value) for value in values)
 
     def add(self, data: bytes) -> Digest:
         self[digest := digest_of(data)] = data

@@ -5,20 +5,19 @@ from importlib.metadata import version
 
 from canthus.engine import Engine
 from canthus.matchers.describer import template_kind
+from canthus.matchers.threshold import calibration_version
 from canthus_resources import FOLDER
 
 _SHIPPED = {
     "finder": ("detector.onnx", "landmarker.onnx", "masm.npz"),
-    "fusion": ("fusion.npz",),
-    "pls": ("pls.npz",),
-    "thresholds": ("thresholds.json",),
     "correlation": ("correlation.npz", "generic_depth.npz", "mean_shape.npy"),
 }
 
 
 def versions(engine: Engine) -> dict[str, str]:
     """The release, and a digest of each model's files."""
-    return {"canthus": version("canthus"), **engine.named_kinds, **_shipped()}
+    models = {**engine.named_kinds, **_shipped(), "calibration": calibration_version()}
+    return {"canthus": version("canthus"), **models}
 
 
 @cache

@@ -16,6 +16,7 @@ from canthus.media.photo import Photo, read_photo
 class Located:
     photo: Photo
     face: Face
+    among: int = 0  # the faces that were found; 0 for one placed by hand
 
     @property
     def pair(self) -> tuple[Pixels, Face]:
@@ -41,7 +42,7 @@ def locate(engine: Engine, path: Path, wanted: FaceChoice | Floats = None) -> Lo
             return Refusal("no_face", f"{photo.name}: {error}")
     faces = engine.finder.find(photo.pixels)
     if face := choose_face(faces, wanted, photo.pixels):
-        return Located(photo, face)
+        return Located(photo, face, len(faces))
     if not faces:
         return Refusal(
             "no_face", f"No face was found in {photo.name}. If it shows one, give its eyes."

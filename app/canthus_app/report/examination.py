@@ -1,0 +1,128 @@
+"""An examination: the two originals, markers, checklist, notes and opinions."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from canthus.casework.case import Case
+from canthus.casework.checklist import checklist
+from canthus.casework.disclosure import Disclosure
+from canthus.casework.records import Examination, Exhibit, Observation, Opinion, Point
+from canthus_app.report import figures, flow, wording
+from canthus_app.report import typesetting as t
+from canthus_app.report.flow import Cell, Drawing, Strips
+
+_HALVES = [(flow.WIDTH - flow.GUTTER) / 2, (flow.WIDTH + flow.GUTTER) / 2]
+_SIDES = ("Questioned photo", "Known photo")
+
+
+def examination_section(case: Case, disclosure: Disclosure, examination: Examination) -> Strips:
+    yield from flow.section(f"Examination {examination.number}", new_page=True)
+    yield from _photos(case, disclosure, examination)
+    if examination.markers:
+        yield from flow.heading("Markers")
+        columns = {"Marker": 70, "Questioned (x, y)": 180, "Known (x, y)": 180, "Note": 0}
+        rows = (
+            [str(each.number), _place(each.questioned), _place(each.known), each.note]
+            for each in examination.markers
+        )
+        yield from flow.table(columns, rows)
+    yield from flow.heading(f"Morphological comparison (checklist version {examination.checklist})")
+    yield from flow.table({"Component": 170, "Finding": 170, "Note": 0}, _findings(examination))
+    if examination.notes:
+        yield from flow.heading("Examiner's notes")
+        yield from flow.paragraph(examination.notes)
+    yield from _opinions(disclosure, examination)
+
+
+def _photos(case: Case, disclosure: Disclosure, examination: Examination) -> Strips:
+    exhibits = examination.questioned, examination.known
+    origin = "Two photos that the analyst chose"
+    if examination.search:
+        probe = disclosure.contents.searches[examination.search].probe
+        origin = (
+            f"Probe {probe}, and the person at rank {examination.rank} of search"
+            f" {examination.search}. A search picks out people who look like the probe, so some"
+            " resemblance is to be expected."
+        )
+    yield from flow.facts([("Compares", origin), ("Begun", wording.moment(examination.time))])
+    yield from flow.space(10)
+    yield from flow.kept(flow.row([(side, t.STRONG) for side in _SIDES], _HALVES, pad=4))
+    whole = [figures.photo(case, each.picture, 340) for each in exhibits]
+    yield from flow.kept(flow.row(whole, _HALVES))
+    yield from flow.paragraph("The two whole originals, with no adjustment.", t.SMALL)
+    placed = (
+        {each.number: each.questioned for each in examination.markers if each.questioned},
+        {each.number: each.known for each in examination.markers if each.known},
+    )
+    if any(placed) or any(each.face for each in exhibits):
+        close = [_close_up(case, each, points) for each, points in zip(exhibits, placed)]
+        yield from flow.kept(flow.row(close, _HALVES, pad=4, foot=0))
+        marked = " Markers with one number point to the same feature in each." * any(placed)
+        yield from flow.paragraph(f"The faces, in the photos' own pixels.{marked}", t.SMALL)
+    for side, each in zip(_SIDES, exhibits):
+        person = (
+            each.subject and f"{each.subject} (subject {each.subject_id}, photo {each.photo_id})"
+        )
+        yield from flow.heading(side)
+        yield from flow.facts([("Enrolled as", person), *wording.picture_facts(each.picture)])
+
+
+def _close_up(case: Case, exhibit: Exhibit, points: dict[int, Point]) -> Drawing:
+    part = None
+    if exhibit.face:
+        held = np.array([*exhibit.face.points, *points.values()])
+        part = figures.around(held, exhibit.picture)
+    return figures.photo(case, exhibit.picture, 400, part, figures.markers(points))
+
+
+def _place(point: Point | None) -> str:
+    return f"{point[0]:z.0f}, {point[1]:z.0f}" if point else "Not placed"
+
+
+def _findings(examination: Examination) -> Iterator[list[Cell]]:
+    for component in checklist(examination.checklist).components:
+        seen = examination.observations.get(component.key, Observation())
+        style = t.STRONG if seen.finding == "different" else t.BODY if seen.finding else t.LABEL
+        yield [component.name, ((seen.finding or "not assessed").capitalize(), style), seen.note]
+
+
+def _opinions(disclosure: Disclosure, examination: Examination) -> Strips:
+    scale = checklist(examination.checklist)
+    opinions = examination.opinion, examination.second_opinion
+    yield from flow.heading("Opinions")
+    sides = [_opinion(examination, each, second) for second, each in enumerate(opinions)]
+    names = ("Examiner", "Opinion", "Meaning", "Given", "Conditions", "Reasons")
+    rows = [[(name, t.LABEL), *cells] for name, *cells in zip(names, *sides) if any(cells)]
+    *start, last = flow.table({"": 110, "First examiner": 435, "Second examiner": 0}, rows)
+    yield from (*flow.kept(start[:5]), *start[5:], last)
+    if opinions[0] and opinions[1] and opinions[0].step != opinions[1].step:
+        yield from flow.paragraph("The two examiners' opinions differ.", t.STRONG)
+    if earlier := list(_withdrawn(disclosure, examination)):
+        yield from flow.facts([("Given earlier", "\n".join(earlier))])
+    steps = "; ".join(step.short.lower() for step in scale.scale)
+    yield from flow.paragraph(f"The scale has {len(scale.scale)} steps: {steps}.", t.SMALL)
+
+
+def _opinion(examination: Examination, opinion: Opinion | None, second: int) -> list[Cell]:
+    if not opinion:
+        return ["", "None given", "", "", "", ""]
+    step = checklist(examination.checklist).step(opinion.step)
+    conditions = ["Blind: name and scores were hidden." if opinion.blind else "Not blind."]
+    if second:
+        first = "hidden" if opinion.independent else "on show"
+        conditions.append(f"The first examiner's work was {first}.")
+    when, how = wording.moment(opinion.time), " ".join(conditions)
+    return [opinion.examiner, (step.short, t.STRONG), step.statement, when, how, opinion.reasons]
+
+
+def _withdrawn(disclosure: Disclosure, examination: Examination) -> Iterator[str]:
+    for before, after in pairwise(disclosure.contents.versions(examination)):
+        changes = (before.opinion, after.opinion), (before.second_opinion, after.second_opinion)
+        for old, new in changes:
+            if old and not (new and (new.step, new.examiner) == (old.step, old.examiner)):
+                yield (
+                    f"{wording.verdict(examination, old)}, by {old.examiner} on"
+                    f" {wording.moment(old.time)}; since {'changed' if new else 'withdrawn'}."
+                )

@@ -1,0 +1,163 @@
+"""Paragraphs and tables as strips across the page, and the breaking of those into pages."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypeAlias
+
+from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from canthus_app.report import typesetting as t
+from canthus_app.report.typesetting import Lines, Style
+
+WIDTH = 980.0
+GUTTER = 16.0
+NAMES = 210.0  # the width of the names in a list of facts
+UNBROKEN = 8  # lines of a row that stay on one page
+
+
+@dataclass(frozen=True)
+class Strip:
+    """What is never broken across pages."""
+
+    height: float
+    draw: Callable[[QPainter], None] | None = None  # from the origin; None for mere space
+    keep: bool = False  # on the page of the next strip
+    new_page: bool = False
+    header: "Strip | None" = None  # of its table, repeated where it starts a page
+
+
+@dataclass(frozen=True)
+class Drawing:
+    height: float
+    draw: Callable[[QPainter, QRectF], None]
+
+
+Strips: TypeAlias = Iterator[Strip]
+Cell: TypeAlias = str | tuple[str, Style] | Drawing
+
+
+def space(height: float, keep: bool = False) -> Strips:
+    yield Strip(height, keep=keep)
+
+
+def kept(strips: Iterable[Strip]) -> Strips:
+    return (replace(strip, keep=True) for strip in strips)
+
+
+def section(text: str, new_page: bool = False) -> Strips:
+    yield Strip(36, new_page=new_page)
+    yield from kept(row([(text, t.SECTION)], [WIDTH], pad=4, rule=t.INK))
+    yield from space(14, keep=True)
+
+
+def heading(text: str) -> Strips:
+    yield from space(22)
+    yield from kept(row([(text, t.HEADING)], [WIDTH], pad=4))
+
+
+def paragraph(text: str, style: Style = t.BODY) -> Strips:
+    return row([(text, style)], [WIDTH], pad=5)
+
+
+def callout(title: str, text: str) -> Strips:
+    """What the reader must not miss."""
+    widths = [4, WIDTH - 8, 4]
+    yield from space(8, keep=True)
+    yield from kept(row(["", (title, t.HEADING), ""], widths, pad=12, fill=t.TINT, foot=0))
+    yield from row(["", text, ""], widths, pad=2, fill=t.TINT, foot=14)
+    yield from space(8)
+
+
+def facts(pairs: Iterable[tuple[str, Cell]]) -> Strips:
+    """Names and values. One without a value is left out."""
+    for name, value in pairs:
+        if value:
+            yield from row([(name, t.LABEL), value], [NAMES, WIDTH - NAMES], pad=3)
+
+
+def table(columns: dict[str, float], rows: Iterable[Sequence[Cell] | Strip]) -> Strips:
+    """`columns` gives titles and widths. A width of 0 takes the rest; a negative one, figures."""
+    rest = WIDTH - sum(map(abs, columns.values()))
+    widths = [abs(width) or rest for width in columns.values()]
+    titles = [(title, replace(t.COLUMN, right=width < 0)) for title, width in columns.items()]
+    (header,) = kept(row(titles, widths, pad=6, rule=t.MUTED))
+    yield header
+    for cells in rows:
+        strips = [cells] if isinstance(cells, Strip) else row(cells, widths, pad=6, rule=t.RULE)
+        yield from (replace(strip, header=header) for strip in strips)
+    yield from space(6)
+
+
+def row(
+    cells: Sequence[Cell],
+    widths: Sequence[float],
+    pad: float = 0,
+    foot: float | None = None,
+    rule: str | None = None,
+    fill: str | None = None,
+) -> Strips:
+    """Cells side by side, with `pad` above and below. A long row can break after any two lines."""
+    texts: list[tuple[float, Lines]] = []
+    drawings: list[tuple[QRectF, Drawing]] = []
+    for column, cell in enumerate(cells):
+        x = sum(widths[:column]) + (GUTTER if column else 0)
+        width = sum(widths[: column + 1]) - x
+        if isinstance(cell, Drawing):
+            drawings.append((QRectF(x, pad, width, cell.height), cell))
+        elif cell:
+            text, style = (cell, t.BODY) if isinstance(cell, str) else cell
+            texts.append((x, Lines(text, style, width)))
+
+    def draw(first: int, stop: int, height: float, painter: QPainter) -> None:
+        if fill:  # a little over the strip above, or viewers show a seam
+            painter.fillRect(QRectF(0, -1, WIDTH, height + 1), QColor(fill))
+        for x, lines in texts:
+            lines.draw(painter, x, 0 if first else pad, first, stop)
+        for place, drawing in [] if first else drawings:
+            painter.save()
+            drawing.draw(painter, place)
+            painter.restore()
+        if rule and stop >= count:
+            painter.setPen(QPen(QColor(rule), 1))
+            painter.drawLine(QLineF(0, height, WIDTH, height))
+
+    count = max((len(lines) for _, lines in texts), default=0)
+    starts = [0, *range(UNBROKEN // 2, count - 1, 2)] if count > UNBROKEN else [0]
+    for first, stop in zip(starts, [*starts[1:], count]):
+        heights = [(min(len(each), stop) - first) * each.style.leading for _, each in texts]
+        height = max(heights + [0 if first else each.height for _, each in drawings], default=0)
+        height += (0 if first else pad) + (0 if stop < count else pad if foot is None else foot)
+        yield Strip(height, partial(draw, first, stop, height))
+
+
+def paginate(strips: Iterable[Strip], height: float) -> list[list[Strip]]:
+    pages: list[list[Strip]] = [[]]
+    used = 0.0
+    for group in _groups(strips, height):
+        needed = sum(strip.height for strip in group)
+        blank = not any(strip.draw for strip in group)
+        if pages[-1] and (group[0].new_page or (used + needed > height and not blank)):
+            pages.append([group[0].header] if group[0].header else [])
+            used = sum(strip.height for strip in pages[-1])
+        for strip in group:
+            if strip.draw or pages[-1]:
+                pages[-1].append(strip)
+                used += strip.height
+    return pages
+
+
+def _groups(strips: Iterable[Strip], height: float) -> Iterator[list[Strip]]:
+    """Strips that are kept together, as far as a page holds them."""
+    group: list[Strip] = []
+    for strip in strips:
+        if group and sum(each.height for each in group) + strip.height > 0.9 * height:
+            yield group
+            group = []
+        group.append(strip)
+        if not strip.keep:
+            yield group
+            group = []
+    if group:
+        yield group

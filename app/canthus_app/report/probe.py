@@ -1,0 +1,105 @@
+"""A probe: its photo and hash, every search of it, and the face that was searched for."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from canthus.casework.case import Case
+from canthus.casework.disclosure import Disclosure
+from canthus.casework.records import Marking, Probe, Search
+from canthus_app.report import figures, flow, wording
+from canthus_app.report import typesetting as t
+from canthus_app.report.candidates import search_result
+from canthus_app.report.flow import Cell, Strips
+from canthus_app.widgets.text import counted
+
+
+def probe_section(case: Case, disclosure: Disclosure, probe: Probe) -> Strips:
+    searches = disclosure.contents.searches_of(probe.number)
+    in_full = disclosure.in_full(probe)
+    yield from flow.section(f"Probe {probe.number}", new_page=True)
+    yield from flow.facts(wording.picture_facts(probe.picture))
+    yield from flow.facts([("Added", wording.moment(probe.time)), ("Notes", probe.notes)])
+    if not in_full:
+        yield from flow.row([figures.photo(case, probe.picture, 400)], [flow.WIDTH], pad=12)
+    yield from flow.heading("Every search of this probe")
+    if searches:
+        columns = {"Search": 60, "Time (UTC)": 200, "Matcher": 130, "Set rate": -90}
+        columns |= {"Best score": -110, "Result": 0}
+        yield from flow.table(columns, map(_history, searches))
+    else:
+        yield from flow.paragraph("It has not been searched.")
+    if in_full and len(in_full) < len(searches):
+        yield from flow.paragraph(
+            "Given in full below: the last search of each face in each gallery, and any that was"
+            " followed up. The case file and the CSV list hold the candidates of all.",
+            t.SMALL,
+        )
+    for search in in_full:
+        yield from flow.section(f"Search {search.number}, of probe {probe.number}")
+        yield from _face(case, probe, search)
+        yield from search_result(case, disclosure, search)
+
+
+def _history(search: Search) -> list[Cell]:
+    ranking, settings = search.ranking, search.settings
+    result = [wording.outcome(search)]
+    if search.marking and search.marking.pins:
+        result.append(f"With {counted(len(search.marking.pins), 'landmark')} moved by hand")
+    if settings.where:
+        result.append(f"Limited to {settings.limits}")
+    if settings.override:
+        result.append(f"Override: {settings.override}")
+    return [
+        str(search.number),
+        wording.moment(search.time).removesuffix(" UTC"),
+        ranking.scoring.matcher if ranking else settings.matcher,
+        (wording.percent(settings.false_alarm_rate), t.FIGURE),
+        (wording.score(ranking.best[0]) if ranking else "", t.FIGURE),
+        "\n".join(result),
+    ]
+
+
+def _face(case: Case, probe: Probe, search: Search) -> Strips:
+    marking, quality, picture = search.marking, search.quality, probe.picture
+    assert marking and quality
+    close = figures.around(marking.face.points, picture, 1.25)
+    pictures = [
+        figures.photo(case, picture, 270, overlay=figures.frame(marking.face)),
+        figures.photo(case, picture, 270, close),
+        figures.photo(case, picture, 270, close, figures.landmarks(marking)),
+    ]
+    captions = (
+        "The whole probe, with the face framed",
+        "The face, in the photo's own pixels",
+        "Its landmarks. Hollow: covered, so estimated. Square: moved by hand.",
+    )
+    widths = [408.0, 286.0, 286.0]
+    yield from flow.kept(flow.row(pictures, widths))
+    yield from flow.row([(caption, t.SMALL) for caption in captions], widths, pad=4)
+    yield from flow.heading("Quality and corrections")
+    yield from flow.facts([*quality.facts, ("Warnings", "\n".join(quality.warnings) or "None")])
+    yield from flow.facts(_corrections(marking))
+    if quality.unsuitable and search.status != "unsuitable":
+        reason = f"The analyst's reason: {search.settings.override}"
+        title = "The probe is unsuitable, and was searched by override"
+        yield from flow.callout(title, f"{quality.unsuitable}\n{reason}")
+
+
+def _corrections(marking: Marking) -> Iterator[tuple[str, str]]:
+    if marking.placed:
+        yield "Face", "Placed by the analyst, who marked the two eyes"
+    elif marking.among > 1:
+        yield "Face", f"Chosen by the analyst among the {marking.among} that the software found"
+    else:
+        yield "Face", "Found by the software"
+    if not marking.pins:
+        yield "Corrections", "None"
+        return
+    words = (
+        f"The analyst moved {counted(len(marking.pins), 'landmark')}, and the rest were refitted."
+    )
+    if marking.found:
+        furthest = np.linalg.norm(marking.face.points - marking.found.points, axis=1).max()
+        words += f" The largest move was {furthest:.1f} pixels."
+    yield "Corrections", words

@@ -1,0 +1,86 @@
+"""Plain text, broken into lines. No markup is ever read. Lengths are in half points."""
+
+import re
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QTextLayout, QTextOption
+
+from canthus_app.theme import LIGHT, TYPEFACE
+
+RESOLUTION = 144  # lengths an inch
+INK, MUTED, RULE, TINT = "#14181f", "#4d5666", "#c6ccd6", LIGHT.well
+
+_SANS = (TYPEFACE, "Segoe UI", "Helvetica Neue", "Liberation Sans", "DejaVu Sans")
+_MONO = ("DejaVu Sans Mono", "Consolas", "Menlo", "Liberation Mono")
+# Controls, halves of characters, and the overrides that can make a name read as another.
+_UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202d\u202e]")
+
+
+@dataclass(frozen=True)
+class Style:
+    size: int = 18
+    leading: int = 26
+    strong: bool = False
+    colour: str = INK
+    mono: bool = False
+    right: bool = False
+
+    @property
+    def font(self) -> QFont:
+        font = QFont(list(_MONO if self.mono else _SANS))
+        font.setStyleHint(QFont.StyleHint.Monospace if self.mono else QFont.StyleHint.SansSerif)
+        font.setPixelSize(self.size)
+        font.setWeight(QFont.Weight.DemiBold if self.strong else QFont.Weight.Normal)
+        font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+        # Substituted glyphs would not come out as their characters when copied or searched for.
+        for feature in ("calt", "liga"):
+            font.setFeature(QFont.Tag(feature), 0)
+        return font
+
+
+BODY = Style()
+STRONG = Style(strong=True)
+LABEL = Style(colour=MUTED)
+FIGURE = Style(right=True)
+HASH = Style(16, mono=True)
+SMALL = Style(16, 23, colour=MUTED)
+COLUMN = Style(16, 23, strong=True, colour=MUTED)
+TITLE = Style(40, 52, strong=True)
+SECTION = Style(28, 38, strong=True)
+HEADING = Style(20, 28, strong=True)
+
+
+class Lines:
+    """Text wrapped to a width, inside a word where that is too long."""
+
+    def __init__(self, text: str, style: Style, width: float) -> None:
+        self.style = style
+        text = "\u2028".join(text.replace("\t", " ").splitlines())
+        text = _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+        side = Qt.AlignmentFlag.AlignRight if style.right else Qt.AlignmentFlag.AlignLeft
+        option = QTextOption(side | Qt.AlignmentFlag.AlignAbsolute)
+        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        option.setUseDesignMetrics(True)
+        self._layout = QTextLayout(text, style.font)
+        self._layout.setTextOption(option)
+        self._layout.setCacheEnabled(True)
+        self._layout.beginLayout()
+        while (line := self._layout.createLine()).isValid():
+            line.setLineWidth(width)
+        self._layout.endLayout()
+
+    def __len__(self) -> int:
+        return self._layout.lineCount()
+
+    @property
+    def height(self) -> int:
+        return len(self) * self.style.leading
+
+    def draw(
+        self, painter: QPainter, x: float, y: float, first: int = 0, stop: int | None = None
+    ) -> None:
+        painter.setPen(QColor(self.style.colour))
+        for place, index in enumerate(range(len(self))[first:stop]):
+            line, baseline = self._layout.lineAt(index), (place + 0.74) * self.style.leading
+            line.draw(painter, QPointF(x, y + baseline - line.ascent()))

@@ -1,0 +1,62 @@
+"""A case's records in the report's words."""
+
+from datetime import UTC, datetime
+
+from canthus.casework.checklist import checklist
+from canthus.casework.records import Examination, Opinion, Picture, Search
+from canthus_app.report import typesetting as t
+from canthus_app.report.flow import Cell
+from canthus_app.search.wording import place_in_file, signed
+from canthus_app.widgets.text import counted
+
+_REFUSALS = {
+    "unsuitable": "Refused: unsuitable probe",
+    "no_face": "Refused: no face found",
+    "several_faces": "Refused: several faces, none chosen",
+    "unreadable": "Refused: unreadable file",
+}
+
+
+def moment(time: datetime) -> str:
+    return f"{time.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"
+
+
+def percent(rate: float) -> str:
+    return f"{rate * 100:g}%"
+
+
+def score(value: float) -> str:
+    return signed(value, 3)
+
+
+def photo_date(picture: Picture) -> str:
+    return picture.captured.isoformat() if picture.captured else "Unknown"
+
+
+def outcome(search: Search) -> str:
+    if search.status in _REFUSALS:
+        return _REFUSALS[search.status]
+    if not search.ranking:
+        return "No candidate: no one was searched"
+    if search.ranking.threshold is None:
+        return "No candidate: no threshold could be set"
+    above = sum(each.above_threshold for each in search.candidates)
+    if search.status == "candidates":
+        return f"{counted(above, 'candidate')} above the threshold"
+    return "No candidate above the threshold"
+
+
+def verdict(examination: Examination, opinion: Opinion | None) -> str:
+    return checklist(examination.checklist).step(opinion.step).short if opinion else "None given"
+
+
+def picture_facts(picture: Picture) -> list[tuple[str, Cell]]:
+    excerpt = picture.page is not None or picture.seconds is not None
+    return [
+        ("File", picture.name),
+        *place_in_file(picture.page, picture.seconds),
+        ("Source", picture.source),
+        ("Photo date", photo_date(picture)),
+        ("Size", f"{picture.width:,} × {picture.height:,} pixels"),
+        ("SHA-256 of this picture" if excerpt else "SHA-256", (picture.sha256, t.HASH)),
+    ]

@@ -1,0 +1,103 @@
+"""What a report covers, and whom it names."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+
+from canthus.casework.case import Case
+from canthus.casework.contents import Contents
+from canthus.casework.records import BlindReview, Examination, Listed, Probe, Search
+from canthus.errors import InputError
+
+UNNAMED = "Not named"
+LEAD_ONLY = "This is an investigative lead and no identification."
+
+
+@dataclass(frozen=True)
+class ReportOptions:
+    probes: Collection[int] | None = None  # their numbers; None for the whole case
+    name_others: bool = False  # also the candidates whom no one put forward
+
+
+@dataclass(frozen=True)
+class Disclosure:
+    contents: Contents
+    options: ReportOptions
+
+    @classmethod
+    def of(cls, case: Case, options: ReportOptions) -> "Disclosure":
+        if not case.path:
+            raise InputError("Save the case first: a report gives the last hash of its log.")
+        for number in options.probes or ():
+            case.contents.get(Probe, number)
+        return cls(case.contents, options)
+
+    @cached_property
+    def probes(self) -> list[Probe]:
+        return [probe for probe in self.contents.probes.values() if self._covers(probe.number)]
+
+    @cached_property
+    def searches(self) -> list[Search]:
+        return [each for each in self.contents.searches.values() if self._covers(each.probe)]
+
+    @cached_property
+    def examinations(self) -> list[Examination]:
+        searches = self.contents.searches
+        return [
+            each
+            for each in self.contents.examinations.values()
+            if self._covers(searches[each.search].probe if each.search else None)
+        ]
+
+    def reviews_of(self, search: Search) -> list[BlindReview]:
+        return [each for each in self.contents.reviews.values() if each.search == search.number]
+
+    def examinations_of(self, search: Search) -> list[Examination]:
+        """Those of this face, from whichever of its searches they began."""
+        searches = self.contents.searches
+        return [e for e in self.examinations if e.search and searches[e.search].same_face(search)]
+
+    def put_forward(self, search: Search) -> set[str]:
+        """The ids of those who were examined or chosen blind.
+
+        Until anyone has judged the face's candidates, they are those above the threshold.
+        """
+        ids = {each.known.subject_id for each in self.examinations_of(search)}
+        judged = bool(ids)
+        for other in filter(search.same_face, self.searches):
+            for review in self.reviews_of(other):
+                judged = True
+                ids |= {c.exhibit.subject_id for c in other.candidates if c.rank in review.chosen}
+        if judged:
+            return ids
+        return {each.exhibit.subject_id for each in search.candidates if each.above_threshold}
+
+    def named(self, search: Search) -> list[Listed]:
+        """Of the others, nothing that could lead to them is given: no photo, id, file or hash."""
+        ids = self.put_forward(search)
+        everyone = self.options.name_others
+        return [each for each in search.candidates if everyone or each.exhibit.subject_id in ids]
+
+    def in_full(self, probe: Probe) -> list[Search]:
+        """The last search of each face in each gallery, and any that was followed up."""
+        searches = self.contents.searches_of(probe.number)
+        followed = {each.search for each in (*self.examinations, *self.contents.reviews.values())}
+        return [
+            search
+            for place, search in enumerate(searches, 1)
+            if search.marking
+            and (
+                search.number in followed or not any(_repeats(s, search) for s in searches[place:])
+            )
+        ]
+
+    def _covers(self, probe: int | None) -> bool:
+        return self.options.probes is None or probe in self.options.probes
+
+
+def _repeats(later: Search, search: Search) -> bool:
+    same_people = (later.gallery.identity, later.settings.where) == (
+        search.gallery.identity,
+        search.settings.where,
+    )
+    return same_people and later.same_face(search)

@@ -1,0 +1,154 @@
+"""A case's figures computed again: from its templates, and where the models allow, its photos."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import cast
+
+import numpy as np
+
+from canthus.casework.case import Case
+from canthus.casework.records import Comparison, Exhibit, Measure, Ranking, Scoring, Search
+from canthus.casework.scoring import kept_matcher
+from canthus.casework.versions import versions
+from canthus.correlation.plane import Plane
+from canthus.engine import Engine
+from canthus.face.quality import Condition
+from canthus.matchers.matcher import Matcher
+from canthus.matchers.sample import Sample, Templates, stack
+from canthus.matchers.scoring import score_pairs
+from canthus.matchers.threshold import calibration
+from canthus.workflows.correlate import planes_against
+
+FROM_TEMPLATES = 0.001
+# Processors round the networks' sums differently. `fused` has a scale about ten times the others'.
+FROM_PHOTOS = {"fused": 0.2, "pls": 0.03, "deep": 0.02, "spartans": 0.02}
+PSR_TOLERANCE = 0.2
+
+
+class Recomputation:
+    def __init__(self, engine: Engine, case: Case) -> None:
+        self.problems: list[str] = []
+        self.unchecked: list[str] = []
+        self._engine, self._case = engine, case
+        self._errors: dict[str, list[float]] = {"kept templates": [], "photos": []}
+        self._tolerances: dict[str, set[float]] = {source: set() for source in self._errors}
+        self._photo = lru_cache(maxsize=2)(case.photo)
+
+    @property
+    def summary(self) -> str:
+        sentences = [
+            f"Scores computed again from the {source}: {len(errors):,}, the furthest off by"
+            f" {max(errors):.4f} (tolerance {' or '.join(map(str, sorted(tolerances)))})."
+            for (source, errors), tolerances in zip(self._errors.items(), self._tolerances.values())
+            if errors
+        ]
+        return " ".join(sentences) or "It holds no score."
+
+    def search(self, search: Search) -> None:
+        ranking, name = search.ranking, f"Search {search.number}"
+        if not (ranking and search.probe and search.marking and search.quality):
+            return
+        probe = Exhibit(self._case.contents.probes[search.probe].picture, search.marking.face)
+        condition = cast(Condition, search.quality.condition)
+        matcher = self._matcher(ranking.scoring)
+        sources = self._sources(name, ranking.scoring, matcher)
+        samples = {
+            source: Sample(self._templates(source, probe, ranking.templates), condition)
+            for source in sources
+        }
+        for listed in ranking.candidates:
+            for source, sample in samples.items():
+                held = self._templates(source, listed.exhibit, listed.measure.templates)
+                again = matcher.score([sample], stack([Sample(held, condition)], matcher.kinds))
+                where = f"{name}, rank {listed.rank}"
+                self._score(where, source, matcher, listed.measure.score, float(again[0, 0]))
+        rows = [(f"{name}, rank {c.rank}", c.exhibit, c.measure) for c in ranking.candidates]
+        self._planes(name, search.versions, probe, rows)
+        self._threshold(name, search, ranking, condition)
+
+    def comparison(self, comparison: Comparison) -> None:
+        name, measure = f"Comparison {comparison.number}", comparison.measure
+        matcher = self._matcher(comparison.scoring)
+        exhibits = comparison.questioned, comparison.known
+        kept = comparison.templates, measure.templates
+        for source in self._sources(name, comparison.scoring, matcher):
+            one, other = (
+                Sample(self._templates(source, exhibit, held), cast(Condition, quality.condition))
+                for exhibit, held, quality in zip(exhibits, kept, comparison.qualities)
+            )
+            again = score_pairs(self._engine, matcher.name, [one], [other], fitted=matcher)
+            self._score(name, source, matcher, measure.score, float(again[0]))
+        self._planes(name, comparison.versions, exhibits[0], [(name, exhibits[1], measure)])
+
+    def _matcher(self, scoring: Scoring) -> Matcher:
+        return kept_matcher(scoring, self._case.arrays(scoring.normalization))
+
+    def _sources(self, name: str, scoring: Scoring, matcher: Matcher) -> list[str]:
+        if absent := [kind for kind in matcher.kinds if kind not in self._engine.kinds]:
+            self.unchecked.append(
+                f"{name} used {', '.join(absent)}, which this installation lacks. Its scores were"
+                " computed from the kept templates only, and not from the photos."
+            )
+            return ["kept templates"]
+        return list(self._errors)
+
+    def _templates(self, source: str, exhibit: Exhibit, kept: Mapping[str, str]) -> Templates:
+        if source == "photos" and exhibit.face:
+            return self._engine.templates(self._photo(exhibit.picture).pixels, exhibit.face, kept)
+        return self._case.arrays(kept)
+
+    def _score(self, where: str, source: str, matcher: Matcher, kept: float, again: float) -> None:
+        family = matcher.name.partition(":")[0]
+        tolerance = FROM_PHOTOS[family] if source == "photos" else FROM_TEMPLATES
+        self._errors[source].append(abs(again - kept))
+        self._tolerances[source].add(tolerance)
+        self._expect(f"{where}: the score", kept, again, tolerance, source)
+
+    def _planes(
+        self,
+        name: str,
+        used: Mapping[str, str],
+        probe: Exhibit,
+        rows: Sequence[tuple[str, Exhibit, Measure]],
+    ) -> None:
+        for where, _, measure in rows:
+            again = Plane(self._case.array(measure.plane)).psr
+            self._expect(f"{where}: the PSR", measure.psr, again, FROM_TEMPLATES, "kept plane")
+        if probe.face and self._has(used, "correlation", f"{name}'s planes were"):
+            plane_of = planes_against(self._photo(probe.picture).pixels, probe.face)
+            for where, exhibit, measure in rows:
+                assert exhibit.face
+                again = plane_of(self._photo(exhibit.picture).pixels, exhibit.face).psr
+                self._expect(f"{where}: the PSR", measure.psr, again, PSR_TOLERANCE, "photos")
+
+    def _threshold(self, name: str, search: Search, ranking: Ranking, condition: Condition) -> None:
+        line = ranking.threshold
+        for listed in ranking.candidates:
+            if listed.above_threshold != (line is not None and listed.measure.score > line):
+                self.problems.append(
+                    f"{name}, rank {listed.rank}: it is on the wrong side of the threshold."
+                )
+        if line is None or not self._has(search.versions, "calibration", f"{name}'s threshold was"):
+            return
+        if not (measured := calibration(ranking.scoring.matcher, condition)):
+            self.unchecked.append(
+                f"{name}'s threshold rests on the whole gallery's scores, which the case does not keep."
+            )
+        else:
+            size, rate = (ranking.people, ranking.photos), search.settings.false_alarm_rate
+            again = measured.threshold(np.array(ranking.best), *size, rate)
+            self._expect(f"{name}: the threshold", line, again, FROM_TEMPLATES, "kept scores")
+
+    def _has(self, used: Mapping[str, str], model: str, what: str) -> bool:
+        here = versions(self._engine)[model]
+        if used[model] != here:
+            self.unchecked.append(
+                f"{what} made with {used[model]} and not computed again: this installation has {here}."
+            )
+        return used[model] == here
+
+    def _expect(self, what: str, kept: float, again: float, tolerance: float, source: str) -> None:
+        if not abs(again - kept) <= tolerance:
+            self.problems.append(
+                f"{what} is {kept:.4f}, but comes to {again:.4f} from the {source}."
+            )

@@ -1,0 +1,196 @@
+"""Searching for a case, which keeps all that is needed to show and recompute the result."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from canthus.arrays import Pixels
+from canthus.casework import records
+from canthus.casework.case import Case, picture_of
+from canthus.casework.forgetting import identity_of
+from canthus.casework.records import Exhibit, GalleryState, Listed, Marking, Measure, Probe, Search
+from canthus.casework.scoring import keep_matcher
+from canthus.casework.steps import Attachments, alike
+from canthus.casework.versions import versions
+from canthus.engine import Engine
+from canthus.face.face import Face
+from canthus.face.quality import Quality, assess
+from canthus.gallery import search as index
+from canthus.gallery.gallery import Gallery
+from canthus.gallery.photos import row_of
+from canthus.gallery.records import StoredPhoto
+from canthus.matchers.sample import Templates
+from canthus.matchers.threshold import measured_rates
+from canthus.media.photo import Photo, decode_photo, read_photo
+from canthus.progress import Progress, Workflow, finish
+from canthus.workflows.correlate import PlaneOf, planes_against
+from canthus.workflows.locate import Located, Refusal
+from canthus.workflows.search import Candidate, SearchResult, SearchSettings, search
+
+
+@dataclass(frozen=True, eq=False)
+class Copied:
+    """A candidate's photo, out of the gallery."""
+
+    photo: StoredPhoto
+    data: bytes
+    templates: Templates
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    """A search's result with all that it rests on. It no longer needs the gallery."""
+
+    result: SearchResult
+    settings: SearchSettings
+    quality: Quality
+    gallery: GalleryState
+    versions: dict[str, str]
+    copies: tuple[Copied, ...]
+
+
+def search_for_case(
+    engine: Engine, gallery: Gallery, pixels: Pixels, face: Face, settings: SearchSettings
+) -> Workflow[Findings]:
+    yield Progress("Searching the gallery")
+    used = versions(engine)
+    with gallery.reading():  # the copies must be of the very state that was searched
+        result = finish(search(engine, gallery, pixels, face, settings))
+        kinds = list(result.basis.kinds.values()) if result.basis else []
+        copies = tuple(_copy(gallery, each.photo_id, kinds) for each in result.candidates)
+        state = _state_of(gallery)
+    return Findings(result, settings, assess(pixels, face), state, used, copies)
+
+
+def record_search(case: Case, probe: int, marking: Marking, findings: Findings) -> Search:
+    """One that only repeats the probe's last search, in every detail, is not added again."""
+    result, attachments = findings.result, Attachments()
+    ranking = None
+    if basis := result.basis:
+        pixels, condition = (
+            case.photo(case.contents.get(Probe, probe).picture).pixels,
+            basis.probe.condition,
+        )
+        plane_of = planes_against(pixels, marking.face)
+        ranking = records.Ranking(
+            keep_matcher(findings.settings.matcher, basis.kinds, condition, attachments),
+            attachments.add_arrays(basis.probe.templates),
+            result.searched,
+            basis.photos,
+            tuple(basis.best),
+            result.threshold,
+            measured_rates(basis.matcher, condition),
+            tuple(
+                _listed(candidate, copy, plane_of, attachments)
+                for candidate, copy in zip(result.candidates, findings.copies)
+            ),
+        )
+    record = Search(
+        probe,
+        result.status,
+        result.message,
+        _settings(findings.settings),
+        findings.gallery,
+        findings.versions,
+        marking,
+        assessment_of(findings.quality),
+        ranking,
+        result.notes,
+    )
+    case.edit_probe(probe, marking=marking)
+    last = case.contents.searches_of(probe)[-1:]
+    return last[0] if last and alike(last[0], record) else case.add("search", record, attachments)
+
+
+def search_and_record(
+    engine: Engine, case: Case, gallery: Gallery, found: Located, settings: SearchSettings
+) -> Workflow[SearchResult]:
+    """Both steps at once, for a caller that goes on to show the list."""
+    findings = yield from search_for_case(engine, gallery, *found.pair, settings)
+    marking = Marking(found.face, placed=not found.among, among=found.among)
+    recorded = record_search(case, _probe_for(case, found.photo, found.face), marking, findings)
+    case.show_list(recorded.number)
+    return findings.result
+
+
+def record_refusal(
+    engine: Engine,
+    case: Case,
+    gallery: Gallery,
+    path: Path,
+    settings: SearchSettings,
+    refusal: Refusal,
+) -> Search:
+    """A search that was asked for, and stopped before there was a face to search with."""
+    probe = None if refusal.status == "unreadable" else _probe_for(case, read_photo(path), None)
+    state, used = _state_of(gallery), versions(engine)
+    record = Search(probe, refusal.status, refusal.message, _settings(settings), state, used)
+    return case.add("search", record)
+
+
+def assessment_of(quality: Quality) -> records.Assessment:
+    facts = (
+        ("Between the eyes", f"{quality.eye_distance:,.0f} pixels"),
+        ("Covered", ", ".join(quality.covered).capitalize() or "Nothing"),
+    )
+    return records.Assessment(quality.condition, facts, quality.warnings, quality.unsuitable)
+
+
+def _probe_for(case: Case, photo: Photo, face: Face | None) -> int:
+    """The number of the probe that stands for this face, added if the case has none."""
+    for probe in case.contents.probes.values():
+        if probe.picture.sha256 == photo.sha256 and not (
+            face and probe.marking and not probe.marking.face.coincides(face)
+        ):
+            return probe.number
+    return case.add_probe(photo).number
+
+
+def _copy(gallery: Gallery, photo_id: str, kinds: list[str]) -> Copied:
+    with gallery.reading() as layout:
+        rows = np.array([row_of(layout, photo_id)])
+    templates = {kind: index.templates(gallery, kind, rows)[0] for kind in kinds}
+    return Copied(gallery.photo(photo_id), gallery.original(photo_id), templates)
+
+
+def _state_of(gallery: Gallery) -> GalleryState:
+    summary = gallery.summary()
+    return GalleryState(
+        gallery.path.name,
+        identity_of(gallery),
+        summary.revision,
+        summary.log_hash,
+        summary.subjects,
+        summary.photos,
+    )
+
+
+def _settings(chosen: SearchSettings) -> records.Settings:
+    return records.Settings(
+        chosen.matcher, chosen.top, chosen.false_alarm_rate, dict(chosen.where), chosen.override
+    )
+
+
+def _listed(
+    candidate: Candidate, copy: Copied, plane_of: PlaneOf, attachments: Attachments
+) -> Listed:
+    stored, origin = copy.photo, copy.photo.origin
+    photo = decode_photo(copy.data, origin.name)
+    attachments.add(copy.data)
+    picture = replace(
+        picture_of(photo),
+        name=origin.name,
+        source=origin.source,
+        captured=origin.captured,
+        page=origin.page,
+        seconds=origin.seconds,
+    )
+    plane = plane_of(photo.pixels, stored.face)
+    kept = attachments.add_array(plane.values), attachments.add_arrays(copy.templates)
+    return Listed(
+        candidate.rank,
+        candidate.above_threshold,
+        Exhibit(picture, stored.face, stored.subject, stored.subject_id, stored.id),
+        Measure(candidate.score, candidate.parts, plane.psr, *kept),
+    )

@@ -1,0 +1,145 @@
+import csv
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from pypdf import PdfReader
+
+from canthus.casework.candidate_list import write_candidates
+from canthus.casework.case import Case
+from canthus.casework.checklist import checklist
+from canthus.casework.disclosure import ReportOptions
+from canthus.casework.records import Observation, Opinion
+from canthus.errors import InputError
+from canthus.gallery.editing import edit_subject
+from canthus.progress import finish
+from canthus.spreadsheet import typed_text
+from canthus_app.report import flow
+from canthus_app.report.pdf import write_report
+
+
+def pages_of(path):
+    return [" ".join(page.extract_text().split()) for page in PdfReader(path).pages]
+
+
+@pytest.fixture
+def report(qapp, tmp_path):
+    def report(case, **options):
+        workflow = write_report(case, tmp_path / "report.pdf", ReportOptions(**options))
+        with ThreadPoolExecutor(1) as worker:
+            worker.submit(finish, workflow).result()
+        return pages_of(tmp_path / "report.pdf")
+
+    return report
+
+
+@pytest.fixture
+def listing(tmp_path):
+    def listing(case, **options):
+        write_candidates(case, tmp_path / "list.csv", ReportOptions(**options))
+        with (tmp_path / "list.csv").open(encoding="utf-8-sig", newline="") as file:
+            return list(csv.DictReader(file))
+
+    return listing
+
+
+def test_it_holds_the_whole_case_and_every_page_says_what_it_is(worked, report):
+    with Case.open(worked) as case:
+        case.edit_examination(1, opinion=Opinion(2, "First Examiner"))
+        pages, contents = report(case), case.contents
+    for number, page in enumerate(pages, 1):
+        assert "investigative lead and no identification" in page
+        assert contents.log_hash in page and f"Page {number} of {len(pages)}" in page
+    search, text = contents.searches[1], " ".join(pages)
+    for wanted in (
+        *(probe.picture.sha256 for probe in contents.probes.values()),
+        *(f"{each.measure.score:.3f}" for each in search.candidates),
+        *(component.name for component in checklist().components),
+        *search.quality.warnings,
+        *search.ranking.scoring.kinds.values(),
+        search.ranking.error_rates,
+        search.candidates[0].exhibit.subject,
+        f"Threshold {search.ranking.threshold:.3f}",
+        *("30 people", "Photo date", "Corrections", "Correlation planes", "Likelihood ratio"),
+        *("Hooded lids", "Outer corner of the eye", "Strong support for the same person"),
+        *("since changed", "opinions differ", "Put forward: rank 1", "excludes no one", "Limits"),
+    ):
+        assert wanted in text
+    assert contents.log[-1].action == "report"
+
+
+def test_others_are_unnamed_unless_asked_for(worked, report, listing, tmp_path):
+    def pictures():
+        return sum(len(page.images) for page in PdfReader(tmp_path / "report.pdf").pages)
+
+    with Case.open(worked) as case:
+        lead, *rest = [c.exhibit for s in case.contents.searches.values() for c in s.candidates]
+        others = [each for each in rest if each.subject_id != lead.subject_id]
+        hidden, few = f"{report(case)} {listing(case)}", pictures()
+        shown = f"{report(case, name_others=True)} {listing(case, name_others=True)}"
+    assert lead.subject in hidden and pictures() == few + len(rest)
+    for each in others:
+        for clue in (each.subject, each.subject_id, each.photo_id, each.picture.sha256):
+            assert clue not in hidden and clue in shown
+
+
+def test_one_probe_can_be_reported_alone(worked, report, listing):
+    with Case.open(worked) as case:
+        text, rows = " ".join(report(case, probes=[2])), listing(case, probes=[2])
+        with pytest.raises(InputError, match="no probe 9"):
+            report(case, probes=[9])
+    assert "stranger.jpg" in text and "masked.jpg" not in text and "Hooded" not in text
+    assert [(row["probe"], row["rank"], row["status"]) for row in rows] == [
+        ("2", rank, "no_candidate") for rank in "123"
+    ]
+
+
+def test_users_text_stays_text_and_none_is_lost(analyst, report, listing, tmp_path):
+    name = '=1+1 <b>Bold</b> &amp; <img src="x">'
+    (subject,) = analyst.gallery.find("Demo Aspen")
+    edit_subject(analyst.gallery, type(subject)(**vars(subject) | {"label": name}))
+    words = [f"word{number}." for number in range(1500)]
+    with Case.create(tmp_path / "a.case") as case:
+        case.examine_candidate(analyst.search(case, analyst.add(case, "masked")).number, 1)
+        note = Observation("different", " ".join(words))
+        case.edit_examination(1, observations={"ears": note}, notes="¤" * 900 + "\0\udcff")
+        text, rows = " ".join(report(case)), listing(case)
+    assert name in text and all(word in text for word in words)
+    assert text.count("¤") == 900 and "¤" * 200 not in text
+    assert rows[0]["subject"].startswith("'") and typed_text(rows[0]["subject"]) == name
+
+
+def test_a_table_repeats_its_titles_and_no_page_overflows(qapp):
+    rows = [[str(number), "long " * 40 * (number % 9)] for number in range(40)]
+    strips = list(flow.table({"A": 100, "B": 0}, rows))
+    pages = flow.paginate(strips, 600)
+    assert all(page[0] is strips[0] for page in pages) and len(pages) > 5
+    assert max(sum(strip.height for strip in page if strip.draw) for page in pages) <= 600
+    assert [strip for page in pages for strip in page[1:]] == strips[1:]
+
+
+def test_a_report_needs_a_saved_case_and_never_replaces_one(worked, report):
+    with pytest.raises(InputError, match="Save the case first"):
+        report(Case())
+    with Case.open(worked) as case, pytest.raises(InputError, match="is a case or a gallery"):
+        write_candidates(case, worked, ReportOptions())
+
+
+def test_a_cancelled_report_leaves_no_file(worked, qapp, tmp_path):
+    with Case.open(worked) as case:
+        workflow = write_report(case, tmp_path / "report.pdf", ReportOptions())
+        while next(workflow).done < 2:
+            pass
+        workflow.close()
+    assert [path.name for path in tmp_path.iterdir()] == ["worked.case"]
+
+
+def test_the_command_needs_no_display(worked, tmp_path):
+    unset = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    environment = {name: value for name, value in os.environ.items() if name not in unset}
+    start = "import sys; from canthus_app.cli.main import main; sys.exit(main())"
+    words = ["case", "report", worked, tmp_path / "report.pdf"]
+    subprocess.run([sys.executable, "-c", start, *words], env=environment, check=True)
+    assert "Facial search report" in pages_of(tmp_path / "report.pdf")[0]
