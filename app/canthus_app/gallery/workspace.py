@@ -49,7 +49,6 @@ class GalleryWorkspace(Workspace):
         self._pages, self._stack = QStackedWidget(), QStackedWidget()
         keys = QKeySequence.StandardKey
         self._find = action(self, "&Find a subject", self._start_finding, keys.Find)
-        self._refresh = action(self, "Refres&h", state.gallery_changed.emit, "F5")
         self._export_listed = action(self, "Export those &listed…", self._ask_to_export_listed)
         self._lay_out()
         self._connect()
@@ -60,7 +59,7 @@ class GalleryWorkspace(Workspace):
         return [
             *(self.imports.menu.menuAction(), subjects.add, None),
             *(subjects.subject_menu.menuAction(), subjects.photo_menu.menuAction(), None),
-            *(self._find, self._refresh, None),
+            *(self._find, None),
             *(self._export_listed, *self._tools),
         ]
 
@@ -138,7 +137,7 @@ class GalleryWorkspace(Workspace):
         self.subjects.list.start_afresh()
         self.show_page(self.subjects)
         self.upkeep.allow()
-        for each in (self._find, self._refresh, self._export_listed):
+        for each in (self._find, self._export_listed):
             each.setEnabled(gallery is not None)
         self._count()
 
