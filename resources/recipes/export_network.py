@@ -11,9 +11,10 @@ from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
 import training
+from canthus.face import detail
 from canthus.face.frame import DESCRIPTOR_SIDE, LANDMARKER_SIDE
 from canthus_resources import FOLDER
-from networks import Descriptor, Detector, Landmarker
+from networks import Descriptor, DetailGauge, Detector, Landmarker
 
 
 class YuNetFormat(Detector):
@@ -30,10 +31,11 @@ class YuNetFormat(Detector):
         ]
 
 
-NETWORKS: dict[str, tuple[type[nn.Module], int]] = {
-    "detector": (YuNetFormat, 256),
-    "landmarker": (Landmarker, LANDMARKER_SIDE),
-    "descriptor": (Descriptor, DESCRIPTOR_SIDE),
+NETWORKS: dict[str, tuple[type[nn.Module], tuple[int, int, int]]] = {
+    "detector": (YuNetFormat, (3, 256, 256)),
+    "landmarker": (Landmarker, (3, LANDMARKER_SIDE, LANDMARKER_SIDE)),
+    "descriptor": (Descriptor, (3, DESCRIPTOR_SIDE, DESCRIPTOR_SIDE)),
+    "detail": (DetailGauge, (1, detail.HEIGHT, detail.WIDTH)),
 }
 
 
@@ -60,13 +62,13 @@ def main() -> None:
     parser.add_argument("checkpoint", type=Path)
     parser.add_argument("--folder", type=Path, default=FOLDER)
     arguments = parser.parse_args()
-    kind, side = NETWORKS[arguments.network]
+    kind, shape = NETWORKS[arguments.network]
     holder = nn.ModuleDict({"network": kind()})
     missing = holder.load_state_dict(training.load(arguments.checkpoint), strict=False).missing_keys
     assert not missing, missing
     file = io.BytesIO()
     axes = {0: "n", 2: "height", 3: "width"} if kind is YuNetFormat else {0: "n"}
-    example = (torch.zeros(1, 3, side, side),)
+    example = (torch.zeros(1, *shape),)
     torch.onnx.export(
         holder["network"].eval(),
         example,

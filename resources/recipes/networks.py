@@ -1,4 +1,4 @@
-"""The three networks. Each takes RGB from 0 to 255, as (n, 3, height, width)."""
+"""The networks. Each takes pixels from 0 to 255, as (n, channels, height, width)."""
 
 import torch
 from torch import Tensor, nn
@@ -26,11 +26,11 @@ class Residual(nn.Module):
 
 
 class Trunk(nn.Module):
-    """Stages of (width, residual blocks). Each halves the size, and each one's output is returned."""
+    """Stages of (width, residual blocks), each halving the size. It returns all their outputs."""
 
-    def __init__(self, *stages: tuple[int, int]) -> None:
+    def __init__(self, *stages: tuple[int, int], channels: int = 3) -> None:
         super().__init__()
-        widths = [3, *(width for width, _ in stages)]
+        widths = [channels, *(width for width, _ in stages)]
         self.stages = nn.ModuleList(
             nn.Sequential(layer(before, width, 2), *(Residual(width) for _ in range(blocks)))
             for before, (width, blocks) in zip(widths, stages)
@@ -44,7 +44,7 @@ class Trunk(nn.Module):
 
 
 class Detector(nn.Module):
-    """For each stride, (n, cells, 15): a logit, a box and five points, coded as YuNet codes them."""
+    """For each stride, (n, cells, 15): a logit, a box and five points, in YuNet's coding."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -97,3 +97,15 @@ class Descriptor(nn.Module):
     def read(self, last_map: Tensor) -> tuple[Tensor, Tensor]:
         out = self.head(last_map).float()
         return out[:, 1:], out[:, 0] / 8
+
+
+class DetailGauge(nn.Module):
+    """The logarithm (n,) of the share of its size that a grey patch's detail is worth."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.trunk = Trunk((16, 0), (32, 1), (48, 0), channels=1)
+        self.head = nn.Linear(48, 1)
+
+    def forward(self, pixels: Tensor) -> Tensor:
+        return self.head(self.trunk(pixels)[-1].mean((2, 3)))[:, 0] - 1

@@ -94,7 +94,7 @@ class Lesson(nn.Module):
 
 
 def main() -> None:
-    arguments = training.start(__doc__, "sface")
+    arguments = training.start(__doc__, "pack", "sface")
     blends, lesson = Blends(Portraits(read_pack(arguments.pack)["portraits"])), Lesson()
 
     def fade_hints(progress: float) -> None:

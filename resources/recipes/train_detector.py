@@ -197,7 +197,7 @@ class Lesson(nn.Module):
 
 
 def main() -> None:
-    arguments = training.start(__doc__)
+    arguments = training.start(__doc__, "pack")
     pack = read_pack(arguments.pack)
     make = partial(examples, Portraits(pack["portraits"]), Scenes(pack["scenes"]))
     training.train(Lesson(), training.in_batches(make, arguments.batch, 8), arguments)

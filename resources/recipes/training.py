@@ -1,4 +1,4 @@
-"""The training loop that the three networks share. It uses a GPU where there is one."""
+"""The training loop that the networks share. It uses a GPU where there is one."""
 
 import argparse
 import itertools
@@ -17,10 +17,10 @@ CHECKPOINT_INTERVAL = 30  # seconds
 CHECKPOINT_PARTS = 2  # files, to keep each small
 
 
-def start(description: str | None, *more_paths: str) -> argparse.Namespace:
+def start(description: str | None, *paths: str) -> argparse.Namespace:
     """Read the command line, seed, and choose the device."""
     parser = argparse.ArgumentParser(description=description)
-    for name in ("pack", *more_paths, "checkpoint"):
+    for name in (*paths, "checkpoint"):
         parser.add_argument(name, type=Path)
     parser.add_argument("--minutes", type=float, required=True)
     parser.add_argument("--rate", type=float, default=3e-3)

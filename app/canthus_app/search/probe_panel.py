@@ -3,17 +3,20 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QMenu, QPushButton, QStackedWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget
 
-from canthus.media.photo import SUFFIXES
+from canthus.casework.records import Marking
+from canthus_app.case.probe_queue import ProbeQueue
+from canthus_app.case.queueing import Queueing, add_faces
 from canthus_app.search.state import SearchState
-from canthus_app.search.wording import degrees, place_in_file
+from canthus_app.search.wording import place_in_file
 from canthus_app.widgets.controls import action, button, column, holder, tool_button
 from canthus_app.widgets.empty import EmptyState
-from canthus_app.widgets.face_editor import FaceEditor
+from canthus_app.widgets.face_editor import FaceEditor, Marked
 from canthus_app.widgets.facts import Facts
 from canthus_app.widgets.frame_dialog import choose_frame
 from canthus_app.widgets.notice import Notice
+from canthus_app.widgets.opening import ask_for_photos
 from canthus_app.widgets.panel import Panel
 from canthus_app.widgets.progress import JobProgress
 
@@ -22,14 +25,18 @@ class ProbePanel(Panel):
     def __init__(self, search: SearchState) -> None:
         super().__init__("Probe")
         self._search = search
-        self._folder = Path.home()
         self._found: object = None  # the chosen face, before any correction
+        self._earlier: Marking | None = None  # as the case had it when the probe was opened
         self.editor = FaceEditor(search.app)
         self.facts, self.notice, self.cautions = (
             Facts(),
             Notice(),
             Notice(closable=False),
         )
+        self.queue, self.queueing = ProbeQueue(search), Queueing(self, search.app.desk)
+        self.queue_faces = action(self, "&Queue every face", self._queue_faces)
+        self.queue_faces.setEnabled(False)
+        self.refused = Notice()  # files left out of the queue, which outlasts the next probe
         self.demo_probes = QMenu(self)
         self._demo_button = QPushButton("Demo probes", flat=True)
         self._demo_button.setMenu(self.demo_probes)
@@ -37,13 +44,16 @@ class ProbePanel(Panel):
         opening = action(self, "Open a probe…", self.ask_for_probe, icon="folder")
         self.header.addWidget(tool_button(opening))
         self.open_button = button("Open a probe…", self.ask_for_probe, primary=True)
-        advice = "Drop a photo or a video here, or paste a picture."
+        advice = "Drop a photo or a video here, or paste a picture. Several photos make a queue."
         self._pages = QStackedWidget()
         self._pages.addWidget(EmptyState("photo", "No probe yet", advice, self.open_button))
         filled = column(self.editor, self.facts, self.cautions, spacing=10)
         filled.setStretch(0, 1)
         self._pages.addWidget(holder(filled))
-        self.body.addLayout(column(self.notice, self._pages, JobProgress(search.reading)))
+        progress = JobProgress(search.reading), JobProgress(self.queueing.job)
+        self.body.addLayout(column(self.queue, self.refused, self.notice, self._pages, *progress))
+        self.queueing.queued.connect(self._start_queue)
+        self.queueing.job.failed.connect(self.refused.error)
         search.picture_wanted.connect(self._choose_picture)
         search.probe_changed.connect(self._show_probe)
         search.quality_changed.connect(self._describe)
@@ -54,17 +64,11 @@ class ProbePanel(Panel):
         self._follow_demo()
 
     def ask_for_probe(self) -> None:
-        patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in SUFFIXES)
-        name, _ = QFileDialog.getOpenFileName(
-            self,
-            "Open a probe",
-            str(self._folder),
-            f"Photos and videos ({patterns});;All files (*)",
-            options=QFileDialog.Option.HideNameFilterDetails,
-        )
-        if name:
-            self._folder = Path(name).parent
-            self.open_probe(Path(name))
+        if paths := ask_for_photos(self, "Open probes", several=True):
+            self.open_probes(paths)
+
+    def open_probes(self, paths: list[Path]) -> None:
+        self.open_probe(paths[0]) if len(paths) == 1 else self.queueing.add_files(paths)
 
     def open_probe(self, path: Path) -> None:
         self.notice.clear()
@@ -77,8 +81,21 @@ class ProbePanel(Panel):
         for probe in demo.probes.values() if demo else ():
             opening = partial(self.open_probe, probe.path)
             self.demo_probes.addAction(action(self.demo_probes, probe.title, opening))
-        if demo and not self._search.probe and not self._search.reading.busy:
+        desk = self._search.app.desk
+        if demo and not (desk.begun or desk.path or self._search.reading.busy):
             self.open_probe(demo.probes["turned"].path)
+
+    def _start_queue(self, numbers: list[int], problems: list[str]) -> None:
+        more = [f"{len(problems) - 3} more files were left out."] if len(problems) > 3 else []
+        self.refused.warning("\n".join([*problems[:3], *more]))
+        if numbers:
+            self._search.resume(numbers[0])
+
+    def _queue_faces(self) -> None:
+        search, probe = self._search, self._search.probe
+        assert probe
+        work = partial(add_faces, search.app.desk.case, probe.photo, probe.faces)
+        search.app.desk.write(work, lambda first: search.face or search.resume(first))
 
     def _choose_picture(self, path: Path) -> None:
         if photo := choose_frame(self, path):
@@ -89,13 +106,29 @@ class ProbePanel(Panel):
         self.notice.clear()
         self._pages.setCurrentIndex(1 if probe else 0)
         self.subtitle.setText(probe.photo.name if probe else "")
-        self.editor.edit(probe.photo.pixels if probe else None, probe.faces if probe else ())
+        self.queue_faces.setEnabled(bool(probe and probe.number and len(probe.faces) > 1))
+        kept = self._search.app.desk.case.contents.probes.get(self._search.number or 0)
+        self._earlier = was = kept.marking if kept else None
+        earlier = Marked(was.found or was.face, was.face, was.pins) if was else None
+        self.editor.resume(
+            probe.photo.pixels, earlier, probe.faces
+        ) if probe else self.editor.clear()
         self._describe()
 
     def _use_face(self) -> None:
         chosen = self.editor.marking.chosen
         before, self._found = self._found, chosen.found if chosen else None
-        self._search.set_face(self.editor.face, corrected=self._found is before)
+        self._search.mark(chosen and self._marking(chosen), corrected=self._found is before)
+
+    def _marking(self, chosen: Marked) -> Marking:
+        faces, was = self._search.probe.faces if self._search.probe else (), self._earlier
+        if was and chosen.found is (was.found or was.face):
+            placed, among = was.placed, was.among
+        else:
+            placed, among = chosen.found not in faces, len(faces)
+        return Marking(
+            chosen.face, chosen.found if chosen.pins else None, chosen.pins, placed, among
+        )
 
     def _describe(self) -> None:
         probe, face, quality = self._search.probe, self._search.face, self._search.quality
@@ -103,13 +136,7 @@ class ProbePanel(Panel):
             return  # it is moments away, and the photo must not change size during a correction
         facts = []
         if face and quality:
-            pose = face.pose
-            facts += [
-                ("Quality", f"{quality.score:.2f} out of 1"),
-                ("Between the eyes", f"{quality.eye_distance:,.0f} px"),
-                ("Yaw, pitch, roll", ",  ".join(map(degrees, (pose.yaw, pose.pitch, pose.roll)))),
-                ("Covered", ", ".join(quality.covered).capitalize() or "Nothing"),
-            ]
+            facts += quality.facts
         if probe:
             photo = probe.photo
             height, width = photo.pixels.shape[:2]

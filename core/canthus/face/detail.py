@@ -1,0 +1,32 @@
+"""How many pixels between the eyes a face's detail is worth, whatever its size in the photo."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from canthus.arrays import Floats, Pixels
+from canthus.face.face import Face
+from canthus.face.frame import crop
+from canthus.network import Network
+from canthus_resources import FOLDER
+
+MOST = 40  # pixels between the eyes. Finer detail is not told apart.
+WIDTH, HEIGHT = 64, 32
+
+
+def eye_patch(pixels: Pixels, face: Face) -> Floats:
+    """(1, HEIGHT, WIDTH): eyes and brows at one size and contrast, in grey about 128."""
+    linear = face.camera.scale / MOST * cv2.getRotationMatrix2D((0, 0), -face.pose.roll, 1)[:, :2]
+    corner = face.eyes.mean(0) - linear @ (WIDTH / 2, 0.62 * HEIGHT)
+    grey = crop(pixels, np.column_stack([linear, corner]), WIDTH, HEIGHT).mean(2, dtype=np.float32)
+    return np.asarray(128 + 64 * (grey - grey.mean()) / (grey.std() + 2))[None]
+
+
+@cache
+def _network() -> Network:
+    return Network(FOLDER / "detail.onnx", (1, 1, HEIGHT, WIDTH), exact=True, threads=1)
+
+
+def detail(pixels: Pixels, face: Face) -> float:
+    return float(MOST * np.exp(_network()(eye_patch(pixels, face)[None])[0][0]))

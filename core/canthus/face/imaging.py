@@ -1,0 +1,52 @@
+"""Exposure and compression, measured on the face alone."""
+
+from typing import Literal
+
+import cv2
+import numpy as np
+
+from canthus.arrays import Floats, Pixels
+from canthus.face.face import Face
+
+BLOCK = 8
+LARGEST_PATCH = 256  # pixels a side, around the eyes
+
+Exposure = Literal["good", "dark", "washed out", "flat", "blank"]
+Compression = Literal["not visible", "visible", "heavy"]
+
+
+def face_patch(pixels: Pixels, face: Face) -> Floats:
+    """The grey pixels around the eyes, brows and cheeks, as they are in the photo."""
+    reach = min(0.9 * face.camera.scale, LARGEST_PATCH / 2)
+    last = np.array(pixels.shape[1::-1]) - 1
+    (left, top), (right, bottom) = np.clip(face.eyes.mean(0) + [[-reach], [reach]], 0, last).astype(
+        int
+    )
+    return cv2.cvtColor(pixels[top : bottom + 1, left : right + 1], cv2.COLOR_RGB2GRAY).astype(
+        np.float32
+    )
+
+
+def exposure(patch: Floats) -> Exposure:
+    """By the range of tones and not by their mean, so that dark skin is not called dark."""
+    darkest, brightest = np.percentile(patch[::2, ::2], [2, 98])
+    if brightest - darkest < 6:
+        return "blank"
+    if np.mean(patch > 250) > 0.35:
+        return "washed out"
+    if brightest < 40:
+        return "dark"
+    return "flat" if brightest - darkest < 28 else "good"
+
+
+def compression(patch: Floats) -> Compression:
+    """By how much larger the steps are on JPEG's grid than off it, wherever a crop left the grid."""
+    ratios = []
+    for plane in (patch, patch.T):
+        steps = np.minimum(np.abs(np.diff(plane)), 12).mean(0) + 0.5
+        if len(steps) < 3 * BLOCK:
+            return "not visible"
+        by_phase = steps[: len(steps) // BLOCK * BLOCK].reshape(-1, BLOCK).mean(0)
+        ratios.append(np.max(2 * by_phase / (np.roll(by_phase, 1) + np.roll(by_phase, -1))))
+    blockiness = np.mean(ratios)
+    return "heavy" if blockiness > 2.4 else "visible" if blockiness > 1.6 else "not visible"
