@@ -43,7 +43,7 @@ def start(gallery: Path | None, demo: bool) -> Window:
     if demo:
         state.open_demo()
     elif gallery:
-        state.open_gallery(gallery)
+        window.open_file(gallery)
     QTimer.singleShot(50, window.warm_up)
     return window
 

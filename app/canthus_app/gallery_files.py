@@ -2,18 +2,17 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from canthus_app.state import AppState
 
 SUFFIXES = (".h5", ".hdf5")
-RECENT = 8
 FILTER = "Galleries (*.h5 *.hdf5);;All files (*)"
 
 
 def ask_to_open(state: AppState, parent: QWidget) -> None:
-    name, _ = QFileDialog.getOpenFileName(parent, "Open gallery", str(_folder(state)), FILTER)
+    folder = str(state.recent.folder())
+    name, _ = QFileDialog.getOpenFileName(parent, "Open gallery", folder, FILTER)
     if name:
         state.open_gallery(Path(name))
 
@@ -23,7 +22,7 @@ def ask_to_create(state: AppState, parent: QWidget) -> None:
     name, _ = QFileDialog.getSaveFileName(
         parent,
         "New gallery",
-        str(_folder(state) / "gallery.h5"),
+        str(state.recent.folder() / "gallery.h5"),
         FILTER,
         options=QFileDialog.Option.DontConfirmOverwrite,
     )
@@ -33,22 +32,3 @@ def ask_to_create(state: AppState, parent: QWidget) -> None:
 
 def with_gallery_suffix(name: str) -> Path:
     return Path(name if name.lower().endswith(SUFFIXES) else f"{name}.h5")
-
-
-def recent_galleries(settings: QSettings) -> list[Path]:
-    names = settings.value("recent/galleries", [], list)
-    assert isinstance(names, list)
-    return [Path(name) for name in names]
-
-
-def remember_gallery(settings: QSettings, path: Path) -> None:
-    paths = dict.fromkeys([path.absolute(), *recent_galleries(settings)])
-    settings.setValue("recent/galleries", [str(each) for each in paths][:RECENT])
-
-
-def forget_galleries(settings: QSettings) -> None:
-    settings.remove("recent/galleries")
-
-
-def _folder(state: AppState) -> Path:
-    return next((path.parent for path in recent_galleries(state.settings)), Path.home())

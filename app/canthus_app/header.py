@@ -1,8 +1,9 @@
-"""The strip under the menus: the workspaces, and which gallery is open."""
+"""The strip under the menus: the workspaces, and which gallery and case are open."""
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QFrame, QTabBar
 
+from canthus_app.case.badge import CaseBadge
 from canthus_app.state import AppState
 from canthus_app.tabs import WORKSPACES
 from canthus_app.theme import GAP, MARGIN, icon
@@ -26,10 +27,12 @@ class Header(QFrame):
         layout = row(self.tabs, None)
         for job, waiting in ((state.opening, "Opening…"), (state.rebuilding, "Checking templates")):
             progress = JobProgress(job, waiting)
-            progress.setFixedWidth(420)
-            layout.addWidget(progress)
+            progress.setMaximumWidth(420)
+            layout.addWidget(progress, 100)
         layout.addWidget(self.name)
         layout.addWidget(self.contents)
+        self.case = CaseBadge(state.desk)
+        layout.addWidget(self.case)
         layout.setContentsMargins(GAP, 0, GAP + MARGIN, 0)
         self.setLayout(layout)
         state.summary_changed.connect(self._describe)

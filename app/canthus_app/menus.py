@@ -12,7 +12,6 @@ from canthus_app import gallery_files
 from canthus_app.log import log_file
 from canthus_app.theme import SCHEMES
 from canthus_app.widgets.controls import action, choice_menu
-from canthus_app.widgets.text import plain_caption
 
 if TYPE_CHECKING:
     from canthus_app.window import Window
@@ -25,6 +24,12 @@ _KEYS = (
     ("Eyes", "Click each one, or pan it under the ring and press Space."),
     ("Views", "Drag or arrows to turn. Double-click or Home to turn back."),
     ("Plane", "Point or use the arrows to read a value. Home goes to the peak."),
+    (
+        "Markers",
+        "Click, or pan under the cross and press Space. Drag to move. Right-click removes.",
+    ),
+    ("Checklist", "S, D or N sets a finding and moves on. Enter opens its note."),
+    ("Levels", "Up or down picks black, middle or white. Left or right moves it."),
     ("Video", "Comma and full stop step one frame."),
 )
 
@@ -35,7 +40,8 @@ def add_menus(window: "Window") -> dict[str, QMenu]:
     _fill_file(bar.addMenu("&File"), window)
     _fill_edit(bar.addMenu("&Edit"), window)
     _fill_view(bar.addMenu("&View"), window)
-    of_workspace = {tab.title: bar.addMenu(f"&{tab.title}") for tab in window.tabs}
+    window.cases.fill(bar.addMenu("&Case"))
+    of_workspace = {tab.title: bar.addMenu(_caption(tab.title)) for tab in window.tabs}
     bar.addMenu("&Tools").addAction(action(window, "&Models…", window.show_models))
     help_menu = bar.addMenu("&Help")
     help_menu.addAction(
@@ -47,15 +53,20 @@ def add_menus(window: "Window") -> dict[str, QMenu]:
     return of_workspace
 
 
+def _caption(title: str) -> str:
+    """Alt+E is Edit's."""
+    return "E&xamine" if title == "Examine" else f"&{title}"
+
+
 def _fill_file(menu: QMenu, window: "Window") -> None:
     state, leaving = window.state, window.leaving
-    menu.addAction(action(window, "Open a &probe…", window.ask_for_probe, _Key.Open))
+    menu.addAction(action(window, "Open &probes…", window.ask_for_probe, _Key.Open))
     menu.addSeparator()
     create = leaving(partial(gallery_files.ask_to_create, state, window))
     choose = leaving(partial(gallery_files.ask_to_open, state, window))
     menu.addAction(action(window, "&New gallery…", create, _Key.New))
     menu.addAction(action(window, "&Open a gallery…", choose, "Ctrl+Shift+O"))
-    recent = menu.addMenu("&Recent galleries")
+    state.recent.add_menu(menu, lambda path: leaving(partial(state.open_gallery, path))())
     close = action(window, "&Close the gallery", leaving(state.close_gallery), _Key.Close)
     close.setEnabled(False)
     state.gallery_opened.connect(lambda: close.setEnabled(state.gallery is not None))
@@ -64,20 +75,6 @@ def _fill_file(menu: QMenu, window: "Window") -> None:
     quit_action = action(window, "&Quit", window.close, "Ctrl+Q")
     quit_action.setMenuRole(QAction.MenuRole.QuitRole)
     menu.addAction(quit_action)
-    menu.aboutToShow.connect(partial(_fill_recent, recent, window))
-
-
-def _fill_recent(menu: QMenu, window: "Window") -> None:
-    state = window.state
-    paths = gallery_files.recent_galleries(state.settings)
-    menu.clear()
-    menu.setEnabled(bool(paths))
-    for path in paths:
-        reopen = window.leaving(partial(state.open_gallery, path))
-        menu.addAction(action(menu, plain_caption(str(path)), reopen))
-    menu.addSeparator()
-    forget = partial(gallery_files.forget_galleries, state.settings)
-    menu.addAction(action(menu, "&Clear the list", forget))
 
 
 def _fill_edit(menu: QMenu, window: "Window") -> None:
@@ -93,7 +90,7 @@ def _fill_edit(menu: QMenu, window: "Window") -> None:
 def _fill_view(menu: QMenu, window: "Window") -> None:
     for index, tab in enumerate(window.tabs):
         show = partial(window.header.tabs.setCurrentIndex, index)
-        menu.addAction(action(window, f"&{tab.title}", show, f"Ctrl+{index + 1}"))
+        menu.addAction(action(window, _caption(tab.title), show, f"Ctrl+{index + 1}"))
     menu.addSeparator()
     schemes = dict(zip(("Follow the &system", "&Light", "&Dark"), SCHEMES))
     menu.addMenu(choice_menu(menu, "&Appearance", schemes, window.scheme(), window.set_scheme))

@@ -1,4 +1,4 @@
-"""What the workspaces share: the engine, the open gallery and the user's settings."""
+"""What the workspaces share: the engine, the open gallery and case, and the user's settings."""
 
 import threading
 from collections.abc import Callable
@@ -10,7 +10,9 @@ from platformdirs import user_config_path
 from PySide6.QtCore import QObject, QSettings, QTimer, Signal
 
 from canthus.progress import Progress, Workflow
+from canthus_app.case.desk import Desk
 from canthus_app.jobs import Job, drain
+from canthus_app.recent import Recent
 
 if TYPE_CHECKING:  # the window must appear before these have loaded
     from canthus.engine import Engine
@@ -43,6 +45,8 @@ class AppState(QObject):
         super().__init__()
         file = user_config_path("canthus", appauthor=False) / "window.ini"
         self.settings = QSettings(str(file), QSettings.Format.IniFormat)
+        self.recent = Recent(self.settings, "galleries")
+        self.desk = Desk(self, self.settings)
         self.gallery: Gallery | None = None
         self.summary: Summary | None = None
         self.demo: Demo | None = None  # while the open gallery is the demo's
@@ -52,6 +56,8 @@ class AppState(QObject):
         self._handles: list[Gallery] = []  # all that are open, also by a job that was cancelled
         self.opening.ended.connect(self._release)
         self.gallery_changed.connect(self.count)
+        for signal in (self.gallery_changed, self.gallery_opened):
+            signal.connect(lambda: self.gallery and self.desk.forget_erased(self.gallery))
         self._watch = QTimer(self, interval=WATCH_INTERVAL)
         self._watch.timeout.connect(self._look_for_changes)
         self._watch.start()
@@ -89,9 +95,10 @@ class AppState(QObject):
             self.rebuilding.start(lambda: self._rebuild(gallery), self._rebuilt)
 
     def shut_down(self) -> None:
-        """Stop every job, and only then close the file under them."""
+        """Stop every job, and only then close the files under them."""
         self.gallery = None
         drain()
+        self.desk.shut_down()
         self._close_unused()
         self.settings.sync()
 

@@ -23,6 +23,18 @@ def _gallery() -> type[Workspace]:
     return GalleryWorkspace
 
 
+def _examine() -> type[Workspace]:
+    from canthus_app.examine.workspace import ExamineWorkspace
+
+    return ExamineWorkspace
+
+
+def _case() -> type[Workspace]:
+    from canthus_app.case.workspace import CaseWorkspace
+
+    return CaseWorkspace
+
+
 def _validate() -> type[Workspace]:
     from canthus_app.validate.workspace import ValidateWorkspace
 
@@ -30,7 +42,13 @@ def _validate() -> type[Workspace]:
 
 
 # Each title, in lower case, is also the name of an icon.
-WORKSPACES = {"Search": _search, "Gallery": _gallery, "Validate": _validate}
+WORKSPACES = {
+    "Search": _search,
+    "Gallery": _gallery,
+    "Examine": _examine,
+    "Case": _case,
+    "Validate": _validate,
+}
 
 
 class Tab(QStackedWidget):

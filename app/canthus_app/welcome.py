@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLabel, QLayout, QWidget
 
 from canthus_app import gallery_files
+from canthus_app.case.commands import CaseCommands
 from canthus_app.state import AppState
 from canthus_app.theme import font, icon
 from canthus_app.widgets.controls import button, column, holder, row
@@ -16,7 +17,9 @@ SHOWN_RECENT = 4
 
 
 class Welcome(QFrame):
-    def __init__(self, state: AppState, open_probe: Callable[[], None]) -> None:
+    def __init__(
+        self, state: AppState, open_probe: Callable[[], None], cases: CaseCommands
+    ) -> None:
         super().__init__()
         mark = QLabel()
         mark.setPixmap(icon("canthus").pixmap(72, 72))
@@ -28,11 +31,14 @@ class Welcome(QFrame):
         self.probe = button("Open a probe…", open_probe)
         create = button("New gallery…", lambda: gallery_files.ask_to_create(state, self))
         choose = button("Open a gallery…", lambda: gallery_files.ask_to_open(state, self))
+        self.open_case = button("Open a case…", cases.choose.trigger)
+        case_buttons = self.open_case, button("New case…", cases.new.trigger)
         cards = row(
             None,
             Card("search", "Try it", "Search a gallery of people who do not exist.", self.demo),
             Card("gallery", "Use your gallery", "One file holds your references.", choose, create),
             Card("photo", "Look at a photo", "Or drop or paste one anywhere here.", self.probe),
+            Card("case", "Work a case", "One file keeps all that you do.", *case_buttons),
             None,
             spacing=12,
         )
@@ -51,7 +57,7 @@ class Welcome(QFrame):
 
     @staticmethod
     def _recent(state: AppState) -> QLayout:
-        paths = gallery_files.recent_galleries(state.settings)[:SHOWN_RECENT]
+        paths = state.recent.paths()[:SHOWN_RECENT]
         links = [
             button(plain_caption(path.name), partial(state.open_gallery, path)) for path in paths
         ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import Any
 
 from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QImage, QUndoGroup
@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
 from canthus.progress import Progress, Workflow
 from canthus_app import gallery_files
+from canthus_app.case import commands
+from canthus_app.case.banner import CaseBanner
 from canthus_app.header import Header
 from canthus_app.jobs import Job
 from canthus_app.menus import add_menus
@@ -21,10 +23,6 @@ from canthus_app.welcome import Welcome
 from canthus_app.widgets.controls import button, column, holder
 from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.text import confirm
-from canthus_app.workspace import Workspace
-
-if TYPE_CHECKING:
-    from canthus_app.search.workspace import SearchWorkspace
 
 
 class Window(QMainWindow):
@@ -38,7 +36,8 @@ class Window(QMainWindow):
         self.header, self.notice = Header(state), Notice()
         self._unfinished_rebuild = Notice(button("Continue", state.rebuild))
         self.tabs = [Tab(state, title) for title in WORKSPACES]
-        self.welcome = Welcome(state, self.ask_for_probe)
+        self.cases, self.case_banner = commands.CaseCommands(self), CaseBanner(state.desk)
+        self.welcome = Welcome(state, self.ask_for_probe, self.cases)
         self._warming = Job(self)
         self._pages = QStackedWidget()
         self._lay_out()
@@ -61,8 +60,21 @@ class Window(QMainWindow):
     def toggle_full_screen(self) -> None:
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
+    def show_workspace(self, title: str, then: Callable[[Any], object] = lambda _: None) -> None:
+        """`then` gets the workspace, as soon as there is one."""
+        index = list(WORKSPACES).index(title)
+        self.header.tabs.setCurrentIndex(index)
+        self.tabs[index].use(then)
+
+    def open_file(self, path: Path) -> None:
+        """A case, or else a gallery."""
+        if path.suffix.lower() == commands.SUFFIX:
+            self.cases.open(path)
+        else:
+            self.leaving(lambda: self.state.open_gallery(path))()
+
     def ask_for_probe(self) -> None:
-        self._in_search(lambda search: search.probe_panel.ask_for_probe())
+        self.show_workspace("Search", lambda search: search.probe_panel.ask_for_probe())
 
     def show_models(self) -> None:
         from canthus_app.models.dialog import ModelsDialog
@@ -89,7 +101,7 @@ class Window(QMainWindow):
         event.setAccepted(self._receive(event.mimeData()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self._may_leave():
+        if not (self._may_leave() and self.cases.may_leave()):
             event.ignore()
             return
         self.state.settings.setValue("layout/window", self.saveGeometry())
@@ -101,7 +113,12 @@ class Window(QMainWindow):
             self._pages.addWidget(tab)
         self.tabs[0].setCurrentIndex(self.tabs[0].addWidget(self.welcome))
         banners = column(spacing=0)
-        for banner in (self.notice, self._unfinished_rebuild, ModelsOffer(self.state)):
+        for banner in (
+            self.notice,
+            self.case_banner,
+            self._unfinished_rebuild,
+            ModelsOffer(self.state),
+        ):
             banner.setProperty("banner", True)
             banners.addWidget(banner)
         layout = column(self.header, banners, self._pages, spacing=0)
@@ -120,6 +137,8 @@ class Window(QMainWindow):
         for job in (state.opening, state.rebuilding, state.counting, self._warming):
             job.failed.connect(self.notice.error)
         state.gallery_changed.connect(self.notice.clear)  # it may name someone who is now erased
+        state.desk.refused.connect(self.notice.error)
+        state.desk.replaced.connect(self.notice.clear)
         state.warned.connect(self.notice.warning)
         state.gallery_opened.connect(self._follow_gallery)
         state.rebuilding.busy_changed.connect(self._unfinished_rebuild.clear)
@@ -154,7 +173,7 @@ class Window(QMainWindow):
         name = "Demo" if demo else gallery.path.name if gallery else ""
         self.setWindowTitle(f"{name} – Canthus" if name else "Canthus")
         if gallery and not demo:
-            gallery_files.remember_gallery(self.state.settings, gallery.path)
+            self.state.recent.remember(gallery.path)
         if gallery and gallery.read_only:
             self.notice.info(f"This gallery is read-only, because {gallery.read_only}.")
         self._follow_tab()
@@ -163,21 +182,20 @@ class Window(QMainWindow):
         if self.state.gallery:
             self._unfinished_rebuild.warning("Some photos still lack templates of these models.")
 
-    def _in_search(self, then: Callable[["SearchWorkspace"], object]) -> None:
-        self.header.tabs.setCurrentIndex(0)
-        self.tabs[0].use(cast(Callable[[Workspace], object], then))
-
     def _receive(self, data: QMimeData) -> bool:
         paths = _files(data)
         workspace = self.tabs[self.header.tabs.currentIndex()].workspace
-        if len(paths) == 1 and paths[0].suffix.lower() in gallery_files.SUFFIXES:
-            self.leaving(lambda: self.state.open_gallery(paths[0]))()
+        if len(paths) == 1 and paths[0].suffix.lower() in (
+            *gallery_files.SUFFIXES,
+            commands.SUFFIX,
+        ):
+            self.open_file(paths[0])
         elif paths:
             if not (workspace and workspace.receive_files(paths)):
-                self._in_search(lambda search: search.receive_files(paths))
+                self.show_workspace("Search", lambda search: search.receive_files(paths))
         elif data.hasImage():
             image = QImage(data.imageData())
-            self._in_search(lambda search: search.search.paste_probe(image))
+            self.show_workspace("Search", lambda search: search.search.paste_probe(image))
         return bool(paths) or data.hasImage()
 
     def _may_leave(self) -> bool:

@@ -32,6 +32,10 @@ class Workspace(QWidget):
         """What closing the gallery or the window would stop, such as "An import", to ask first."""
         return None
 
+    def unrecorded_work(self) -> str | None:
+        """A sentence on what leaving the case or the window would lose, to ask first."""
+        return None
+
     def splitter(
         self, name: str, orientation: Qt.Orientation, *parts: tuple[QWidget, int]
     ) -> QSplitter:

@@ -10,7 +10,7 @@ from canthus.gallery.erasure import erase
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.kinds import drop_kind
 from canthus.progress import Progress, finish
-from canthus_app import gallery_files, state
+from canthus_app import state
 from canthus_app.search import loading
 from canthus_app.theme import DARK, LIGHT
 
@@ -125,7 +125,7 @@ def test_closing_during_a_search_stops_it_and_frees_the_gallery(
         finally:
             seen.append(gallery.summary().photos)
 
-    monkeypatch.setattr(loading, "search", endless)
+    monkeypatch.setattr(loading, "search_for_case", endless)
     workspace.receive_files([demo.probes["turned"].path])
     wait(began.is_set)
     assert window.close()
@@ -142,7 +142,7 @@ def test_appearance_and_recent_galleries_are_remembered(new_window, gallery_file
     first.set_scheme("dark")
     first.close()
     second = new_window()
-    assert gallery_files.recent_galleries(second.state.settings) == [gallery_file]
+    assert second.state.recent.paths() == [gallery_file]
     assert QApplication.palette().color(QPalette.ColorRole.Text).name() == DARK.text
     second.set_scheme("light")
     assert QApplication.palette().color(QPalette.ColorRole.Text).name() == LIGHT.text

@@ -19,9 +19,9 @@ def people(tmp_path):
 @pytest.fixture
 def validate(window, click, wait):
     bar = window.header.tabs
-    click(bar, bar.tabRect(2).center())
-    wait(lambda: window.tabs[2].workspace)
-    return window.tabs[2].workspace
+    click(bar, bar.tabRect(bar.count() - 1).center())
+    wait(lambda: window.tabs[-1].workspace)
+    return window.tabs[-1].workspace
 
 
 @pytest.fixture

@@ -59,7 +59,7 @@ class CandidateModel(QAbstractListModel):
         return None
 
     def _reset(self) -> None:
-        listing = self._search.listing
+        listing = None if self._search.hidden else self._search.listing
         self.beginResetModel()
         self.rows = listing.rows if listing else ()
         self.threshold = listing.result.threshold if listing else None
@@ -152,6 +152,7 @@ class CandidateList(QListView):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.selectionModel().selectionChanged.connect(self._tell)
         search.selection_changed.connect(self._follow)
+        self.activated.connect(search.examine)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if (

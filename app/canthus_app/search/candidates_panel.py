@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
 from canthus.workflows.search import SearchResult
 from canthus_app import gallery_files
+from canthus_app.search.blinding import Blinding
 from canthus_app.search.candidate_list import CandidateList
 from canthus_app.search.options import Options
 from canthus_app.search.state import SearchState
@@ -33,8 +34,10 @@ class CandidatesPanel(Panel):
         self._refused = holder(column(self.refusal, self.reason, self.override))
         summary = column(self.verdict, self._meaning, spacing=1)
         self._listed = holder(column(summary, self.list, spacing=6))
+        self.blinding = Blinding(search)
+        self.header.addWidget(self.blinding.menu_button)
         self._pages = QStackedWidget()
-        for page in (self.empty, self._refused, self._listed):
+        for page in (self.empty, self._refused, self.blinding, self._listed):
             self._pages.addWidget(page)
         progress = JobProgress(search.searching, "Searching…")
         self.body.addLayout(column(self.options, self.notice, self._pages, progress))
@@ -70,6 +73,9 @@ class CandidatesPanel(Panel):
             return self.empty
         above = sum(candidate.above_threshold for candidate in result.candidates)
         self.subtitle.setText(f"{counted(result.searched, 'person', 'people')} searched")
+        if self._search.hidden:
+            self.verdict.clear()
+            return self.blinding
         found = f"{counted(above, 'candidate')} above the threshold"
         self.verdict.setText(found if above else "No candidate")
         self._meaning.setText(result.message)

@@ -1,12 +1,13 @@
 """What the workspace fetches in workers. Nothing here touches a widget."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PySide6.QtGui import QImage
 
 from canthus.arrays import Pixels
+from canthus.casework.case import Case
 from canthus.engine import Engine
 from canthus.face.face import Face
 from canthus.gallery.gallery import Gallery
@@ -15,9 +16,11 @@ from canthus.media.address import Address
 from canthus.media.photo import Photo, decode_photo, read_photo
 from canthus.media.still import check_pixels
 from canthus.progress import Progress, Workflow
+from canthus.workflows.case_search import Findings, search_for_case
 from canthus.workflows.correlate import psr_of_each
 from canthus.workflows.demo import demo_probes
-from canthus.workflows.search import Candidate, SearchResult, SearchSettings, search
+from canthus.workflows.search import Candidate, SearchResult, SearchSettings
+from canthus_app.case.queueing import probe_for
 from canthus_app.widgets.frame_dialog import holds_several
 from canthus_app.widgets.saving import png_bytes
 
@@ -29,6 +32,7 @@ class Probe:
     photo: Photo
     faces: Sequence[Face]
     sha256: str
+    number: int | None = None  # in the case; a read-only one takes no new probe
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,8 +44,12 @@ class Row:
 
 @dataclass(frozen=True, eq=False)
 class Listing:
-    result: SearchResult
+    findings: Findings
     rows: Sequence[Row]
+
+    @property
+    def result(self) -> SearchResult:
+        return self.findings.result
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,10 +94,22 @@ def pasted_probe(engine: Engine, image: QImage) -> Workflow[Probe]:
     return find_faces(engine, decode_photo(png_bytes(image), PASTED))
 
 
+def filed(case: Case, reading: Workflow[Probe | Path]) -> Workflow[Probe | Path]:
+    probe = yield from reading
+    if isinstance(probe, Path) or case.read_only:
+        return probe
+    return replace(probe, number=probe_for(case, probe.photo))
+
+
+def kept_probe(engine: Engine, case: Case, number: int) -> Workflow[Probe]:
+    probe = yield from find_faces(engine, case.photo(case.contents.probes[number].picture))
+    return replace(probe, number=number)
+
+
 def list_candidates(
     engine: Engine, gallery: Gallery, pixels: Pixels, face: Face, settings: SearchSettings
 ) -> Workflow[Listing]:
-    result = yield from search(engine, gallery, pixels, face, settings)
+    findings = yield from search_for_case(engine, gallery, pixels, face, settings)
     with gallery.reading():
         rows = [
             Row(
@@ -97,9 +117,9 @@ def list_candidates(
                 gallery.photo(each.photo_id),
                 QImage.fromData(gallery.thumbnail(each.photo_id)),
             )
-            for each in result.candidates
+            for each in findings.result.candidates
         ]
-    return Listing(result, rows)
+    return Listing(findings, rows)
 
 
 def measure_psr(

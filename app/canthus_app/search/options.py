@@ -39,7 +39,11 @@ class Options(QWidget):
         self._follow()
 
     def _follow(self) -> None:
-        summary, where = self._search.app.summary, self._search.settings.where
+        summary, settings = self._search.app.summary, self._search.settings
+        where, rate = settings.where, settings.false_alarm_rate
+        self.matcher.setCurrentIndex(self.matcher.findData(settings.matcher))
+        self.rate.setPlaceholderText(f"{rate:.3%} false alarms")  # a command's may be any
+        self.rate.setCurrentIndex(self.rate.findData(rate))
         has_fields = bool(summary and summary.fields)
         self.limit.setEnabled(has_fields)
         self.limit.setToolTip(

@@ -6,17 +6,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QStackedWidget
 
 from canthus_app.search.loading import Reference
-from canthus_app.search.options import MATCHERS
+from canthus_app.search.scores import score_facts
 from canthus_app.search.state import SearchState
-from canthus_app.search.wording import place_in_file, signed
-from canthus_app.widgets.controls import column, holder, row
+from canthus_app.search.wording import place_in_file
+from canthus_app.widgets.controls import button, column, holder, row
 from canthus_app.widgets.empty import EmptyState
 from canthus_app.widgets.face_view import FaceView
 from canthus_app.widgets.facts import Facts
 from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.panel import Panel
-
-_PARTS = {name: caption for name, (caption, _) in MATCHERS.items()} | {"sface": "SFace"}
 
 
 class ReferencePanel(Panel):
@@ -37,8 +35,17 @@ class ReferencePanel(Panel):
         self._pages.addWidget(EmptyState("face", "Nobody is selected", advice))
         self._pages.addWidget(holder(filled))
         self.body.addLayout(column(self.notice, self._pages))
+        self.examine = button("Examine", search.examine, primary=True)
+        self.header.addWidget(self.examine)
+        for signal in (search.selection_changed, search.recorded):
+            signal.connect(self._offer)
+        self._offer()
         search.reference_changed.connect(self._show)
         search.fetching.failed.connect(self.notice.error)
+
+    def _offer(self) -> None:
+        self.examine.setVisible(self._search.selected is not None)
+        self.examine.setEnabled(self._search.record is not None)
 
     def _show(self) -> None:
         reference = self._search.reference
@@ -49,16 +56,9 @@ class ReferencePanel(Panel):
         face = reference.row.photo.face if reference else None
         self.view.set_faces([face] if face else [], face)
         self.view.show_face()
-        self.facts.state(*((_scores(reference), _record(reference)) if reference else ()))
-
-
-def _scores(reference: Reference) -> list[tuple[str, str]]:
-    candidate = reference.row.candidate
-    facts = [("Score", signed(candidate.score, 3))]
-    facts += [(_PARTS.get(name, name), signed(part, 3)) for name, part in candidate.parts.items()]
-    if votes := candidate.votes:
-        facts.append(("PLS votes", f"{votes.same} of {votes.models}"))
-    return facts
+        self.facts.state(
+            *((score_facts(reference.row.candidate), _record(reference)) if reference else ())
+        )
 
 
 def _record(reference: Reference) -> list[tuple[str, str]]:

@@ -1,19 +1,21 @@
 """The search on screen. Whatever changes clears all that followed from it, at once."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from canthus.engine import Engine
-from canthus.face.quality import Quality, assess
-from canthus.workflows.search import SearchSettings
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 
+from canthus.casework.records import Marking, Search
+from canthus.engine import Engine
 from canthus.face.face import Face
+from canthus.face.quality import Quality, assess
 from canthus.media.photo import Photo
 from canthus.progress import Progress, Workflow
+from canthus.workflows.case_search import record_search
+from canthus.workflows.search import SearchSettings
 from canthus_app.jobs import Job
 from canthus_app.search import loading
 from canthus_app.search.loading import Listing, Measured, Probe, Reference
@@ -29,6 +31,7 @@ class SearchState(QObject):
     quality_changed = Signal()
     settings_changed = Signal()
     listing_changed = Signal()
+    recorded = Signal()
     psr_measured = Signal(int)  # the row
     selection_changed = Signal()
     reference_changed = Signal()
@@ -37,10 +40,12 @@ class SearchState(QObject):
         super().__init__(parent)
         self.app = app
         self.probe: Probe | None = None
-        self.face: Face | None = None
+        self.marking: Marking | None = None
         self.quality: Quality | None = None
         self.settings = SearchSettings()
         self.listing: Listing | None = None
+        self.hidden = False  # the listing, for a blind review
+        self.record: Search | None = None  # the listing in the case, a moment after it is shown
         self.psr: list[float] = []  # of the first rows; the others are on their way
         self.selected: int | None = None
         self.reference: Reference | None = None
@@ -54,6 +59,22 @@ class SearchState(QObject):
         app.gallery_changed.connect(self.rerun)
         app.engine_changed.connect(self.rerun)
         app.rebuilding.ended.connect(self._run_if_due)
+        self.reading.ended.connect(app.desk.refresh)
+        app.desk.replaced.connect(self.close_probe)
+        app.desk.changed.connect(lambda: self.hidden and self._seen() and self.reveal())
+
+    @property
+    def face(self) -> Face | None:
+        return self.marking.face if self.marking else None
+
+    @property
+    def number(self) -> int | None:
+        return self.probe.number if self.probe else None
+
+    def resume(self, number: int) -> None:
+        """Go to one of the case's probes."""
+        app, case = self.app, self.app.desk.case
+        self.reading.start(lambda: loading.kept_probe(app.engine(), case, number), self._set_probe)
 
     def open_probe(self, path: Path) -> None:
         self._read(lambda engine: loading.read_probe(engine, path))
@@ -68,14 +89,17 @@ class SearchState(QObject):
         self.reading.cancel()
         self._set_probe(None)
 
-    def set_face(self, face: Face | None, *, corrected: bool = False) -> None:
+    def mark(self, marking: Marking | None, *, corrected: bool = False) -> None:
         """`corrected` says that it is still the same person."""
+        face = marking.face if marking else None
         if face is self.face:
             return
-        self.face = face
+        self.marking, case = marking, self.app.desk.case
+        if marking and (number := self.number):
+            self.app.desk.write(lambda: case.edit_probe(number, marking=marking))
         if not corrected:
             self._followed = None
-            self.settings = replace(self.settings, override=None)
+            self._take_up_settings()
         self.assessing.cancel()
         self._set_quality(None)
         if face and (probe := self.probe):
@@ -100,6 +124,17 @@ class SearchState(QObject):
         self._set_listing(None)
         self._run_if_due()
 
+    def reveal(self) -> None:
+        """Show the list, which the case notes: no later review of it is blind."""
+        self.hidden = False
+        self._record()
+        self._show_listing()
+
+    def examine(self) -> None:
+        if self.record and self.listing and self.selected is not None:
+            rank = self.listing.rows[self.selected].candidate.rank
+            self.app.desk.candidate_wanted.emit(self.record.number, rank)
+
     def select(self, index: int | None) -> None:
         if index == self.selected:
             return
@@ -113,14 +148,23 @@ class SearchState(QObject):
         self.selection_changed.emit()
 
     def _read(self, work: Callable[[Engine], Workflow[Probe | Path]]) -> None:
-        self.reading.start(lambda: work(self.app.engine()), self._set_probe)
+        case = self.app.desk.case
+        self.reading.start(lambda: loading.filed(case, work(self.app.engine())), self._set_probe)
+
+    def _take_up_settings(self) -> None:
+        """A face that was searched before has its settings again. Another has no override."""
+        self.settings, face = replace(self.settings, override=None), self.face
+        for each in self.app.desk.case.contents.searches_of(self.number):
+            if face and each.marking and each.marking.face.coincides(face):
+                self.settings = SearchSettings(**asdict(each.settings))
+        self.settings_changed.emit()
 
     def _set_probe(self, probe: Probe | Path | None) -> None:
         if isinstance(probe, Path):
             self.picture_wanted.emit(probe)
             return
         self.probe = probe
-        self.set_face(None)
+        self.mark(None)
         self.probe_changed.emit()
 
     def _set_quality(self, quality: Quality | None) -> None:
@@ -141,10 +185,39 @@ class SearchState(QObject):
     def _set_listing(self, listing: Listing | None) -> None:
         self.measuring.cancel()
         self.select(None)
-        self.listing, self.psr = listing, []
+        self.listing, self.record, self.psr = listing, None, []
+        self.hidden = bool(listing and listing.rows and self.app.desk.blind and not self._seen())
+        self.recorded.emit()
+        self._record()
+        self._show_listing()
+
+    def _seen(self) -> bool:
+        probe, face, contents = self.probe, self.face, self.app.desk.case.contents
+        return bool(probe and face and contents.face_seen(probe.sha256, face))
+
+    def _record(self) -> None:
+        case, listing, number, marking = self.app.desk.case, self.listing, self.number, self.marking
+        known, shown = self.record, not self.hidden
+        if not (listing and number and marking):
+            return
+
+        def work() -> Search:
+            record = known or record_search(case, number, marking, listing.findings)
+            if shown:
+                case.show_list(record.number)
+            return record
+
+        def done(record: Search) -> None:
+            if listing is self.listing:
+                self.record = record
+                self.recorded.emit()
+
+        self.app.desk.write(work, done)
+
+    def _show_listing(self) -> None:
         self.listing_changed.emit()
-        gallery, probe, face = self.app.gallery, self.probe, self.face
-        if not (listing and listing.rows and gallery and probe and face):
+        gallery, listing, probe, face = self.app.gallery, self.listing, self.probe, self.face
+        if self.hidden or not (listing and listing.rows and gallery and probe and face):
             return
         rows, pixels = listing.rows, probe.photo.pixels
         self.measuring.start(lambda: loading.measure_psr(gallery, rows, pixels, face))

@@ -46,13 +46,7 @@ class SearchWorkspace(Workspace):
         return self._actions
 
     def receive_files(self, paths: list[Path]) -> bool:
-        if len(paths) == 1:
-            self.probe_panel.open_probe(paths[0])
-        else:
-            self.probe_panel.notice.warning(
-                f"A search takes one probe, and these are {len(paths):,} files. "
-                "To enrol them, drop them on the Gallery workspace."
-            )
+        self.probe_panel.open_probes(paths)
         return True
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -62,7 +56,7 @@ class SearchWorkspace(Workspace):
         self.search.set_in_sight(False)
 
     def _make_actions(self) -> list[QAction | None]:
-        search = self.search
+        search, queue = self.search, self.probe_panel.queue
         lengths = choice_menu(
             self,
             "Length of the l&ist",
@@ -75,7 +69,15 @@ class SearchWorkspace(Workspace):
             self.candidates_panel.options.limit,
             lengths.menuAction(),
             None,
+            self.candidates_panel.blinding.start,
+            self.candidates_panel.blinding.hiding,
+            None,
             *self.probe_panel.editor.menu_actions(),
+            None,
+            self.probe_panel.queue_faces,
+            queue.previous,
+            queue.next,
+            queue.finish,
             None,
             self.correlation_panel.export_picture,
             self.correlation_panel.export_numbers,
@@ -90,5 +92,5 @@ class SearchWorkspace(Workspace):
         busy_with = (self.probe_panel.editor, self.candidates_panel.options)
         focus = window.focusWidget()
         elsewhere = focus is not None and any(each.isAncestorOf(focus) for each in busy_with)
-        if search.listing and search.listing.rows and not elsewhere:
+        if search.listing and search.listing.rows and not (elsewhere or search.hidden):
             self.candidates_panel.list.setFocus()

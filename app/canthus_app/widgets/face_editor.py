@@ -1,11 +1,11 @@
 """Choosing a photo's face and correcting its landmarks, with undo."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction, QUndoCommand, QUndoStack
+from PySide6.QtGui import QAction, QUndoStack
 from PySide6.QtWidgets import QWidget
 
 from canthus.arrays import Pixels
@@ -16,6 +16,7 @@ from canthus_app.widgets.controls import action, column, row, tool_button
 from canthus_app.widgets.face_view import FaceView
 from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.text import Label
+from canthus_app.widgets.undo_step import UndoStep
 
 Pins = Mapping[int, tuple[float, float]]
 
@@ -43,20 +44,6 @@ class Marking:
             Marked(each.found, face, pins) if each is self.chosen else each for each in self.faces
         )
         return replace(self, faces=tuple(faces))
-
-
-class _Step(QUndoCommand):
-    def __init__(
-        self, text: str, show: Callable[[Marking], None], before: Marking, after: Marking
-    ) -> None:
-        super().__init__(text)
-        self._show, self._before, self._after = show, before, after
-
-    def undo(self) -> None:
-        self._show(self._before)
-
-    def redo(self) -> None:
-        self._show(self._after)
 
 
 class FaceEditor(QWidget):
@@ -107,6 +94,17 @@ class FaceEditor(QWidget):
         self.undo_stack.clear()
         marked = tuple(Marked(face, face, {}) for face in every)
         self._show(Marking(marked, every.index(chosen) if chosen else None))
+        self.view.show_face()
+
+    def resume(self, pixels: Pixels, earlier: Marked | None, faces: Sequence[Face]) -> None:
+        """Start on a photo where an earlier sitting, if any, left off."""
+        self.edit(pixels, () if earlier else faces)
+        if not earlier:
+            return
+        found = earlier.found
+        marked = [earlier if found.coincides(face) else Marked(face, face, {}) for face in faces]
+        every = marked if any(each is earlier for each in marked) else [*marked, earlier]
+        self._show(Marking(tuple(every), every.index(earlier)))
         self.view.show_face()
 
     def clear(self) -> None:
@@ -168,7 +166,7 @@ class FaceEditor(QWidget):
             )
 
     def _commit(self, text: str, marking: Marking) -> None:
-        self.undo_stack.push(_Step(text, self._show, self.marking, marking))
+        self.undo_stack.push(UndoStep(text, self._show, self.marking, marking))
 
     def _pick(self, index: int) -> None:
         self._commit("choice of face", replace(self.marking, index=index))

@@ -21,15 +21,7 @@ def draw_box(painter: QPainter, box: QRectF, number: int, lit: bool) -> None:
     for pen in (QPen(_SHADE, 3.5), QPen(colour, 1.5)):
         painter.setPen(pen)
         painter.drawRoundedRect(box, 3, 3)
-    painter.setFont(font(0.85, strong=True))
-    metrics = painter.fontMetrics()
-    tag = QRectF(0, 0, metrics.horizontalAdvance(str(number)) + 8, metrics.height())
-    tag.moveBottomLeft(box.topLeft() + QPointF(-0.75, -2))
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(colour)
-    painter.drawRoundedRect(tag, 3, 3)
-    painter.setPen(QColor("#1b2230"))
-    painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, str(number))
+    _draw_tag(painter, box.topLeft() + QPointF(-0.75, -2), number, colour)
 
 
 def draw_landmarks(
@@ -67,3 +59,32 @@ def draw_cross(painter: QPainter, point: QPointF) -> None:
     for pen in (QPen(_SHADE, 3), QPen(_PIN, 1.5)):
         painter.setPen(pen)
         painter.drawLines(arms)
+
+
+def draw_corners(painter: QPainter, box: QRectF) -> None:
+    """Points a face out, and leaves it uncovered."""
+    arms = []
+    for corner in (box.topLeft(), box.topRight(), box.bottomLeft(), box.bottomRight()):
+        inwards = (box.center() - corner) / 3
+        steps = QPointF(inwards.x(), 0), QPointF(0, inwards.y())
+        arms += [QLineF(corner, corner + step) for step in steps]
+    for pen in (QPen(_SHADE, 3), QPen(_MARK, 1.5)):
+        painter.setPen(pen)
+        painter.drawLines(arms)
+
+
+def draw_marker(painter: QPainter, point: QPointF, number: int) -> None:
+    draw_ring(painter, point)
+    _draw_tag(painter, point + QPointF(6, -6), number, _PIN)
+
+
+def _draw_tag(painter: QPainter, bottom_left: QPointF, number: int, colour: QColor) -> None:
+    painter.setFont(font(0.85, strong=True))
+    metrics = painter.fontMetrics()
+    tag = QRectF(0, 0, metrics.horizontalAdvance(str(number)) + 8, metrics.height())
+    tag.moveBottomLeft(bottom_left)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour)
+    painter.drawRoundedRect(tag, 3, 3)
+    painter.setPen(QColor("#1b2230"))
+    painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, str(number))

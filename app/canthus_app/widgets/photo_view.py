@@ -4,8 +4,16 @@ import math
 
 import cv2
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSizeF
-from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Signal
+from PySide6.QtGui import (
+    QImage,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QResizeEvent,
+    QTransform,
+    QWheelEvent,
+)
 
 from canthus.arrays import Pixels
 from canthus_app.widgets.canvas import ARROWS, Canvas
@@ -21,10 +29,15 @@ _HALF = QPointF(0.5, 0.5)  # photo coordinates count from the first pixel's cent
 class PhotoView(Canvas):
     """Wheel or + and - zoom, a drag or the arrows pan, a double click or 0 shows the whole."""
 
+    moved = Signal()  # zoomed or panned
+    framed = Signal()  # fitted to an area
+
     def __init__(self, name: str = "Photo") -> None:
         super().__init__(name)
         self.pixels: Pixels | None = None
         self.zoom = 1.0
+        self.angle = 0.0  # degrees clockwise, about the middle of the view
+        self.squares_from = TRUE_PIXELS
         self._centre = QPointF()
         self._framed: QRectF | None = None  # stays in view on resizing, until the user moves
         self._reduced: dict[int, QImage] = {}
@@ -50,12 +63,19 @@ class PhotoView(Canvas):
         allowed.moveCenter(bounds.center())
         self._centre = nearest_within(area.center(), allowed)
         self.update()
+        self.framed.emit()
+
+    def hold(self, point: QPointF, at: QPointF, zoom: float) -> None:
+        """Put that point of the photo at that place in the view."""
+        self.zoom, self._framed = zoom, None
+        self._centre += point - self.to_photo(at)
+        self.update()
 
     def to_view(self, point: QPointF) -> QPointF:
-        return (point - self._centre) * self.zoom + QRectF(self.rect()).center()
+        return self._placement().map(point)
 
     def to_photo(self, point: QPointF) -> QPointF:
-        return (point - QRectF(self.rect()).center()) / self.zoom + self._centre
+        return self._placement().inverted()[0].map(point)
 
     def draw(self, painter: QPainter) -> None:
         if self.pixels is None:
@@ -64,10 +84,12 @@ class PhotoView(Canvas):
         factor = 2 ** max(0, math.floor(-math.log2(self.zoom * self.devicePixelRatioF())))
         if factor not in self._reduced:
             self._reduced[factor] = to_image(_reduce(self.pixels, factor))
-        bounds = self._bounds()
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self.zoom < TRUE_PIXELS)
-        place = QRectF(self.to_view(bounds.topLeft()), bounds.size() * self.zoom)
-        painter.drawImage(place, self._reduced[factor])
+        smooth = self.zoom < self.squares_from
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
+        painter.setTransform(self._placement(), combine=True)
+        painter.drawImage(self._bounds(), self._reduced[factor])
+        painter.restore()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self._framed:
@@ -101,6 +123,11 @@ class PhotoView(Canvas):
         else:
             super().keyPressEvent(event)
 
+    def _placement(self) -> QTransform:
+        middle = QRectF(self.rect()).center()
+        turned = QTransform.fromTranslate(middle.x(), middle.y()).rotate(self.angle)
+        return turned.scale(self.zoom, self.zoom).translate(-self._centre.x(), -self._centre.y())
+
     def _bounds(self) -> QRectF:
         height, width = (1, 1) if self.pixels is None else self.pixels.shape[:2]
         return QRectF(-_HALF, QSizeF(width, height))
@@ -114,9 +141,10 @@ class PhotoView(Canvas):
         self._pan(self.to_view(fixed) - about)
 
     def _pan(self, step: QPointF) -> None:
-        self._centre = nearest_within(self._centre + step / self.zoom, self._bounds())
-        self._framed = None
+        wanted = self.to_photo(QRectF(self.rect()).center() + step)
+        self._centre, self._framed = nearest_within(wanted, self._bounds()), None
         self.update()
+        self.moved.emit()
 
 
 def _reduce(pixels: Pixels, factor: int) -> Pixels:

@@ -20,21 +20,26 @@ def png_bytes(image: QImage) -> bytes:
     return bytes(buffer.data().data())
 
 
+def ask_for_name(parent: QWidget, suggested: Path) -> Path | None:
+    suffix = suggested.suffix
+    dialog = QFileDialog(parent, "Export", filter=f"{suffix[1:].upper()} files (*{suffix})")
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suffix)
+    dialog.selectFile(str(suggested))
+    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    return path
+
+
 def ask_to_save(
     parent: QWidget, name: str, notice: Notice, write: Callable[[Path], object]
 ) -> None:
     """Suggest `name`, and call `write` in a worker. The file appears whole or not at all."""
-    suffix = Path(name).suffix
-    dialog = QFileDialog(parent, "Export", filter=f"{suffix[1:].upper()} files (*{suffix})")
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix(suffix)
-    dialog.selectFile(name)
-    if dialog.exec():
-        path, job = Path(dialog.selectedFiles()[0]), Job(notice)
+    if path := ask_for_name(parent, Path(name)):
+        job = Job(notice)
         job.failed.connect(notice.error)
         job.ended.connect(job.deleteLater)
         job.start(lambda: _save(path, write), lambda _: notice.clear())
-    dialog.deleteLater()
 
 
 def ask_to_save_image(parent: QWidget, name: str, notice: Notice, image: QImage) -> None:

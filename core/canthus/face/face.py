@@ -37,6 +37,11 @@ class Face:
         (left, top), (right, bottom) = self.points.min(0).tolist(), self.points.max(0).tolist()
         return left, top, right - left, bottom - top
 
+    def coincides(self, other: "Face") -> bool:
+        """Whether both mark one face of a photo, however differently."""
+        apart = np.linalg.norm(self.eyes.mean(0) - other.eyes.mean(0))
+        return bool(apart < self.camera.scale / 2)
+
     @cached_property
     def camera(self) -> Camera:
         return fit_camera(mean_shape(), self.points)

@@ -1,0 +1,124 @@
+"""The Case menu, and the questions that come before a case is left."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox
+
+from canthus_app.widgets.controls import action
+from canthus_app.widgets.text import confirm
+
+if TYPE_CHECKING:
+    from canthus_app.window import Window
+
+SUFFIX = ".case"
+_Button = QMessageBox.StandardButton
+
+
+class CaseCommands(QObject):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window = window
+        self._desk = desk = window.state.desk
+        self.new = action(self, "&New case…", self._ask_to_create, "Ctrl+Shift+N")
+        self.choose = action(self, "&Open a case…", self._ask_to_open, "Ctrl+Alt+O")
+        self.save = action(self, "&Save as a case…", self.ask_to_save, "Ctrl+S")
+        self.report = action(self, "Re&port…", self._report, "Ctrl+P")
+        self.verify = action(self, "&Verify", self._verify)
+        self.close = action(self, "&Close the case", lambda: self._leaving(desk.close))
+        show = window.show_workspace
+        desk.probe_wanted.connect(lambda n: show("Search", lambda w: w.search.resume(n)))
+        desk.review_wanted.connect(lambda n: show("Examine", lambda w: w.bench.open_review(n)))
+        desk.candidate_wanted.connect(
+            lambda n, rank: show("Examine", lambda w: w.bench.open_candidate(n, rank))
+        )
+        desk.examination_wanted.connect(
+            lambda n: show("Examine", lambda w: w.bench.open_examination(n))
+        )
+        desk.file_wanted.connect(self.ask_to_save)
+        desk.replaced.connect(lambda: desk.path and show("Case"))
+        desk.changed.connect(self._follow)
+        self._follow()
+
+    def fill(self, menu: QMenu) -> None:
+        menu.addActions([self.new, self.choose])
+        self._desk.recent.add_menu(menu, self.open)
+        menu.addActions([self.save, self.close])
+        menu.addSeparator()
+        menu.addActions([self.report, self.verify])
+
+    def open(self, path: Path) -> None:
+        current = self._desk.path
+        if not (current and current.resolve() == path.resolve()):
+            self._leaving(lambda: self._desk.open(path))
+
+    def ask_to_save(self) -> bool:
+        """Give the quick search a file. Returns whether it has one."""
+        if not self._desk.path and (path := self._ask_for_file("Save as a case", new=True)):
+            self._desk.save_as(path)
+            self._desk.settle()
+        return self._desk.path is not None
+
+    def may_leave(self) -> bool:
+        desk, window = self._desk, self._window
+        desk.settle()
+        losses = [tab.workspace.unrecorded_work() for tab in window.tabs if tab.workspace]
+        losses.append(desk.trouble and f"Some changes could not be saved. {desk.trouble}")
+        lost = " ".join(filter(None, losses))
+        if lost and not confirm(window, "Leave, and lose that work?", lost, "Leave"):
+            return False
+        if not desk.holds_unsaved_work():
+            return True
+        box = QMessageBox(window, textFormat=Qt.TextFormat.PlainText)
+        box.setWindowTitle("Canthus")
+        box.setText(
+            "Save this quick search as a case?\n\n"
+            "Otherwise its notes, markers, findings and opinions are lost."
+        )
+        box.setStandardButtons(_Button.Save | _Button.Discard | _Button.Cancel)
+        box.setDefaultButton(_Button.Save)
+        answer = box.exec()
+        box.deleteLater()
+        return answer == _Button.Discard or (answer == _Button.Save and self.ask_to_save())
+
+    def _leaving(self, change: Callable[[], None]) -> None:
+        if self.may_leave():
+            change()
+
+    def _ask_to_create(self) -> None:
+        if path := self._ask_for_file("New case", new=True):
+            self._leaving(lambda: self._desk.open(path, create=True))
+
+    def _ask_to_open(self) -> None:
+        if path := self._ask_for_file("Open a case", new=False):
+            self.open(path)
+
+    def _ask_for_file(self, title: str, *, new: bool) -> Path | None:
+        folder = str(self._desk.recent.folder())
+        dialog = QFileDialog(self._window, title, folder, f"Cases (*{SUFFIX});;All files (*)")
+        if new:  # no offer to replace a file: a case refuses one that exists
+            dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+            dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
+        else:
+            dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        name = dialog.selectedFiles()[0] if dialog.exec() else ""
+        dialog.deleteLater()
+        if name and new and not name.lower().endswith(SUFFIX):  # "2027.014" has no suffix yet
+            name += SUFFIX
+        return Path(name) if name else None
+
+    def _report(self) -> None:
+        self._window.show_workspace("Case", lambda workspace: workspace.details.ask_for_report())
+
+    def _verify(self) -> None:
+        self._window.show_workspace("Case", lambda workspace: workspace.details.verify())
+
+    def _follow(self) -> None:
+        saved, begun = self._desk.path is not None, self._desk.begun
+        self.save.setEnabled(begun and not saved)
+        self.close.setEnabled(begun or saved)
+        self.close.setText("&Close the case" if saved else "&Clear the quick search")
+        self.report.setEnabled(begun)
+        self.verify.setEnabled(saved)

@@ -1,0 +1,171 @@
+"""The case that the workspaces share. Until it is given a file, it is a quick search."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from PySide6.QtCore import QObject, QSettings, Signal
+
+from canthus.errors import InputError
+from canthus_app.case.lane import Lane, Task
+from canthus_app.recent import Recent
+
+if TYPE_CHECKING:  # the window must appear before these have loaded
+    from canthus.casework.case import Case
+    from canthus.casework.contents import Contents
+    from canthus.gallery.gallery import Gallery
+
+Result = TypeVar("Result")
+
+
+def _ignore(_: object) -> None:
+    pass
+
+
+class Desk(QObject):
+    """Read `case.contents` anywhere, but change the case only through `write`."""
+
+    changed = Signal()  # its contents, or it got a file
+    replaced = Signal()  # by another case
+    collecting = Signal()  # whoever holds back what is being typed writes it now
+    refused = Signal(str)
+    trouble_changed = Signal()
+    file_wanted = Signal()  # the window asks where to save a quick search
+    # The window turns to the workspace that shows it.
+    probe_wanted = Signal(int)
+    candidate_wanted = Signal(int, int)  # search, rank
+    review_wanted = Signal(int)  # search
+    examination_wanted = Signal(int)
+
+    def __init__(self, parent: QObject, settings: QSettings) -> None:
+        super().__init__(parent)
+        self._settings = settings
+        self.recent = Recent(settings, "cases")
+        self.lane = Lane(self)
+        self.trouble = ""  # why some changes are not in the case
+        self._case: Case | None = None
+        self._told: Contents | None = None
+        self._unwritten: list[Callable[[], None]] = []
+        self.lane.stepped.connect(self.refresh)
+
+    @property
+    def case(self) -> "Case":
+        """For workspaces, whose loading has imported all that this needs."""
+        if self._case is None:
+            from canthus.casework.case import Case
+
+            self._case = Case()
+        return self._case
+
+    @property
+    def path(self) -> Path | None:
+        return self._case.path if self._case else None
+
+    @property
+    def read_only(self) -> str | None:
+        return self._case.read_only if self._case else None
+
+    @property
+    def begun(self) -> bool:
+        return self._case is not None and len(self._case.contents.steps) > 1
+
+    @property
+    def blind(self) -> bool:
+        """Whether a list that nobody has seen stays hidden until it is reviewed."""
+        return bool(self._settings.value("blind", False, bool))
+
+    def set_blind(self, blind: bool) -> None:
+        self._settings.setValue("blind", blind)
+
+    def write(
+        self, change: Callable[[], Result], done: Callable[[Result], object] = _ignore
+    ) -> None:
+        """Make a change in a worker, after all earlier ones. One that fails is kept for `retry`."""
+
+        def attempt() -> Result | InputError:
+            try:
+                return change()
+            except InputError as error:  # which would only be refused again
+                return error
+
+        def finish(outcome: Result | InputError) -> None:
+            self.refused.emit(str(outcome)) if isinstance(outcome, InputError) else done(outcome)
+
+        def keep(problem: str) -> None:
+            self._unwritten.append(partial(self.write, change, done))
+            self._set_trouble(problem)
+
+        if not self.read_only:
+            self.lane.add(Task(attempt, finish, keep))
+
+    def retry(self) -> None:
+        unwritten, self._unwritten = self._unwritten, []
+        self._set_trouble("")
+        for write in unwritten:
+            write()
+
+    def settle(self) -> None:
+        """Return once all that is on screen has been written, or has failed to be."""
+        self.collecting.emit()
+        self.lane.wait()
+
+    def refresh(self) -> None:
+        if self._case and self._case.contents is not self._told:
+            self._told = self._case.contents
+            self.changed.emit()
+
+    def holds_unsaved_work(self) -> bool:
+        """Whether a quick search has something that searching again would not bring back."""
+        if not self._case or self.path:
+            return False
+        contents = self._case.contents
+        written = any(
+            each.markers or each.observations or each.notes or each.opinion
+            for each in contents.examinations.values()
+        )
+        noted = contents.details.notes or any(each.notes for each in contents.probes.values())
+        return bool(written or noted or contents.reviews)
+
+    def open(self, path: Path, *, create: bool = False) -> None:
+        def work() -> "Case":
+            from canthus.casework.case import Case
+
+            return Case.create(path) if create else Case.open(path)
+
+        self.lane.add(Task(work, self._adopt, self.refused.emit))
+
+    def save_as(self, path: Path) -> None:
+        self.collecting.emit()
+        work = partial(self.case.save_as, path)
+        self.lane.add(Task(work, lambda _: self.recent.remember(path), self.refused.emit))
+
+    def close(self) -> None:
+        self._adopt(None)
+
+    def shut_down(self) -> None:
+        """After the jobs have ended."""
+        if self._case:
+            self._case.close()
+
+    def forget_erased(self, gallery: "Gallery") -> None:
+        if self.begun and not self.path:
+            self.collecting.emit()
+            self.lane.add(
+                Task(partial(self.case.forget_erased, gallery), _ignore, self.refused.emit)
+            )
+
+    def _adopt(self, case: "Case | None") -> None:
+        self.collecting.emit()
+        if self._case:
+            self.lane.add(Task(self._case.close, _ignore, self.refused.emit))
+        self._case, self._unwritten = case, []
+        self._set_trouble("")
+        if self.path:
+            self.recent.remember(self.path)
+        self.replaced.emit()
+        self.changed.emit()
+
+    def _set_trouble(self, trouble: str) -> None:
+        self.trouble = trouble
+        self.trouble_changed.emit()

@@ -1,0 +1,81 @@
+"""Adding probes to the case."""
+
+from collections import deque
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from canthus.casework.case import Case
+from canthus.casework.records import Marking
+from canthus.errors import InputError
+from canthus.face.face import Face
+from canthus.media.photo import Photo, photo_paths, read_photo
+from canthus.progress import Progress, Workflow
+from canthus_app.case.desk import Desk
+from canthus_app.jobs import Job
+
+MOST_FILES = 200  # at once; a quick search holds them all in memory
+
+
+class Queueing(QObject):
+    queued = Signal(list, list)  # the probes' numbers, and why any file was left out
+
+    def __init__(self, parent: QObject, desk: Desk) -> None:
+        super().__init__(parent)
+        self._desk = desk
+        self._batches: deque[Sequence[Path]] = deque()
+        self.job = Job(self)
+        self.job.progressed.connect(desk.refresh)
+        self.job.ended.connect(self._advance)
+        desk.replaced.connect(self._batches.clear)
+        desk.replaced.connect(self.job.cancel)
+
+    def add_files(self, paths: Sequence[Path]) -> None:
+        if len(paths) > MOST_FILES:
+            refusal = (
+                f"At most {MOST_FILES} probes can be queued at once, and these are {len(paths):,}"
+                " files. To enrol them, drop them on the Gallery workspace."
+            )
+            self.queued.emit([], [refusal])
+        else:
+            self._batches.append(paths)
+            self._advance()
+
+    def _advance(self) -> None:
+        self._desk.refresh()
+        if self._batches and not self.job.busy:
+            case, paths = self._desk.case, self._batches.popleft()
+            self.job.start(lambda: _add_files(case, paths), lambda both: self.queued.emit(*both))
+
+
+def probe_for(case: Case, photo: Photo) -> int:
+    """The number of the photo's probe, which is added unless the case has one."""
+    probes = case.contents.probes.values()
+    known = next((each for each in probes if each.picture.sha256 == photo.sha256), None)
+    return (known or case.add_probe(photo)).number
+
+
+def add_faces(case: Case, photo: Photo, faces: Sequence[Face]) -> int:
+    """Give each face a probe of its own. Returns the first face's."""
+    numbers = []
+    for face in faces:
+        alike = [p for p in case.contents.probes.values() if p.picture.sha256 == photo.sha256]
+        probe = next((p for p in alike if p.marking and p.marking.face.coincides(face)), None)
+        if not probe:
+            probe = next((p for p in alike if not p.marking), None) or case.add_probe(photo)
+            case.edit_probe(probe.number, marking=Marking(face, among=len(faces)))
+        numbers.append(probe.number)
+    return numbers[0]
+
+
+def _add_files(case: Case, paths: Sequence[Path]) -> Workflow[tuple[list[int], list[str]]]:
+    numbers, problems = [], []
+    for done, path in enumerate(paths):
+        for page in photo_paths(path):
+            yield Progress("Queueing probes", done, len(paths))
+            try:
+                numbers.append(probe_for(case, read_photo(page)))
+            except InputError as error:
+                problems.append(str(error))
+    return numbers, problems

@@ -1,0 +1,175 @@
+"""The selected probe, search or examination, as the case holds it. It needs no gallery."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QStackedWidget, QTreeWidgetItem
+
+from canthus.casework.case import Case
+from canthus.casework.contents import Contents
+from canthus.casework.records import Examination, Picture, Probe, Record, Search
+from canthus_app.case import wording
+from canthus_app.case.desk import Desk
+from canthus_app.case.table import Table
+from canthus_app.case.typed import Typed
+from canthus_app.jobs import Job
+from canthus_app.report.wording import moment, percent, photo_date, score
+from canthus_app.theme import font
+from canthus_app.widgets.controls import button, column, holder, row
+from canthus_app.widgets.empty import EmptyState
+from canthus_app.widgets.facts import Facts
+from canthus_app.widgets.note_edit import NoteEdit
+from canthus_app.widgets.notice import Notice
+from canthus_app.widgets.panel import Panel
+from canthus_app.widgets.photo_view import PhotoView
+from canthus_app.widgets.text import counted
+
+Lines = list[tuple[str, str]]
+
+
+class RecordPanel(Panel):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__("Record")
+        self._desk, self._typed = desk, Typed(desk)
+        self._record: Record | None = None
+        self._picture: Picture | None = None
+        self._notes: dict[int, str] = {}  # by probe, as typed
+        self._job, self.notice = Job(self), Notice()
+        self.facts, self.photo = Facts(), PhotoView()
+        self.list = Table("Candidates", "Rank", "Name", "Photo date", "Score", "PSR", wide=1)
+        self.notes = NoteEdit("Notes on the probe", 3, 6)
+        self.open_button = button("", self.open)
+        self.review = button("Review blind", lambda: desk.review_wanted.emit(self._number))
+        self.reveal = button("Show the list", self._reveal)
+        buttons = row(None, self.reveal, self.review, self.open_button)
+        filled = column(self.facts, self.notice, self.photo, self.list, self.notes)
+        filled.setStretchFactor(self.photo, 100)
+        filled.setStretchFactor(self.list, 100)
+        filled.addStretch(1)
+        filled.addLayout(buttons)
+        self._pages = QStackedWidget()
+        advice = "Select a probe, a search or an examination to see what the case holds of it."
+        self._pages.addWidget(EmptyState("archive", "Nothing is selected", advice))
+        self._pages.addWidget(holder(filled))
+        self.body.addWidget(self._pages)
+        self.list.itemActivated.connect(self.open)
+        self.notes.edited.connect(self._edit_notes)
+        self._job.failed.connect(self.notice.error)
+        desk.replaced.connect(self._start_afresh)
+
+    def display(self, record: Record | None) -> None:
+        self._record, contents = record, self._desk.case.contents
+        self._pages.setCurrentIndex(record is not None)
+        self.subtitle.setText(f"{type(record).__name__} {record.number}" if record else "")
+        search = record if isinstance(record, Search) else None
+        hidden = bool(search and wording.is_hidden(contents, search))
+        listed = bool(search and search.candidates)
+        self._list(search if listed and not hidden else None)
+        self.reveal.setVisible(hidden)
+        self.review.setVisible(listed)
+        for each in (self.reveal, self.review, self.notes):
+            each.setEnabled(not self._desk.read_only)
+        self.notes.setVisible(isinstance(record, Probe))
+        self.open_button.setVisible(not search or (listed and not hidden))
+        self.open_button.setText("Open in Search" if isinstance(record, Probe) else "Examine")
+        said = [search.message, *search.notes] if search and not hidden else []
+        self.notice.info("\n".join(said))
+        if isinstance(record, Probe):
+            self.notes.show_text(self._notes.get(record.number, record.notes))
+            self._state(_of_probe(record), record.picture)
+        elif isinstance(record, Examination):
+            self._state(_of_examination(contents, record), record.questioned.picture)
+        else:
+            self._state(_of_search(contents, search) if search else [], None)
+
+    def open(self) -> None:
+        record, desk = self._record, self._desk
+        if isinstance(record, Probe):
+            desk.probe_wanted.emit(record.number)
+        elif isinstance(record, Examination):
+            desk.examination_wanted.emit(record.number)
+        elif record and (item := self.list.currentItem()):
+            desk.candidate_wanted.emit(record.number, int(item.text(0)))
+
+    @property
+    def _number(self) -> int:
+        return self._record.number if self._record else 0
+
+    def _state(self, facts: Lines, picture: Picture | None) -> None:
+        self.facts.state([(name, value) for name, value in facts if value])
+        self.photo.setVisible(picture is not None)
+        if picture != self._picture:
+            self._picture, case = picture, self._desk.case
+            self._job.cancel()
+            self.photo.set_photo(None)
+            if picture:
+                self._job.start(lambda: case.photo(picture).pixels, self.photo.set_photo)
+
+    def _list(self, search: Search | None) -> None:
+        self.list.clear()
+        self.list.setVisible(search is not None)
+        for each in search.candidates if search else ():
+            exhibit, measure = each.exhibit, each.measure
+            figures = photo_date(exhibit.picture), score(measure.score), f"{measure.psr:.1f}"
+            item = self.list.add([str(each.rank), exhibit.subject, *figures])
+            if each.above_threshold:
+                _embolden(item)
+        if first := self.list.topLevelItem(0):
+            self.list.setCurrentItem(first)
+
+    def _reveal(self) -> None:
+        self._desk.write(partial(self._desk.case.show_list, self._number))
+
+    def _edit_notes(self, text: str) -> None:
+        number, notes, case = self._number, self._notes, self._desk.case
+        notes[number] = text
+        self._typed.hold(number, partial(self._desk.write, partial(_note, case, number, notes)))
+
+    def _start_afresh(self) -> None:
+        self._notes = {}
+        self.display(None)
+
+
+def _note(case: Case, probe: int, notes: dict[int, str]) -> None:
+    case.edit_probe(probe, notes=notes[probe])
+
+
+def _embolden(item: QTreeWidgetItem) -> None:
+    for place in range(item.columnCount()):
+        item.setFont(place, font(strong=True))
+
+
+def _of_probe(probe: Probe) -> Lines:
+    pins = len(probe.marking.pins) if probe.marking else 0
+    return [
+        ("File", probe.picture.name),
+        ("Added", moment(probe.time)),
+        ("SHA-256", probe.picture.sha256),
+        ("Corrections", f"{counted(pins, 'landmark')} pinned" if pins else "None"),
+    ]
+
+
+def _of_search(contents: Contents, search: Search) -> Lines:
+    gallery, settings, ranking = search.gallery, search.settings, search.ranking
+    line = ranking.threshold if ranking and not wording.is_hidden(contents, search) else None
+    reviews = [each for each in contents.reviews.values() if each.search == search.number]
+    return [
+        ("Result", wording.result(contents, search)),
+        ("Time", moment(search.time)),
+        ("Gallery", f"{gallery.name}, revision {gallery.revision:,}"),
+        ("Searched", counted(ranking.people, "person", "people") if ranking else ""),
+        ("Only", ", ".join(f"{name}: {value}" for name, value in settings.where.items())),
+        ("Matcher", ranking.scoring.matcher if ranking else settings.matcher),
+        ("False alarms", percent(settings.false_alarm_rate)),
+        ("Threshold", "" if line is None else score(line)),
+        ("Override", settings.override or ""),
+        *(("Review", wording.decision(each)) for each in reviews),
+    ]
+
+
+def _of_examination(contents: Contents, examination: Examination) -> Lines:
+    return [
+        ("Questioned", examination.questioned.picture.name),
+        ("Known", wording.compared_with(contents, examination)),
+        ("Begun", moment(examination.time)),
+        ("Opinions by", wording.examiners(examination) or "Nobody yet"),
+    ]

@@ -1,0 +1,28 @@
+"""A table of plain text, whose rows can stand under others."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+
+from canthus_app.widgets.text import plain_tip
+
+
+class Table(QTreeWidget):
+    def __init__(self, name: str, *headings: str, wide: int) -> None:
+        super().__init__()
+        self.setRootIsDecorated(False)
+        self.setItemsExpandable(False)
+        self.setUniformRowHeights(True)
+        self.setAccessibleName(name)
+        self.setHeaderLabels(headings)
+        self.setAllColumnsShowFocus(True)
+        self.header().setStretchLastSection(False)
+        self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.header().setSectionResizeMode(wide, QHeaderView.ResizeMode.Stretch)
+
+    def add(self, cells: Sequence[str], under: QTreeWidgetItem | None = None) -> QTreeWidgetItem:
+        item = QTreeWidgetItem(under or self.invisibleRootItem(), list(cells))
+        for place, cell in enumerate(cells):
+            item.setData(place, Qt.ItemDataRole.ToolTipRole, plain_tip(cell))
+        return item

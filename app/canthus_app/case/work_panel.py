@@ -1,0 +1,99 @@
+"""All that was done in the case: by probe, and as the log has it."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTreeWidgetItem
+
+from canthus.casework.contents import Contents
+from canthus.casework.records import Examination, Probe, Record, Search
+from canthus_app.case import wording
+from canthus_app.case.desk import Desk
+from canthus_app.case.table import Table
+from canthus_app.report.wording import moment
+from canthus_app.theme import icon
+from canthus_app.widgets.controls import Segments
+from canthus_app.widgets.empty import EmptyState
+from canthus_app.widgets.panel import Panel
+from canthus_app.widgets.text import counted
+
+_ICONS: dict[type[Record], str] = {Probe: "photo", Search: "search", Examination: "examine"}
+
+
+class WorkPanel(Panel):
+    selected = Signal()
+    activated = Signal()
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__("Work")
+        self._desk = desk
+        self.items: dict[tuple[type[Record], int], QTreeWidgetItem] = {}
+        self._last: tuple[type[Record], int] | None = None
+        self.tabs = Segments("View", "By probe", "Log")
+        self.tree = Table("Work", "Record", "Outcome", wide=1)
+        self.tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.log = Table("Log", "No.", "Time", "User", "Action", wide=3)
+        advice = "Search for a probe or examine two photos. Each step is recorded here."
+        self._idle = EmptyState("case", "Nothing has been done yet", advice)
+        advice = "Save the quick search as a case, and its log lists every step with its time."
+        self._unlogged = EmptyState("shield", "No log yet", advice)
+        self._pages = QStackedWidget()
+        for page in (self.tree, self.log, self._idle, self._unlogged):
+            self._pages.addWidget(page)
+        self.header.addWidget(self.tabs)
+        self.body.addWidget(self._pages)
+        self.tabs.currentChanged.connect(self._turn)
+        self.tree.currentItemChanged.connect(self.selected)
+        self.tree.itemActivated.connect(self.activated)
+
+    def record(self) -> Record | None:
+        key = self._key()
+        return self._desk.case.contents.latest(key[0]).get(key[1]) if key else None
+
+    def clear(self) -> None:
+        self._last, self.items = self._key(), {}
+        self.tree.clear()
+        self.selected.emit()
+
+    def refresh(self) -> None:
+        contents, key = self._desk.case.contents, self._key() or self._last
+        scrolled = self.tree.verticalScrollBar().value()
+        self.tree.blockSignals(True)
+        self.tree.clear()
+        self.items = {}
+        self._list_work(contents)
+        self.tree.expandAll()
+        if item := (key and self.items.get(key)) or next(iter(self.items.values()), None):
+            self.tree.setCurrentItem(item)
+        self.tree.verticalScrollBar().setValue(scrolled)
+        self.tree.blockSignals(False)
+        self.log.clear()
+        for entry in reversed(contents.log):
+            self.log.add([str(entry.number), moment(entry.time), entry.user, entry.action])
+        searches = counted(len(contents.searches), "search", "searches")
+        self.subtitle.setText(f"{searches}, {counted(len(contents.examinations), 'examination')}")
+        self._turn()
+        self.selected.emit()
+
+    def _key(self) -> tuple[type[Record], int] | None:
+        return next((k for k, item in self.items.items() if item is self.tree.currentItem()), None)
+
+    def _list_work(self, contents: Contents) -> None:
+        for probe in contents.probes.values():
+            state = "Reviewed" if probe.reviewed else "To review"
+            self._add(probe, wording.probe_title(probe), state, None)
+        for search in contents.searches.values():
+            under = self.items.get((Probe, search.probe or 0))
+            self._add(search, f"Search {search.number}", wording.result(contents, search), under)
+        for each in contents.examinations.values():
+            names = wording.examiners(each)
+            state = f"Opinion by {names}" if names else "No opinion yet"
+            under = self.items.get((Search, each.search or 0))
+            self._add(each, wording.compared_with(contents, each), state, under)
+
+    def _add(self, record: Record, title: str, state: str, under: QTreeWidgetItem | None) -> None:
+        item = self.items[type(record), record.number] = self.tree.add([title, state], under)
+        item.setIcon(0, icon(_ICONS[type(record)]))
+
+    def _turn(self) -> None:
+        work = self.tree if self.items else self._idle
+        log = self.log if self.log.topLevelItemCount() else self._unlogged
+        self._pages.setCurrentWidget(log if self.tabs.currentIndex() else work)

@@ -1,0 +1,1 @@
+"""The Examine workspace: two originals, a checklist and opinions."""

@@ -1,0 +1,203 @@
+"""The pair that is being examined. Every edit is on its way to the case within a moment."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from canthus.arrays import Floats
+from canthus.casework.case import Case, picture_of
+from canthus.casework.checklist import CURRENT
+from canthus.casework.records import Examination, Exhibit
+from canthus.face.face import Face
+from canthus.media.photo import Photo
+from canthus.media.tone import histogram
+from canthus_app.case.typed import Typed
+from canthus_app.examine.lineup import Lineup
+from canthus_app.examine.sheet import SIDES, Sheet
+from canthus_app.jobs import Job
+from canthus_app.state import AppState
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    photo: Photo
+    exhibit: Exhibit
+    histogram: Floats
+
+    @classmethod
+    def of(cls, photo: Photo, face: Face | None) -> "Side":
+        return cls(photo, Exhibit(picture_of(photo), face), histogram(photo.pixels))
+
+
+class Bench(QObject):
+    pair_changed = Signal()  # the sheet or the lineup; the photos may follow later
+    sides_changed = Signal()
+    edited = Signal()  # also when something is hidden or revealed
+    saved = Signal(Sheet)
+
+    def __init__(self, parent: QObject, app: AppState) -> None:
+        super().__init__(parent)
+        self.app, self.desk = app, app.desk
+        self.sheet: Sheet | None = None
+        self.sides: Sequence[Side | None] = (None, None)
+        self.lineup: Lineup | None = None
+        self.rank = 0  # the lineup's, on the bench
+        self.loading = Job(self)
+        self._sheets: list[Sheet] = []
+        self._reviews: dict[int, Lineup] = {}  # undecided, by search
+        self._typed = Typed(self.desk)
+        self.desk.replaced.connect(self._start_afresh)
+        self.desk.changed.connect(self._drop_erased)
+
+    @property
+    def blind(self) -> bool:
+        return bool(self.lineup and self.lineup.blind)
+
+    @property
+    def editable(self) -> bool:
+        return bool(self.sheet and not self.sheet.sealed and not self.desk.read_only)
+
+    def unrecorded(self) -> str | None:
+        if any(sheet.drafts for sheet in self._sheets):
+            return "An opinion has not been recorded."
+        if any(review.chosen for review in self._reviews.values()):
+            return "A blind review's decision has not been recorded."
+        return None
+
+    def open_examination(self, number: int) -> None:
+        examination = self.desk.case.contents.examinations[number]
+        if examination.search and examination.rank:
+            self.open_candidate(examination.search, examination.rank)
+        else:
+            self._open(Sheet(self.desk.case, examination, lambda: examination), None)
+
+    def open_candidate(self, search: int, rank: int) -> None:
+        contents = self.desk.case.contents
+        if contents.list_seen(search):
+            self.step_to(rank, Lineup.of(contents.searches[search], blind=False))
+        else:
+            self.step_to(rank, self._review_of(search))
+
+    def open_review(self, search: int) -> None:
+        lineup = self._review_of(search)
+        self.step_to(lineup.order[0], lineup)
+
+    def step_to(self, rank: int, lineup: Lineup) -> None:
+        case, self.rank = self.desk.case, rank
+        examination = case.contents.examination_of(lineup.search, rank)
+        begin = partial(case.examine_candidate, lineup.search, rank)
+        self._open(Sheet(case, examination, begin), lineup)
+
+    def decide(self, lineup: Lineup) -> None:
+        """End a blind review. Nothing is revealed until the decision is in the case."""
+
+        def reveal(_: object) -> None:
+            lineup.blind = False
+            self.pair_changed.emit()
+            self.edited.emit()
+
+        self.collect()
+        if self._reviews.pop(lineup.search, None):
+            decision = lineup.search, list(lineup.order), sorted(lineup.chosen)
+            self.desk.write(partial(self.desk.case.add_review, *decision), reveal)
+
+    def put(self, index: int, side: Side) -> None:
+        """A photo of the examiner's own. With one on the other side, that is a new examination."""
+        other = self.sides[1 - index]
+        if other and other.exhibit.photo_id:  # outside its search, an erasure could not reach it
+            other = None
+        one, two = (other, side) if index else (side, other)
+        self.clear()
+        self.sides = one, two
+        if one and two:
+            case, faces = self.desk.case, (one.exhibit.face, two.exhibit.face)
+            begin = partial(case.examine_photos, one.photo, two.photo, faces)
+            self.sheet = Sheet(case, Examination(one.exhibit, two.exhibit, CURRENT), begin)
+            self._sheets.append(self.sheet)
+            self._save(self.sheet)
+        self._announce()
+
+    def set_face(self, index: int, face: Face) -> None:
+        if side := self.sides[index]:
+            marked = replace(side, exhibit=replace(side.exhibit, face=face))
+            self.sides = [marked if each is side else each for each in self.sides]
+            self.edit(typing=False, **{SIDES[index]: marked.exhibit})
+            self.sides_changed.emit()
+
+    def edit(self, *, typing: bool = False, **changes: Any) -> None:
+        if self.sheet:
+            self.sheet.examination = self.sheet.with_changes(**changes)
+            self._typed.hold(self.sheet, partial(self._save, self.sheet))
+            if not typing:
+                self.collect()
+            self.edited.emit()
+
+    def seal(self, sealed: bool) -> None:
+        if self.sheet:
+            self.collect()
+            self.sheet.sealed = sealed
+            self.edited.emit()
+
+    def collect(self) -> None:
+        self._typed.collect()
+
+    def clear(self) -> None:
+        self.collect()
+        self.loading.cancel()
+        self.sheet, self.lineup, self.sides = None, None, (None, None)
+        self._announce()
+
+    def _review_of(self, search: int) -> Lineup:
+        shuffled = Lineup.of(self.desk.case.contents.searches[search], blind=True)
+        return self._reviews.setdefault(search, shuffled)
+
+    def _open(self, fresh: Sheet, lineup: Lineup | None) -> None:
+        self.collect()
+        sheet = next((each for each in self._sheets if each.stands_for(fresh.examination)), fresh)
+        if sheet is fresh:
+            self._sheets.append(sheet)
+        self.sheet, self.lineup = sheet, lineup
+        # A photo that stays, such as the probe while stepping through a list, is not read again.
+        self.sides = [
+            side if side and side.exhibit == exhibit else None
+            for side, exhibit in zip(self.sides, sheet.exhibits)
+        ]
+        self.loading.start(partial(_read, sheet.case, self.sides, sheet.exhibits), self._set_sides)
+        self._announce()
+
+    def _set_sides(self, sides: Sequence[Side]) -> None:
+        self.sides = sides
+        self.sides_changed.emit()
+
+    def _announce(self) -> None:
+        self.pair_changed.emit()
+        self.sides_changed.emit()
+        self.edited.emit()
+
+    def _save(self, sheet: Sheet) -> None:
+        self.desk.write(sheet.save, lambda _: self.saved.emit(sheet))
+
+    def _start_afresh(self) -> None:
+        self._sheets, self._reviews = [], {}
+        self.clear()
+
+    def _drop_erased(self) -> None:
+        self._sheets = [sheet for sheet in self._sheets if not sheet.erased]
+        searches = self.desk.case.contents.searches
+        shown = self.lineup and list(self.lineup.order)
+        for lineup in filter(None, {*self._reviews.values(), self.lineup}):
+            lineup.keep_to(searches[lineup.search])
+        if self.sheet and self.sheet.erased:
+            self.clear()
+        elif self.lineup and self.lineup.order != shown:
+            self.pair_changed.emit()
+
+
+def _read(case: Case, held: Sequence[Side | None], exhibits: Sequence[Exhibit]) -> list[Side]:
+    return [
+        side or replace(Side.of(case.photo(exhibit.picture), None), exhibit=exhibit)
+        for side, exhibit in zip(held, exhibits)
+    ]

@@ -1,0 +1,46 @@
+"""What the examiner records about the pair, and what the matchers make of it."""
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QStackedWidget
+
+from canthus_app.examine.bench import Bench
+from canthus_app.examine.checklist_page import ChecklistPage
+from canthus_app.examine.markers_page import MarkersPage
+from canthus_app.examine.marking import Marking
+from canthus_app.examine.opinion_page import OpinionPage
+from canthus_app.examine.scores_page import ScoresPage
+from canthus_app.widgets.controls import Segments, column, holder
+from canthus_app.widgets.empty import EmptyState
+from canthus_app.widgets.panel import Panel
+
+PAGES = ("Checklist", "Markers", "Opinion", "Scores")
+
+
+class FindingsPanel(Panel):
+    def __init__(self, bench: Bench, marking: Marking, mark: QAction) -> None:
+        super().__init__("Findings")
+        self._bench = bench
+        self.tabs = Segments("Findings", *PAGES)
+        self.checklist, self.markers = ChecklistPage(bench), MarkersPage(bench, marking, mark)
+        self.opinion, self.scores = OpinionPage(bench), ScoresPage(bench)
+        pages, self._stack = QStackedWidget(), QStackedWidget()
+        for page in (self.checklist, self.markers, self.opinion, self.scores):
+            pages.addWidget(page)
+        advice = "The checklist, the opinion and the scores appear once there are two photos."
+        self._stack.addWidget(EmptyState("examine", "No pair yet", advice))
+        self._stack.addWidget(holder(column(pages)))
+        self.header.addWidget(self.tabs)
+        self.body.addWidget(self._stack)
+        self.tabs.currentChanged.connect(pages.setCurrentIndex)
+        bench.edited.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        sheet = self._bench.sheet
+        self._stack.setCurrentIndex(sheet is not None)
+        self.tabs.setEnabled(sheet is not None)
+        sealed = bool(sheet and sheet.sealed)
+        if sealed:
+            self.tabs.setCurrentIndex(PAGES.index("Opinion"))
+        for index, title in enumerate(PAGES):
+            self.tabs.setTabEnabled(index, not sealed or title == "Opinion")

@@ -1,0 +1,33 @@
+"""A search's candidates in the order that the examiner meets them."""
+
+import random
+from dataclasses import dataclass, field
+from string import ascii_uppercase
+
+from canthus.casework.records import Search
+
+
+@dataclass(eq=False)
+class Lineup:
+    search: int
+    order: list[int]  # ranks
+    blind: bool = False  # until the decision
+    chosen: set[int] = field(default_factory=set)
+
+    @classmethod
+    def of(cls, search: Search, blind: bool) -> "Lineup":
+        order = [each.rank for each in search.candidates]
+        if blind:
+            random.SystemRandom().shuffle(order)
+        return cls(search.number, order, blind)
+
+    def letter(self, rank: int) -> str:
+        """A to Z, then A2 to Z2. No number, which would read as a rank."""
+        again, place = divmod(self.order.index(rank), len(ascii_uppercase))
+        return ascii_uppercase[place] + (str(again + 1) if again else "")
+
+    def keep_to(self, search: Search) -> None:
+        """Let go of those whom the search no longer lists."""
+        listed = {each.rank for each in search.candidates}
+        self.order = [rank for rank in self.order if rank in listed]
+        self.chosen &= listed

@@ -1,0 +1,100 @@
+"""The two examiners' opinions, side by side. The second is given without sight of the first."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QWidget
+
+from canthus.casework.checklist import checklist
+from canthus.casework.records import Opinion
+from canthus_app.case.wording import circumstances
+from canthus_app.examine.bench import Bench
+from canthus_app.examine.opinion_form import OpinionForm
+from canthus_app.examine.sheet import Draft, Sheet
+from canthus_app.report.wording import moment
+from canthus_app.widgets.controls import button, column, holder, row
+from canthus_app.widgets.notice import Notice
+from canthus_app.widgets.scrolling import scrolling
+from canthus_app.widgets.text import ElidedLabel, Label
+
+FIELDS = ("opinion", "second_opinion")
+
+
+class OpinionCard(QFrame):
+    def __init__(self, title: str, *buttons: QWidget) -> None:
+        super().__init__()
+        self.step, self.reasons = Label(role="strong", wrap=True), Label(wrap=True)
+        self.examiner, self.how = ElidedLabel(), Label(role="caption", wrap=True)
+        self.reasons.setMinimumWidth(1)  # one long word must not widen the card
+        self.reasons.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        parts = Label(title, "caption"), self.step, self.examiner, self.how, self.reasons
+        self.setLayout(column(*parts, None, *buttons, spacing=4))
+        self.setContentsMargins(10, 8, 10, 10)
+
+    def display(self, opinion: Opinion | None, version: int) -> None:
+        self.step.setText(checklist(version).step(opinion.step).short if opinion else "None yet")
+        self.examiner.setText(opinion.examiner if opinion else "")
+        self.examiner.setVisible(opinion is not None)
+        self.reasons.setText(opinion.reasons if opinion else "")
+        advice = "The opinion, checklist, markers and scores are hidden until theirs is recorded."
+        self.how.setText(
+            "\n".join([moment(opinion.time), *circumstances(opinion)]) if opinion else advice
+        )
+
+
+class OpinionPage(QWidget):
+    def __init__(self, bench: Bench) -> None:
+        super().__init__()
+        self._bench = bench
+        self._asked: tuple[Sheet, str] | None = None
+        self.revise = [button("Revise", partial(self._revise, field)) for field in FIELDS]
+        self.hand_over = button("Hand over", lambda: bench.seal(True))
+        self.cards = (
+            OpinionCard("First examiner", self.revise[0]),
+            OpinionCard("Second examiner", self.revise[1], self.hand_over),
+        )
+        both = row(*self.cards)
+        both.setStretch(0, 1)
+        both.setStretch(1, 1)
+        self._cards = holder(both)
+        self.unseal = button("Show it", lambda: bench.seal(False))
+        self.unseal.setFlat(True)
+        self.sealed, self.differing = Notice(self.unseal, closable=False), Notice(closable=False)
+        self.form = OpinionForm(bench)
+        self.setLayout(column(scrolling(self.sealed, self._cards, self.differing, self.form)))
+        self.form.closed.connect(self._display)
+        bench.edited.connect(self._display)
+
+    def _revise(self, field: str) -> None:
+        assert self._bench.sheet
+        earlier: Opinion = getattr(self._bench.sheet.examination, field)
+        self._bench.sheet.drafts[field] = Draft(reasons=earlier.reasons)
+        self._display()
+
+    def _display(self) -> None:
+        bench, sheet = self._bench, self._bench.sheet
+        sealed = bool(sheet and sheet.sealed)
+        first, second = [getattr(sheet.examination, field) if sheet else None for field in FIELDS]
+        for card, revise, opinion in zip(self.cards, self.revise, (first, second)):
+            card.display(None if sealed else opinion, sheet.examination.checklist if sheet else 1)
+            revise.setVisible(opinion is not None and bench.editable)
+        self.hand_over.setVisible(second is None and bench.editable)
+        self._cards.setVisible(first is not None and not sealed)
+        hidden = "has given an opinion. Their work is hidden, for a second examiner."
+        self.sealed.info(f"{first.examiner} {hidden}" if first and sealed else "")
+        differ = first and second and first.step != second.step
+        self.differing.warning("The opinions differ. The report gives both." if differ else "")
+        asked = (sheet, field) if sheet and (field := _open_field(sheet)) else None
+        self.form.setVisible(asked is not None)
+        self.form.setEnabled(not bench.desk.read_only)
+        if asked and asked != self._asked:
+            self.form.start(asked[1])
+        self._asked = asked
+
+
+def _open_field(sheet: Sheet) -> str | None:
+    if sheet.sealed:
+        return "second_opinion"
+    if not sheet.examination.opinion:
+        return "opinion"
+    return next((f for f in sheet.drafts if getattr(sheet.examination, f)), None)

@@ -1,0 +1,72 @@
+"""What the matchers make of the pair. It is worked out also while hidden, for the case."""
+
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from canthus.workflows.compare import Comparison, compare
+from canthus_app.examine.bench import Bench
+from canthus_app.jobs import Job
+from canthus_app.search.scores import score_facts
+from canthus_app.widgets.controls import column
+from canthus_app.widgets.empty import EmptyState
+from canthus_app.widgets.facts import Facts
+from canthus_app.widgets.progress import JobProgress
+from canthus_app.widgets.scrolling import scrolling
+
+
+class ScoresPage(QWidget):
+    def __init__(self, bench: Bench) -> None:
+        super().__init__()
+        self._bench = bench
+        self._comparison: Comparison | None = None
+        self._problem = ""
+        self.job = Job(self)
+        self.facts, self.empty = Facts(), EmptyState("peak", "", "")
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.empty)
+        self._pages.addWidget(scrolling(self.facts))
+        self.setLayout(column(self._pages, JobProgress(self.job, "Comparing…")))
+        self.job.failed.connect(self._fail)
+        self.job.busy_changed.connect(self._display)
+        bench.sides_changed.connect(self._compare)
+        bench.app.engine_changed.connect(self._compare)
+        bench.edited.connect(self._display)
+
+    @property
+    def shown(self) -> Comparison | None:
+        sheet = self._bench.sheet
+        return self._comparison if sheet and not (sheet.sealed or self._bench.blind) else None
+
+    def _compare(self) -> None:
+        bench, sheet = self._bench, self._bench.sheet
+        self.job.cancel()
+        self._comparison, self._problem = None, ""
+        pair = [(s.photo.pixels, s.exhibit.face) for s in bench.sides if s and s.exhibit.face]
+        if sheet and len(pair) == 2:
+            search = sheet.case.contents.searches.get(sheet.examination.search or 0)
+            matcher = search.settings.matcher if search else "fused"
+            self.job.start(
+                lambda: compare(bench.app.engine(), pair[0], pair[1], matcher), self._take
+            )
+        self._display()
+
+    def _take(self, comparison: Comparison) -> None:
+        self._comparison = comparison
+        self._display()
+
+    def _fail(self, problem: str) -> None:
+        self._problem = problem
+        self._display()
+
+    def _display(self) -> None:
+        comparison, bench = self.shown, self._bench
+        self._pages.setCurrentIndex(comparison is not None)
+        self.facts.state(score_facts(comparison) if comparison else ())
+        if bench.blind:
+            self.empty.say("Hidden in a blind review", "Record the decision to see the scores.")
+        elif self._problem:
+            self.empty.say("The pair could not be scored", self._problem)
+        elif any(side and not side.exhibit.face for side in bench.sides):
+            advice = "Choose or place it with the button above its photo. The rest needs no face."
+            self.empty.say("A face is not chosen", advice)
+        else:
+            self.empty.say("No scores yet", "")

@@ -1,0 +1,63 @@
+"""One examination as it stands on screen, which may be a moment ahead of the case."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from canthus.casework.case import Case
+from canthus.casework.records import Examination, Exhibit
+
+SIDES = ("questioned", "known")
+_EDITED = (*SIDES, "markers", "observations", "notes", "opinion", "second_opinion")
+
+
+@dataclass(frozen=True)
+class Draft:
+    """An opinion that is not yet recorded."""
+
+    step: int | None = None
+    reasons: str = ""
+
+
+@dataclass(eq=False)
+class Sheet:
+    case: Case
+    examination: Examination
+    begin: Callable[[], Examination]  # adds it to the case; merely looking at a candidate does not
+    number: int = field(init=False)  # 0 until then
+    sealed: bool = field(init=False)  # the first examiner's work is hidden from a second
+    drafts: dict[str, Draft] = field(default_factory=dict)  # by the examination's field
+
+    def __post_init__(self) -> None:
+        self.number = self.examination.number
+        self.sealed = bool(self.examination.opinion and not self.examination.second_opinion)
+
+    @property
+    def exhibits(self) -> tuple[Exhibit, Exhibit]:
+        return self.examination.questioned, self.examination.known
+
+    def with_changes(self, **changes: Any) -> Examination:
+        return replace(self.examination, **changes)
+
+    def stands_for(self, examination: Examination) -> bool:
+        if examination.number:
+            return examination.number == self.number
+        own = self.examination
+        return (own.search, own.rank) == (examination.search, examination.rank)
+
+    @property
+    def erased(self) -> bool:
+        """Whether a quick search has let go of the candidate."""
+        own = self.examination
+        if own.search is None:
+            return False
+        listed = self.case.contents.searches[own.search].candidates
+        return all(each.rank != own.rank for each in listed)
+
+    def save(self) -> None:
+        """In the case's lane. It writes the latest state, so a late retry undoes nothing."""
+        if not self.erased:
+            self.number = self.number or self.begin().number
+            latest = self.examination
+            changes = {name: getattr(latest, name) for name in _EDITED}
+            self.case.edit_examination(self.number, **changes)

@@ -1,0 +1,196 @@
+"""One of the two photos, with the ways of looking at it. None of them alters the original."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path, PureWindowsPath
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QDoubleSpinBox, QStackedWidget, QWidget
+
+from canthus.media.photo import Photo
+from canthus.media.tone import Tone
+from canthus.progress import Workflow
+from canthus_app.examine.bench import Bench, Side
+from canthus_app.examine.face_dialog import FaceDialog
+from canthus_app.examine.levels import Levels
+from canthus_app.examine.original_view import OriginalView
+from canthus_app.examine.sheet import SIDES
+from canthus_app.jobs import Job
+from canthus_app.search import loading
+from canthus_app.search.wording import taken
+from canthus_app.widgets.controls import action, button, column, holder, row, tool_button
+from canthus_app.widgets.empty import EmptyState
+from canthus_app.widgets.frame_dialog import choose_frame
+from canthus_app.widgets.notice import Notice
+from canthus_app.widgets.opening import ask_for_photos
+from canthus_app.widgets.progress import JobProgress
+from canthus_app.widgets.text import ElidedLabel, Label
+
+_ADVICE = (
+    "Open or drop the photo in question, or press Examine on a candidate in Search.",
+    "Open or drop the photo to compare it with.",
+)
+
+
+class SidePane(QWidget):
+    adjusted = Signal()  # by the examiner
+    turned = Signal()
+
+    def __init__(self, bench: Bench, index: int) -> None:
+        super().__init__()
+        self._bench, self._index, title = bench, index, SIDES[index].capitalize()
+        self.side: Side | None = None
+        self._tone, self._untouched = Tone(), False
+        self.reading, self.toning = Job(self), Job(self)
+        self.view, self.levels = OriginalView(f"{title} photo"), Levels(f"{title} photo's levels")
+        self.name, self.caption = ElidedLabel(), ElidedLabel(role="caption")
+        self.notice = Notice()
+        self.open = action(self, f"Open the &{SIDES[index]} photo…", self._ask, icon="folder")
+        self.choose = action(self, "Choose the face…", self._ask_for_face, icon="landmarks")
+        self.grey = action(self, "Grey", self._switch_grey, icon="grey")
+        self.grey.setCheckable(True)
+        self.level = action(self, "Turn until the eyes are level", self._level, icon="level")
+        self.reset = action(self, "Discard the adjustments", self._reset, icon="reset")
+        self.rotation = QDoubleSpinBox(minimum=-180, maximum=180, decimals=1, suffix="°")
+        self.rotation.setWrapping(True)
+        self.rotation.setAccessibleName(f"{title} photo's rotation")
+        self.rotation.setToolTip("Rotation, clockwise")
+        self._pages = QStackedWidget()
+        self._lay_out(title)
+        self.levels.changed.connect(self._set_tone)
+        self.rotation.valueChanged.connect(self._adjust)
+        self.reading.failed.connect(self.notice.error)
+        self.toning.failed.connect(self.notice.error)
+        bench.sides_changed.connect(self._follow)
+        bench.edited.connect(self.describe)
+        bench.pair_changed.connect(lambda: self.reading.cancel() if bench.lineup else None)
+        self._follow()
+
+    def set_untouched(self, untouched: bool) -> None:
+        self._untouched = self.view.bare = untouched
+        self._render()
+
+    def describe(self) -> None:
+        bench, side = self._bench, self.side
+        own = bool(side) and not bench.lineup  # a candidate's faces are those that were searched
+        self.choose.setVisible(own)
+        self._choose_button.setVisible(own)
+        self.choose.setEnabled(own and (bench.editable or not bench.sheet))
+        self.name.setText(self._name(side) if side else "")
+        facts = []
+        if side:
+            picture = side.exhibit.picture
+            zoom = self.view.zoom * self.view.devicePixelRatioF()
+            facts = [f"{picture.width:,} × {picture.height:,} px at {zoom:,.0%}"]
+            facts += [taken(picture.captured), "Adjusted" if self._is_adjusted() else "Untouched"]
+        self.caption.setText("  ·  ".join(facts))
+
+    def _lay_out(self, title: str) -> None:
+        self._choose_button = tool_button(self.choose)
+        top = row(Label(title, "strong"), self.name, self._choose_button, tool_button(self.open))
+        top.setStretch(1, 1)
+        tools = row(
+            self.levels,
+            tool_button(self.grey),
+            self.rotation,
+            tool_button(self.level),
+            tool_button(self.reset),
+            spacing=3,
+        )
+        self.open_button = button("Open a photo…", self._ask)
+        empty = EmptyState(
+            "photo", f"No {title.lower()} photo", _ADVICE[self._index], self.open_button
+        )
+        self._pages.addWidget(empty)
+        self._pages.addWidget(holder(column(self.view, self.caption, tools, spacing=3)))
+        self.setLayout(column(top, self.notice, self._pages, JobProgress(self.reading), spacing=3))
+
+    def _name(self, side: Side) -> str:
+        lineup, exhibit = self._bench.lineup, side.exhibit
+        if lineup and lineup.blind and exhibit.subject_id:
+            return f"Candidate {lineup.letter(self._bench.rank)}"
+        return exhibit.subject or PureWindowsPath(exhibit.picture.name).name
+
+    def _is_adjusted(self) -> bool:
+        return not self._untouched and (self._tone != Tone() or self.rotation.value() != 0)
+
+    def _ask(self) -> None:
+        for path in ask_for_photos(self, f"Open the {SIDES[self._index]} photo"):
+            self.read(path)
+
+    def read(self, source: Path | Photo) -> None:
+        def work() -> Workflow[Side | Path]:
+            engine = self._bench.app.engine()
+            if isinstance(source, Photo):
+                found: loading.Probe | Path = yield from loading.find_faces(engine, source)
+            else:
+                found = yield from loading.read_probe(engine, source)
+            if isinstance(found, Path):
+                return found
+            return Side.of(found.photo, found.faces[0] if len(found.faces) == 1 else None)
+
+        self.notice.clear()
+        self.reading.start(work, self._take)
+
+    def _take(self, side: Side | Path) -> None:
+        if isinstance(side, Side):
+            self._bench.put(self._index, side)
+        elif photo := choose_frame(self, side):
+            self.read(photo)
+
+    def _ask_for_face(self) -> None:
+        assert self.side
+        dialog = FaceDialog(self._bench.app, self, self.side.photo.pixels, self.side.exhibit.face)
+        dialog.chosen.connect(partial(self._bench.set_face, self._index))
+        dialog.open()
+
+    def _follow(self) -> None:
+        before, self.side = self.side, self._bench.sides[self._index]
+        side = self.side
+        self._pages.setCurrentIndex(bool(side or self._bench.sheet))
+        self.view.face = side.exhibit.face if side else None
+        self.level.setEnabled(self.view.face is not None)
+        if (before and before.photo) is not (side and side.photo):
+            self.levels.set_histogram(side.histogram if side else np.zeros(0))
+            self.view.set_photo(side.photo.pixels if side else None)
+            self._reset()
+        self.view.update()
+        self.describe()
+
+    def _switch_grey(self) -> None:
+        self._set_tone(replace(self._tone, grey=self.grey.isChecked()))
+
+    def _level(self) -> None:
+        assert self.view.face
+        across, down = self.view.face.eyes[1] - self.view.face.eyes[0]
+        self.rotation.setValue(-np.degrees(np.arctan2(down, across)))
+
+    def _reset(self) -> None:
+        self.rotation.setValue(0)
+        self._set_tone(Tone())
+
+    def _set_tone(self, tone: Tone) -> None:
+        self._tone = tone
+        self.levels.set_tone(tone)
+        self.grey.setChecked(tone.grey)
+        self._adjust()
+
+    def _adjust(self) -> None:
+        self.adjusted.emit()
+        self._render()
+
+    def _render(self) -> None:
+        angle = 0 if self._untouched else self.rotation.value()
+        if angle != self.view.angle:
+            self.view.angle = angle
+            self.turned.emit()
+        self.toning.cancel()
+        if self.side:
+            pixels, show = self.side.photo.pixels, partial(self.view.set_photo, keep_view=True)
+            if self._untouched or self._tone == Tone():
+                show(pixels)
+            else:
+                self.toning.start(partial(self._tone.apply, pixels), show)
+        self.reset.setEnabled(self._tone != Tone() or self.rotation.value() != 0)
+        self.describe()

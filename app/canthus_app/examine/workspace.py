@@ -1,0 +1,54 @@
+"""Lays out the panels of an examination."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QHideEvent
+
+from canthus_app.examine.bench import Bench
+from canthus_app.examine.findings_panel import FindingsPanel
+from canthus_app.examine.lineup_panel import LineupPanel
+from canthus_app.examine.marking import Marking
+from canthus_app.examine.photos_panel import PhotosPanel
+from canthus_app.state import AppState
+from canthus_app.widgets.controls import action, column, holder, row
+from canthus_app.workspace import Workspace
+
+
+class ExamineWorkspace(Workspace):
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state)
+        self.bench = bench = Bench(self, state)
+        self.undo_stack = marking = Marking(bench)
+        self.photos, self.lineup = PhotosPanel(bench, marking), LineupPanel(bench)
+        self.findings = FindingsPanel(bench, marking, self.photos.mark)
+        left = column(self.photos, self.lineup)
+        left.setStretch(0, 1)
+        parts = (holder(left), 69), (self.findings, 31)
+        self.setLayout(row(self.splitter("examine", Qt.Orientation.Horizontal, *parts)))
+        self._close = action(self, "&Close the pair", bench.clear)
+
+    def menu_actions(self) -> list[QAction | None]:
+        steps = self.lineup.previous, self.lineup.next
+        return [*self.photos.menu_actions(), None, *steps, self._close]
+
+    def receive_files(self, paths: list[Path]) -> bool:
+        questioned, known = self.photos.panes
+        if len(paths) == 1:
+            (known if questioned.side else questioned).read(paths[0])
+        elif len(paths) == 2:
+            self.bench.clear()
+            questioned.read(paths[0])
+            known.read(paths[1])
+        else:
+            self.photos.notice.warning(
+                f"An examination takes two photos, and these are {len(paths):,} files. "
+                "To queue them as probes, drop them on the Search workspace."
+            )
+        return True
+
+    def unrecorded_work(self) -> str | None:
+        return self.bench.unrecorded()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.bench.collect()

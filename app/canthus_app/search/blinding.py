@@ -1,0 +1,40 @@
+"""Blind review, from the list's side: starting one, and keeping a new list out of sight."""
+
+from PySide6.QtWidgets import QMenu, QPushButton
+
+from canthus_app.search.state import SearchState
+from canthus_app.widgets.controls import action, button
+from canthus_app.widgets.empty import EmptyState
+
+
+class Blinding(EmptyState):
+    """What stands in for a hidden list."""
+
+    def __init__(self, search: SearchState) -> None:
+        review = button("Review blind", lambda: self.start.trigger(), primary=True)
+        reveal = button("Show the list", search.reveal)
+        advice = "Its candidates come shuffled, with no names or scores until you have decided."
+        super().__init__("blind", "The list is hidden", advice, review, reveal)
+        self._search, self.review, self.reveal = search, review, reveal
+        desk = search.app.desk
+        self.start = action(self, "Review this list &blind", self._start, "Ctrl+B")
+        self.hiding = action(
+            self, "&Hide new lists until reviewed", lambda: desk.set_blind(self.hiding.isChecked())
+        )
+        self.hiding.setCheckable(True)
+        self.hiding.setChecked(desk.blind)
+        self.menu_button = QPushButton("Blind review", flat=True)
+        menu = QMenu(self.menu_button)
+        menu.addActions([self.start, self.hiding])
+        self.menu_button.setMenu(menu)
+        search.recorded.connect(self._enable)
+        self._enable()
+
+    def _start(self) -> None:
+        assert self._search.record
+        self._search.app.desk.review_wanted.emit(self._search.record.number)
+
+    def _enable(self) -> None:
+        record = self._search.record
+        for control in (self.start, self.review):
+            control.setEnabled(bool(record and record.candidates))

@@ -1,0 +1,16 @@
+"""A pair's scores, as a panel lists them."""
+
+from canthus.workflows.compare import Comparison
+from canthus.workflows.search import Candidate
+from canthus_app.search.options import MATCHERS
+from canthus_app.search.wording import signed
+
+_PARTS = {name: caption for name, (caption, _) in MATCHERS.items()} | {"sface": "SFace"}
+
+
+def score_facts(pair: Candidate | Comparison) -> list[tuple[str, str]]:
+    facts = [("Score", signed(pair.score, 3))]
+    facts += [(_PARTS.get(name, name), signed(part, 3)) for name, part in pair.parts.items()]
+    if votes := pair.votes:
+        facts.append(("PLS votes", f"{votes.same} of {votes.models}"))
+    return facts

@@ -1,0 +1,108 @@
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QMessageBox
+
+from canthus.workflows.demo import PEOPLE, SECOND
+
+
+@pytest.fixture
+def answers(monkeypatch):
+    """Message boxes get the first of `.buttons` that they have. `.asked` keeps their texts."""
+
+    class Answers:
+        def __init__(self):
+            self.asked, self.buttons = [], ["Discard", "Leave", "Record the decision"]
+
+    def answer(box):
+        state.asked.append(box.text())
+        buttons = {each.text().replace("&", ""): each for each in box.buttons()}
+        pressed = next(buttons[text] for text in state.buttons if text in buttons)
+        pressed.click()
+        return box.standardButton(pressed)
+
+    state = Answers()
+    monkeypatch.setattr(QMessageBox, "exec", answer)
+    return state
+
+
+@pytest.fixture
+def window(answers, new_window):
+    return new_window()
+
+
+@pytest.fixture
+def turn_to(click, wait):
+    def turn_to(window, title):
+        index = [tab.title for tab in window.tabs].index(title)
+        click(window.header.tabs, window.header.tabs.tabRect(index).center())
+        wait(lambda: window.tabs[index].workspace)
+        return window.tabs[index].workspace
+
+    return turn_to
+
+
+@pytest.fixture
+def on_bench(wait):
+    """The Examine workspace, once it is in sight with both photos."""
+
+    def on_bench(window):
+        tab = window.tabs[2]
+        wait(lambda: tab.isVisible() and tab.workspace and all(tab.workspace.bench.sides))
+        return tab.workspace
+
+    return on_bench
+
+
+@pytest.fixture
+def page(click):
+    def page(examine, title):
+        tabs = examine.findings.tabs
+        index = [tabs.tabText(n) for n in range(tabs.count())].index(title)
+        click(tabs, tabs.tabRect(index).center())
+        return getattr(examine.findings, title.lower())
+
+    return page
+
+
+@pytest.fixture
+def tick(click):
+    return lambda box: click(box, QPoint(8, box.height() // 2))
+
+
+@pytest.fixture
+def opine(page, tick, click, qtbot):
+    def opine(examine, step, examiner):
+        form = page(examine, "Opinion").form
+        assert not any(each.isChecked() for each in form.steps.values())
+        assert not form.record.isEnabled()
+        tick(form.steps[step])
+        form.examiner.clear()
+        qtbot.keyClicks(form.examiner, examiner)
+        click(form.record)
+
+    return opine
+
+
+@pytest.fixture
+def pair(window, turn_to, on_bench):
+    """Examine, on two photos of one person and with no gallery."""
+    photos = [SECOND / "Demo Alder" / "smiling.jpg", PEOPLE / "Demo Alder" / "neutral.jpg"]
+    turn_to(window, "Examine").receive_files(photos)
+    return on_bench(window)
+
+
+@pytest.fixture
+def listed(workspace, demo, wait):
+    """Search, once the masked probe's list is in the case."""
+    workspace.receive_files([demo.probes["masked"].path])
+    wait(lambda: workspace.search.record)
+    return workspace
+
+
+@pytest.fixture
+def contents(window):
+    def contents():
+        window.state.desk.settle()
+        return window.state.desk.case.contents
+
+    return contents

@@ -1,0 +1,178 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtWidgets import QLabel
+
+from canthus.casework.records import Observation
+from canthus.media.tone import Tone
+from canthus_app.examine.face_dialog import FaceDialog
+
+
+@pytest.fixture
+def press(window, qtbot):
+    def press(widget, keys):
+        qtbot.waitUntil(window.isActiveWindow)
+        widget.setFocus()
+        for key in keys:
+            qtbot.keyClick(window.focusWidget(), key)
+
+    return press
+
+
+def eyes_on_screen(view):
+    return np.array([view.to_view(QPointF(*eye)).toTuple() for eye in view.face.eyes])
+
+
+def test_linked_views_move_together_however_they_are_turned(pair, press, drag):
+    one, other = pair.photos.views
+    pair.photos.panes[1].rotation.setValue(90)
+    press(one, "f")
+    start, zooms = [eyes_on_screen(view).mean(0) for view in (one, other)], (one.zoom, other.zoom)
+    press(one, "++")
+    drag(other, QPoint(100, 100), QPoint(130, 90))
+    assert (one.zoom, other.zoom) == pytest.approx([1.25**2 * zoom for zoom in zooms])
+    moved = [eyes_on_screen(view).mean(0) - at for view, at in zip((one, other), start)]
+    assert moved[0] == pytest.approx(moved[1], abs=0.01) and moved[0][0] == pytest.approx(30, abs=1)
+    before = eyes_on_screen(other)
+    press(one, "l+")
+    assert np.array_equal(eyes_on_screen(other), before)
+
+
+def test_true_pixels_show_only_the_photos_own_colours(pair, press):
+    view = pair.photos.views[0]
+    own = {tuple(colour) for colour in view.pixels.reshape(-1, 3).tolist()}
+
+    def invented():
+        image = view.grab().toImage()
+        places = range(100, 300, 3)
+        return {image.pixelColor(x, y).getRgb()[:3] for x in places for y in places} - own
+
+    press(view, "f+++")
+    assert not invented()
+    press(view, "t")
+    assert invented()
+    press(view, "1")
+    assert [each.zoom for each in pair.photos.views] == [1, 1]
+
+
+def test_one_key_goes_back_to_the_untouched_photo_and_forward_again(pair, press, drag, wait):
+    pane = pair.photos.panes[0]
+    view, original = pane.view, pane.side.photo.pixels.copy()
+    untouched = view.grab().toImage()
+    drag(pane.levels, QPoint(8, 20), QPoint(60, 20))
+    pane.grey.trigger()
+    pane.level.trigger()
+    assert eyes_on_screen(view)[0, 1] == pytest.approx(eyes_on_screen(view)[1, 1], abs=0.2)
+    pane.rotation.setValue(12)
+    pair.undo_stack.place(0, 100, 100)
+    wait(lambda: not pane.toning.busy)
+    adjusted = view.pixels
+    assert np.ptp(adjusted, axis=2).max() == 0 and adjusted.mean() < original.mean()
+    assert pane.caption.text().endswith("Adjusted")
+    press(view, "u")
+    assert view.grab().toImage() == untouched and pane.caption.text().endswith("Untouched")
+    press(view, "u")
+    wait(lambda: not pane.toning.busy)
+    assert np.array_equal(view.pixels, adjusted) and view.angle == 12
+    assert np.array_equal(pane.side.photo.pixels, original)
+
+
+def test_levels_stretch_between_black_and_white():
+    ramp = np.array([[[value] * 3 for value in (10, 50, 75, 150, 200)]], np.uint8)
+    toned = Tone(black=50, white=150, middle=0.25).apply(ramp)
+    assert toned[0, :, 0].tolist() == pytest.approx([0, 0, 127.5, 255, 255], abs=0.5)
+
+
+def test_markers_pair_up_in_the_originals_pixels_and_can_be_undone(
+    pair, press, click, drag, contents
+):
+    one, other = pair.photos.views
+    pair.photos.panes[1].rotation.setValue(30)
+    press(one, "m")
+    for view, point in ((one, (100, 200)), (other, (120, 210)), (other, (200, 300))):
+        click(view, view.to_view(QPointF(*point)).toPoint())
+    first, second = contents().examinations[1].markers
+    assert (*first.questioned, *first.known) == pytest.approx((100, 200, 120, 210), abs=1)
+    assert (second.number, second.questioned) == (2, None)
+    grip = one.to_view(QPointF(*first.questioned)).toPoint()
+    drag(one, grip, one.to_view(QPointF(150, 200)).toPoint())
+    assert contents().examinations[1].markers[0].questioned == pytest.approx((150, 200), abs=1)
+    click(other, other.to_view(QPointF(*first.known)).toPoint(), Qt.MouseButton.RightButton)
+    assert contents().examinations[1].markers == (second,)
+    pair.undo_stack.undo()
+    pair.undo_stack.undo()
+    assert contents().examinations[1].markers == (first, second)
+
+
+def test_the_checklist_is_filled_by_keyboard(pair, press, contents):
+    rows = pair.findings.checklist.rows
+    assert len(rows) == 19
+    press(rows["skin"], ["s", "d", "n", Qt.Key.Key_Return, *"fum", Qt.Key.Key_Tab, "s"])
+    press(rows["outline"], "d")
+    assert contents().examinations[1].observations == {
+        "skin": Observation("similar"),
+        "composition": Observation("not visible"),
+        "hair": Observation(None, "fum"),
+        "forehead": Observation("similar"),
+    }
+    assert not pair.photos.untouched.isChecked()
+
+
+def test_a_second_examiner_sees_nothing_of_the_firsts_work(
+    pair, page, opine, click, qtbot, contents
+):
+    findings = pair.findings
+    click(findings.checklist.rows["ears"].buttons["different"])
+    pair.undo_stack.place(0, 100, 100)
+    qtbot.keyClicks(page(pair, "Opinion").form.reasons, "Lobes")
+    opine(pair, -2, "A. Novak")
+    click(findings.opinion.hand_over)
+    said = " ".join(each.text() for each in pair.findChildren(QLabel) if each.isVisible())
+    assert "Lobes" not in said and "different people" not in said
+    assert not findings.opinion.form.reasons.toPlainText() and not pair.photos.views[0].markers
+    assert not findings.tabs.isTabEnabled(0) and findings.scores.shown is None
+
+    opine(pair, 0, " a. NOVAK")
+    assert "another examiner" in findings.opinion.form.notice.text()
+    findings.opinion.form.examiner.setText("B. Osei")
+    click(findings.opinion.form.record)
+    second = contents().examinations[1].second_opinion
+    assert (second.step, second.independent, second.blind) == (0, True, False)
+    assert findings.opinion.differing.isVisible() and pair.photos.views[0].markers
+
+    click(findings.opinion.revise[1])
+    opine(pair, -1, "B. Osei")
+    assert not contents().examinations[1].second_opinion.independent
+
+
+def test_among_several_faces_none_is_scored_until_one_is_chosen(pair, demo, click, wait, contents):
+    pane, scores = pair.photos.panes[0], pair.findings.scores
+    pane.read(demo.probes["group"].path)
+    wait(lambda: pane.name.text() == "group.jpg")
+    assert scores.shown is None and scores.empty.title.text() == "A face is not chosen"
+    pane.choose.trigger()
+    dialog = pair.findChild(FaceDialog)
+    wait(dialog.editor.next_face.isEnabled)
+    dialog.editor.next_face.trigger()
+    click(dialog.proceed)
+    wait(lambda: scores.shown)
+    assert contents().examinations[2].questioned.face is pane.view.face
+
+
+def test_a_bad_file_is_explained_and_the_pair_stays(pair, tmp_path, wait):
+    (tmp_path / "empty.jpg").touch()
+    sides = pair.bench.sides
+    pair.receive_files([tmp_path / "empty.jpg"])
+    wait(pair.photos.panes[1].notice.text)
+    assert "empty.jpg is empty" in pair.photos.panes[1].notice.text()
+    assert pair.bench.sides is sides
+
+
+def test_what_an_examiner_types_stays_text(window, pair, page, opine, qtbot, turn_to, contents):
+    qtbot.keyClicks(page(pair, "Opinion").form.reasons, "<b>Ears</b>")
+    opine(pair, 0, "<b>A</b>")
+    contents()
+    item = turn_to(window, "Case").work.tree.currentItem()
+    assert "&lt;b&gt;A" in item.toolTip(1)
+    labels = [each for each in window.findChildren(QLabel) if "<b>" in each.text()]
+    assert len(labels) >= 3 and {each.textFormat() for each in labels} == {Qt.TextFormat.PlainText}

@@ -1,0 +1,161 @@
+import csv
+
+import pytest
+from PySide6.QtWidgets import QLabel
+
+from canthus.casework.case import Case
+from canthus.errors import GalleryError
+from canthus.gallery.erasure import erase
+from canthus_app.case.report_dialog import ReportDialog
+
+
+@pytest.fixture
+def saved(window, save_as, tmp_path):
+    def saved():
+        path = save_as(tmp_path / "a.case")
+        window.cases.save.trigger()
+        return path
+
+    return saved
+
+
+def test_probes_are_queued_and_reviewed_in_turn(workspace, demo, tmp_path, click, wait, contents):
+    search, panel = workspace.search, workspace.probe_panel
+    (tmp_path / "empty.jpg").touch()
+    paths = [demo.probes[name].path for name in ("masked", "stranger")]
+    workspace.receive_files([tmp_path / "empty.jpg", *paths, paths[0]])
+    wait(lambda: search.record)
+    assert "empty.jpg is empty" in panel.refused.text()
+    assert panel.queue.left.text() == "2 probes, 2 to review"
+    search.adjust(false_alarm_rate=0.001)
+    wait(lambda: search.record)
+    click(panel.queue.done)
+    wait(lambda: search.number == 2 and search.record)
+    search.adjust(false_alarm_rate=0.01)
+    wait(lambda: search.record)
+    panel.queue.previous.trigger()
+    wait(lambda: search.number == 1 and search.record)
+    assert workspace.candidates_panel.options.rate.currentData() == 0.001
+    assert [each.reviewed for each in contents().probes.values()] == [True, False]
+    assert [each.probe for each in contents().searches.values()] == [1, 1, 2, 2]
+    assert contents().searches[4].status == "no_candidate"
+
+
+def test_every_face_of_a_group_can_be_queued_once(workspace, demo, wait, contents):
+    workspace.receive_files([demo.probes["group"].path])
+    wait(workspace.probe_panel.queue_faces.isEnabled)
+    workspace.probe_panel.queue_faces.trigger()
+    wait(lambda: workspace.search.record)
+    workspace.probe_panel.queue_faces.trigger()
+    assert len({each.marking.face.box for each in contents().probes.values()}) == 4
+    assert len(contents().probes) == 4
+
+
+def test_closing_asks_before_work_is_lost_and_saves_what_was_just_typed(
+    window, pair, answers, qtbot, save_as, tmp_path
+):
+    qtbot.keyClicks(pair.findings.checklist.notes, "Ten years apart")
+    answers.buttons = ["Cancel"]
+    assert not window.close() and "Save this quick search" in answers.asked[0]
+    answers.buttons = ["Save"]
+    taken = save_as(tmp_path / "taken.case")
+    taken.write_text("another's")
+    assert not window.close() and "taken.case" in window.notice.text()
+    assert taken.read_text() == "another's"
+    qtbot.keyClicks(pair.findings.checklist.notes, ".")
+    path = save_as(tmp_path / "a.case")
+    assert window.close()
+    with Case.open(path) as case:
+        assert case.contents.examinations[1].notes == "Ten years apart."
+    assert window.state.desk.recent.paths() == [path]
+
+
+def test_an_opinion_that_is_not_recorded_is_asked_about(window, pair, saved, page, tick, answers):
+    saved()
+    tick(page(pair, "Opinion").form.steps[1])
+    answers.buttons = ["Cancel", "Leave"]
+    window.cases.close.trigger()
+    assert "An opinion has not been recorded" in answers.asked[0] and pair.bench.sheet
+    answers.buttons = ["Leave"]
+    window.cases.close.trigger()
+    assert pair.bench.sheet is None and pair.photos.views[0].pixels is None
+
+
+def test_a_change_that_could_not_be_saved_is_kept_for_another_try(
+    window, pair, saved, click, monkeypatch, contents
+):
+    def full(*_, **__):
+        raise GalleryError("The disk is full.")
+
+    saved()
+    rows = pair.findings.checklist.rows
+    with monkeypatch.context() as patch:
+        patch.setattr(Case, "edit_examination", full)
+        click(rows["skin"].buttons["similar"])
+        assert not contents().examinations[1].observations
+    assert "The disk is full." in window.case_banner.text()
+    assert window.header.case.status.text() == "not all saved"
+    click(rows["hair"].buttons["different"])
+    contents()
+    click(window.case_banner.retry)
+    assert set(contents().examinations[1].observations) == {"skin", "hair"}
+    assert not window.case_banner.isVisible()
+
+
+def test_a_reopened_first_opinion_is_hidden_and_a_case_in_use_is_read_only(
+    window, pair, saved, opine, new_window, on_bench, click, wait, contents
+):
+    opine(pair, 2, "A. Novak")
+    path, other = saved(), new_window()
+    other.open_file(path)
+    wait(lambda: other.tabs[3].workspace and other.tabs[3].workspace.work.items)
+    assert "read-only" in other.case_banner.text()
+    click(other.tabs[3].workspace.record.open_button)
+    findings = on_bench(other).findings
+    assert not findings.opinion.cards[0].isVisible()
+    click(findings.opinion.unseal)
+    assert findings.opinion.cards[0].step.text() == "Strong support for the same person"
+    assert not findings.checklist.rows["skin"].isEnabled()
+
+
+@pytest.mark.parametrize("in_file", [False, True])
+def test_an_erased_person_leaves_a_quick_search_but_not_a_case(
+    window, listed, in_file, saved, click, qtbot, wait, on_bench, turn_to, contents
+):
+    exhibit = listed.search.record.candidates[0].exhibit
+    listed.search.select(0)
+    click(listed.reference_panel.examine)
+    examine = on_bench(window)
+    qtbot.keyClicks(examine.findings.checklist.notes, "Being typed")
+    if in_file:
+        saved()
+    turn_to(window, "Case")
+    turn_to(window, "Gallery")
+    erase(window.state.gallery, exhibit.subject_id)
+    window.state.gallery_changed.emit()
+    assert (exhibit.subject in repr(contents().steps)) == in_file
+    assert (examine.photos.views[1].pixels is not None) == in_file
+    if not in_file:
+        assert not [each for each in window.findChildren(QLabel) if exhibit.subject in each.text()]
+        assert exhibit.subject.encode() not in saved().read_bytes()
+    assert not window.notice.text() and not window.state.desk.trouble
+
+
+def test_the_candidate_list_names_the_others_only_when_asked(
+    window, listed, saved, turn_to, click, tick, wait, save_as, tmp_path
+):
+    names = [each.exhibit.subject for each in listed.search.record.candidates]
+    saved()
+    details = turn_to(window, "Case").details
+    for everyone in (False, True):
+        details.made.clear()
+        click(details.report)
+        dialog = next(each for each in window.findChildren(ReportDialog) if each.isVisible())
+        tick(dialog.csv)
+        if everyone:
+            tick(dialog.name_others)
+        path = save_as(tmp_path / "list.csv")
+        click(dialog.proceed)
+        wait(details.made.text)
+        rows = list(csv.reader(path.read_text(encoding="utf-8-sig").splitlines()))[1:]
+        assert len(rows) == 4 and (names[-1] in rows[-1]) == everyone
