@@ -108,7 +108,7 @@ def relight(images: Tensor, strength: float, grey: float) -> Tensor:
 
 @cache
 def _cosine_basis() -> tuple[Tensor, Tensor]:
-    """The 8 x 8 DCT as one matrix, and steps that grow with frequency as JPEG's do at quality 50."""
+    """The 8 x 8 DCT as one matrix, and steps that grow as JPEG's do at quality 50."""
     k = torch.arange(8.0)
     basis = torch.cos((2 * k + 1) * k[:, None] * math.pi / 16) / 2
     basis[0] /= math.sqrt(2)
@@ -136,7 +136,7 @@ def compress(images: Tensor) -> Tensor:
 
 
 def poor_camera(images: Tensor, share: float, least: float, most: float) -> Tensor:
-    """Shrink the last `share` of the images by a factor in this range, compress and enlarge them."""
+    """Shrink the last `share` of the images by such a factor, compress and enlarge them."""
     side, kept = images.shape[-1], round(len(images) * (1 - share))
     parts = [images[:kept]]
     for part in images[kept:].chunk(6):

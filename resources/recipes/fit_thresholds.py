@@ -1,7 +1,7 @@
 """Measure how high strangers score, for each matcher and condition, by simulating searches.
 
-The galleries are drawn from LFW View 1, from FairFace's training photos, and from each of its groups
-of one race and gender. The largest margin of the three is kept.
+The galleries are drawn from LFW View 1, from FairFace's training photos, and from each of its
+groups of one race and gender. The largest margin of the three is kept.
 """
 
 import json

@@ -105,7 +105,7 @@ def portraits(
 
 
 def drawn_boxes(path: Path) -> Iterator[tuple[Floats, bool]]:
-    """The mask set's own boxes, raised from the brows to the forehead, and whether each is masked."""
+    """The mask set's own boxes, raised from the brows to the forehead, and who is masked."""
     tree = ElementTree.parse(path.parent.parent / "annotations" / f"{path.stem}.xml")
     for item in tree.iter("object"):
         left, top, right, bottom = (

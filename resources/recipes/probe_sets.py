@@ -37,7 +37,7 @@ class Photos:
 
 
 def view_1(lfw: Path) -> tuple[Photos, Photos, list[int]]:
-    """References of everyone in View 1, the second photo of each same pair, and its mate's place."""
+    """Everyone in View 1, the second photo of each same pair, and its mate's place."""
     lines = [
         line.split()
         for part in ("Train", "Test")
@@ -143,7 +143,7 @@ class Cache:
             self.templates(photos, how, "deep").any(1)
             for photos, how in ((probes, condition), (references, "clean"))
         ]
-        return np.where(np.outer(*found), scores, -np.inf)
+        return np.where(np.outer(found[0], found[1]), scores, -np.inf)
 
     def faces(self, photos: Photos, condition: Condition) -> list[Face | None]:
         file = self._folder / f"{photos.name}.{condition}.pickle"
@@ -170,7 +170,7 @@ class Cache:
 
 
 def same_person(cache: Cache, probes: Photos, references: Photos) -> Booleans:
-    """FairFace shows some people more than once and does not say so: these pairs are model-labelled."""
+    """FairFace shows some people more than once. These pairs are model-labelled."""
     one, other = (cache.templates(photos, "clean", "sface") for photos in (probes, references))
     return one @ other.T > SAME_PERSON
 

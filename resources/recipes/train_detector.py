@@ -60,7 +60,7 @@ def tiles(
     )
 
     chosen, kind = portraits.draw_for_finder(count), torch.rand(count)
-    size, upright = uniform(*map(math.log, heights), count).exp(), tilt(count)
+    size, upright = uniform(math.log(heights[0]), math.log(heights[1]), count).exp(), tilt(count)
     centre = torch.view_as_complex(uniform(-0.33, 0.33, count, 2)) * side
     step = portraits.height[chosen] * turn(portraits.roll[chosen]) / size / upright
     source = portraits.images(chosen)

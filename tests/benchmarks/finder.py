@@ -25,7 +25,8 @@ def portraits(finder, data):
     for name, paths in sets.items():
         counts = np.array([len(finder.find(read_photo(path).pixels)) for path in paths])
         print(
-            f"{name}: {len(paths)} photos, a face in {np.mean(counts > 0):.2%}, more than one in {np.mean(counts > 1):.2%}"
+            f"{name}: {len(paths)} photos, a face in {np.mean(counts > 0):.2%},"
+            f" more than one in {np.mean(counts > 1):.2%}"
         )
 
 

@@ -1,6 +1,6 @@
 """False alarms and finds at the default rate of 1%, by gallery size, condition and group.
 
-PYTHONPATH=resources/recipes python tests/benchmarks/open_set.py LFW fairface_label_val.csv MODELS CACHE
+PYTHONPATH=resources/recipes python tests/benchmarks/open_set.py LFW VAL.csv MODELS CACHE
 
 It also writes the rates at 1,000 enrolled into the resources, where reports quote them from.
 """

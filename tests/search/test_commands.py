@@ -117,7 +117,8 @@ WATCHED = """
 import sys
 from canthus_app.cli.main import main
 tried = []
-sys.addaudithook(lambda event, _: event in ("socket.connect", "socket.getaddrinfo", "socket.sendto") and tried.append(event))
+watched = ("socket.connect", "socket.getaddrinfo", "socket.sendto")
+sys.addaudithook(lambda event, _: event in watched and tried.append(event))
 status = main(["enroll", sys.argv[1], sys.argv[2]]) + main(["search", *sys.argv[1:], "--psr"])
 loaded = [name for name in sys.modules if name.startswith(("PySide6", "openvino_telemetry"))]
 sys.exit(str((status, tried, loaded)) if status or tried or loaded else 0)

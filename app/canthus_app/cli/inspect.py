@@ -29,7 +29,7 @@ def run(arguments: argparse.Namespace) -> int:
     engine, refused = Engine(), False
     table = Table(arguments.json, image=32, face=4, box=22, yaw=4, pitch=5, roll=4, message=0)
     for path in (page for path in arguments.images for page in photo_paths(path)):
-        row = {"image": str(path)} | _inspect(engine, path, arguments)
+        row: dict[str, Any] = {"image": str(path), **_inspect(engine, path, arguments)}
         refused |= not row["faces"]
         if arguments.json or not row["faces"]:
             table.print(row)

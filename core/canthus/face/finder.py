@@ -36,7 +36,9 @@ class Finder:
 
     @cached_property
     def _second(self) -> Detector | None:
-        return self._second_path and Detector(self._second_path, bgr=True, threads=self._threads)
+        if self._second_path is None:
+            return None
+        return Detector(self._second_path, bgr=True, threads=self._threads)
 
     def find(self, pixels: Pixels) -> list[Face]:
         """Every face, the largest first."""

@@ -19,9 +19,8 @@ def face_patch(pixels: Pixels, face: Face) -> Floats:
     """The grey pixels around the eyes, brows and cheeks, as they are in the photo."""
     reach = min(0.9 * face.camera.scale, LARGEST_PATCH / 2)
     last = np.array(pixels.shape[1::-1]) - 1
-    (left, top), (right, bottom) = np.clip(face.eyes.mean(0) + [[-reach], [reach]], 0, last).astype(
-        int
-    )
+    corners = face.eyes.mean(0) + reach * np.array([[-1], [1]])
+    (left, top), (right, bottom) = np.clip(corners, 0, last).astype(int)
     return cv2.cvtColor(pixels[top : bottom + 1, left : right + 1], cv2.COLOR_RGB2GRAY).astype(
         np.float32
     )
@@ -40,7 +39,7 @@ def exposure(patch: Floats) -> Exposure:
 
 
 def compression(patch: Floats) -> Compression:
-    """By how much larger the steps are on JPEG's grid than off it, wherever a crop left the grid."""
+    """By how much larger the steps are on JPEG's grid than off it, wherever the grid lies."""
     ratios = []
     for plane in (patch, patch.T):
         steps = np.minimum(np.abs(np.diff(plane)), 12).mean(0) + 0.5

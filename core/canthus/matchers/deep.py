@@ -43,7 +43,7 @@ class DeepDescriber:
 
     def describe_crop(self, view: Pixels) -> Floats:
         spec = self._spec
-        mean, deviation = np.float32([spec.mean, spec.std]).reshape(2, 3, 1, 1)
+        mean, deviation = np.array([spec.mean, spec.std], np.float32).reshape(2, 3, 1, 1)
         batch = (as_batch(view[..., ::-1] if spec.channels == "BGR" else view) - mean) / deviation
         vector = self.load()(batch)[0].ravel().astype(np.float32)
         length = np.linalg.norm(vector)

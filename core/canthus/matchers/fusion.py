@@ -118,7 +118,7 @@ def fit_weights(mates: Floats, rivals: Floats) -> Floats:
     behind = (rivals - mates[:, None]).astype(float)
 
     def loss(weights: Floats) -> tuple[float, Floats]:
-        # The chance of a wrong pick under a softmax, to the power that stops mislabelled pairs ruling.
+        # A softmax loss, flattened by a power so that mislabelled pairs cannot rule.
         odds = np.exp(np.minimum(behind @ weights, 50))
         total = 1 + odds.sum(1)
         slope = np.einsum("p,pk,pkt->t", total**-1.3, odds, behind) / len(total)

@@ -5,6 +5,7 @@ number of photos a person, and with how alike the gallery looks, and so the thre
 """
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -53,7 +54,7 @@ class Calibration:
         return _along(RATES, at_size, rate)
 
 
-def _along(chances: tuple[float, float], scores: list[float], chance: float) -> float:
+def _along(chances: tuple[float, float], scores: Sequence[float], chance: float) -> float:
     """An exponential tail through two measured points."""
     share = np.log(chance / chances[0]) / np.log(chances[1] / chances[0])
     return float(scores[0] + share * (scores[1] - scores[0]))

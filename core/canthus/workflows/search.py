@@ -165,7 +165,8 @@ def _candidates(
     for place, (photo, score) in enumerate(zip(index.photos_at(gallery, rows), scores.tolist())):
         reference = {kind: vectors[place] for kind, vectors in held.items()}
         who, above = (photo.subject_id, photo.subject, photo.id), line is not None and score > line
-        parts, votes = part_scores(probe, reference, kinds), pls and pls.votes(probe, reference)
+        parts = part_scores(probe, reference, kinds)
+        votes = pls.votes(probe, reference) if pls else None
         candidates.append(Candidate(place + 1, *who, score, above, parts, votes))
     return tuple(candidates)
 
@@ -185,13 +186,9 @@ def _usable_kinds(
         )
     notes = list(engine.problems)
     if absent := [name for name in missing_models(engine, gallery) if EYES_SUFFIX not in name]:
-        notes.append(
-            f"Searched without {', '.join(absent)}, which the gallery was made with but this computer lacks."
-        )
+        notes.append(f"Searched without {', '.join(absent)}, which this computer lacks.")
     if stale := [name for name in whole_faces(engine.named_kinds) if name not in kinds]:
-        notes.append(
-            f"Searched without {', '.join(stale)}: rebuild the gallery to give every photo its template."
-        )
+        notes.append(f"Searched without {', '.join(stale)}, until the gallery is rebuilt.")
     return kinds, notes
 
 
