@@ -5,10 +5,11 @@ import numpy as np
 import pytest
 
 from canthus.correlation.correlator import FILTER_POSES, Correlator
-from canthus.correlation.distributions import PsrDistributions, shipped_distributions
+from canthus.correlation.distributions import shipped_distributions
 from canthus.correlation.filters import correlate, spectrum
 from canthus.correlation.generic import VIEW_WINDOWS, shipped_generic
 from canthus.correlation.settings import FILTERS, Channels, FilterSettings
+from canthus.distributions import Distributions
 from canthus.evaluation.conditions import DEGRADATIONS
 from canthus.face.face import Face
 from canthus.face.quality import CONDITIONS
@@ -125,8 +126,13 @@ def test_every_condition_has_distributions_that_favour_the_same_person(condition
 
 
 def test_shares_count_a_psrs_own_bin_and_the_last_holds_all_above():
-    measured = PsrDistributions(
-        np.arange(4), np.array([0, 0.25, 0.75]), np.array([0.5, 0.5, 0]), ""
-    )
+    measured = Distributions(np.arange(4), np.array([0, 0.25, 0.75]), np.array([0.5, 0.5, 0]), "")
     assert measured.shares_reaching(1.9) == (1, 0.5)
     assert measured.shares_reaching(50) == (0.75, 0)
+
+
+def test_mace_finds_no_peak_in_what_the_shipped_statistics_add_to_every_face(photo):
+    pixels, face = photo(OAK)
+    noise = np.random.default_rng(0).integers(0, 256, (6, *pixels.shape), np.uint8)
+    references = [(each, face) for each in noise[1:]]
+    assert np.median(list(psr_of_each(references, noise[0], face, FilterSettings("mace")))) < 8

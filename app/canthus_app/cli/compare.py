@@ -1,13 +1,19 @@
 """`canthus compare`: one face against one other."""
 
 import argparse
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from textwrap import fill
+from typing import TYPE_CHECKING, Any
 
 from canthus.progress import finish
+from canthus.ratios.scale import SCALE
 from canthus_app.cli import options
-from canthus_app.cli.output import Table
+from canthus_app.cli.output import Table, cell
+
+if TYPE_CHECKING:
+    from canthus.workflows.compare import Comparison
 
 
 def add_parser(commands: options.Commands) -> None:
@@ -46,5 +52,37 @@ def run(arguments: argparse.Namespace) -> int:
             table.print(row | asdict(found))
             return 1
         faces.append(found.pair)
-    table.print(row | asdict(finish(compare(engine, faces[0], faces[1], arguments.matcher))))
+    comparison = finish(compare(engine, faces[0], faces[1], arguments.matcher))
+    table.print(row | _columns(comparison))
+    if comparison.ratio and not arguments.json:
+        _print_facts((*comparison.ratio.facts, *(("Note", note) for note in comparison.notes)))
+        _print_facts((("Ratio or inverse", "Verbal scale"), *SCALE))
     return 0
+
+
+def _columns(comparison: "Comparison") -> dict[str, Any]:
+    ratio, votes = comparison.ratio, comparison.votes
+    return {
+        "message": ratio.verbal if ratio else " ".join(["No likelihood ratio.", *comparison.notes]),
+        "score": comparison.score,
+        "psr": comparison.psr,
+        "log10_lr": ratio and ratio.log10_lr,
+        "calibration": ratio and ratio.calibration.name,
+        "bounded": ratio and ratio.bounded,
+        "ratio": ratio and dict(ratio.facts),
+        "scale": ratio and dict(SCALE),
+        "matcher": comparison.matcher,
+        "conditions": comparison.conditions,
+        "notes": comparison.notes,
+        "parts": comparison.parts,
+        "votes": votes and asdict(votes),
+    }
+
+
+def _print_facts(facts: Sequence[tuple[str, str]]) -> None:
+    width = max(len(name) for name, _ in facts) + 2
+    print()
+    for name, value in facts:
+        print(
+            fill(cell(value), 100, initial_indent=name.ljust(width), subsequent_indent=" " * width)
+        )

@@ -1,6 +1,5 @@
 """The inspector's ways of looking at one correlation."""
 
-import numpy as np
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QImage, QPainter, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QGridLayout, QWidget
@@ -11,11 +10,12 @@ from canthus_app.search.heat_map import ColourBar, HeatMap
 from canthus_app.search.pose_table import PoseTable
 from canthus_app.search.profiles import Profiles
 from canthus_app.search.surface import Surface
-from canthus_app.theme import GAP, LIGHT, MARGIN
+from canthus_app.theme import GAP, MARGIN
 from canthus_app.widgets.canvas import Canvas
 from canthus_app.widgets.controls import column, row
-from canthus_app.widgets.pictures import draw_rounded, rgb, to_image
-from canthus_app.widgets.plot import Key, Plot
+from canthus_app.widgets.distributions import SERIES, DistributionPlot
+from canthus_app.widgets.pictures import draw_rounded, to_image
+from canthus_app.widgets.plot import Key
 from canthus_app.widgets.text import ElidedLabel, Label
 
 REGIONS = {"face": "Full face", "periocular": "Periocular"}
@@ -139,28 +139,13 @@ class DistributionPage(Page):
 
     def __init__(self) -> None:
         super().__init__()
-        self.plot = Plot("PSR", "Share of pairs")
-        self.plot.setAccessibleName("This PSR among measured pairs")
-        self._shares = [self.plot.curve([], [], series, fillLevel=0) for series in range(2)]
-        for curve, colour in zip(self._shares, LIGHT.series):
-            curve.setFillBrush(*rgb(colour), 50)
-        self._mark = self.plot.curve([], [], 2)
+        self.plot = DistributionPlot("PSR", "Share of pairs")
         self.meaning = Label(role="caption", wrap=True)
-        key = Key("Same person", "Different people", "This pair")
-        self.setLayout(column(captioned("Measured pairs", self.plot, key), self.meaning, spacing=2))
+        plot = captioned("Measured pairs", self.plot, Key(*SERIES))
+        self.setLayout(column(plot, self.meaning, spacing=2))
 
     def display(self, inspection: Inspection | None) -> None:
-        if not (inspection and (measured := inspection.distributions)):
-            for curve in (*self._shares, self._mark):
-                curve.clear()
-            self.meaning.setText("Distributions were measured for the list's filter alone.")
-            return
-        psr, both = inspection.plane.psr, (measured.same, measured.different)
-        for curve, shares in zip(self._shares, both):
-            curve.setData(measured.edges, shares, stepMode="center")
-        self._mark.setData([psr, psr], [0, np.max(both)])
-        same, different = (f"{1000 * share:,.0f}" for share in measured.shares_reaching(psr))
-        self.meaning.setText(
-            f"About {same} in 1,000 pairs of one person reach this PSR, and {different} in 1,000 "
-            f"of different people ({measured.source}). The last bar also holds all higher values."
-        )
+        measured = inspection.distributions if inspection else None
+        self.plot.display(measured, inspection.plane.psr if inspection else 0)
+        unmeasured = "Distributions were measured for the list's filter alone."
+        self.meaning.setText(self.plot.reading or unmeasured)

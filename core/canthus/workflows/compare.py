@@ -3,13 +3,27 @@
 from dataclasses import dataclass
 
 from canthus.arrays import Pixels
+from canthus.correlation.distributions import shipped_distributions
+from canthus.distributions import Distributions
 from canthus.engine import Engine
 from canthus.face.face import Face
-from canthus.matchers.matcher import part_scores, pls_matcher
+from canthus.face.quality import assess
+from canthus.matchers.matcher import build_matcher, part_scores, pls_matcher
 from canthus.matchers.pls import Votes
 from canthus.matchers.scoring import observe, score_pairs
 from canthus.progress import Progress, Workflow
-from canthus.workflows.correlate import psr
+from canthus.ratios.calibration import matcher_version
+from canthus.ratios.conditions import copies, face_conditions, pair_conditions
+from canthus.ratios.ratio import Ratio, ratio_of
+from canthus.ratios.shelf import read_shelf
+from canthus.workflows.correlate import psr, psr_condition
+
+UNSUITABLE = "A photo is unsuitable for comparison, and no calibration covers such photos."
+COPIES = "These are one photo, or copies of it. Calibrations hold only for photos taken apart."
+UNCALIBRATED = (
+    "No calibration fits {matcher} on this kind of pair ({conditions}). "
+    "You can make one from labelled photos of that kind, in Validate or with canthus evaluate."
+)
 
 
 @dataclass(frozen=True)
@@ -18,6 +32,16 @@ class Comparison:
     psr: float  # of the reference's filter on the probe
     parts: dict[str, float]
     votes: Votes | None
+    matcher: str  # with its models, as `fused:sface`
+    conditions: str  # as "masked against clean"
+    ratio: Ratio | None
+    notes: tuple[str, ...]  # without a ratio, the first says why
+    psrs: Distributions
+
+    @property
+    def scores(self) -> Distributions | None:
+        """Those of the calibration that gave the ratio."""
+        return self.ratio.fit.distributions(self.ratio.calibration.name) if self.ratio else None
 
 
 def compare(
@@ -26,12 +50,32 @@ def compare(
     reference: tuple[Pixels, Face],
     matcher: str = "fused",
 ) -> Workflow[Comparison]:
+    """The score and the ratio are the same in either order. The PSR is not."""
     yield Progress("Describing the faces")
+    kinds, qualities = engine.named_kinds, (assess(*probe), assess(*reference))
     one, other = observe(engine, *probe), observe(engine, *reference)
+    scorer, pls = build_matcher(matcher, kinds), pls_matcher(kinds)
     score = float(score_pairs(engine, matcher, [one], [other])[0])
-    pls = pls_matcher(engine.named_kinds)
+    conditions = pair_conditions(*map(face_conditions, qualities))
+    if any(quality.unsuitable for quality in qualities):
+        ratio, notes = None, [UNSUITABLE]
+    elif copies(one, other, kinds["spartans"]):
+        ratio, notes = None, [COPIES]
+    else:
+        shelf = read_shelf(engine.models)
+        ratio, notes = ratio_of(score, matcher_version(scorer), conditions, shelf.calibrations)
+        if ratio is None:
+            notes.insert(0, UNCALIBRATED.format(matcher=scorer.name, conditions=conditions))
+        notes += shelf.problems
     yield Progress("Correlating")
-    parts = part_scores(one, other.templates, engine.named_kinds)
     return Comparison(
-        score, psr(*reference, *probe), parts, pls.votes(one, other.templates) if pls else None
+        score,
+        psr(*reference, *probe),
+        part_scores(one, other.templates, kinds),
+        pls.votes(one, other.templates) if pls else None,
+        scorer.name,
+        conditions,
+        ratio,
+        tuple(notes),
+        shipped_distributions(psr_condition((reference, probe))),
     )

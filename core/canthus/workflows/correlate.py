@@ -9,10 +9,11 @@ import numpy as np
 
 from canthus.arrays import Floats, Pixels
 from canthus.correlation.correlator import Correlator
-from canthus.correlation.distributions import PairCondition, PsrDistributions, shipped_distributions
+from canthus.correlation.distributions import PairCondition, shipped_distributions
 from canthus.correlation.filters import correlate
 from canthus.correlation.plane import Plane
 from canthus.correlation.settings import FilterSettings
+from canthus.distributions import Distributions
 from canthus.face.face import Face
 from canthus.face.quality import CONDITIONS, assess
 from canthus.face.shape import Pose
@@ -53,7 +54,7 @@ class Inspection:
     probe_view: Pixels
     by_pose: PsrByPose
     four_way: FourWay  # the paper's Table I: the reference's filter on itself, and on the probe
-    distributions: PsrDistributions | None  # None for settings that were not measured
+    distributions: Distributions | None  # None for settings that were not measured
     notes: tuple[str, ...]
 
     @property
@@ -116,7 +117,7 @@ def inspect_correlation(
         for name, view in views.items()
         if (share := _shown_share(view)) < _COVERED
     ]
-    condition = _condition(photos)
+    condition = psr_condition(photos)
     if condition == "studio":
         notes.append(_STUDIO_NOTE)
     distributions = shipped_distributions(condition) if settings == DEFAULTS else None
@@ -138,7 +139,7 @@ def _by_pose(
     return PsrByPose(yaws, pitches, np.array(rows))
 
 
-def _condition(photos: Sequence[tuple[Pixels, Face]]) -> PairCondition:
+def psr_condition(photos: Sequence[tuple[Pixels, Face]]) -> PairCondition:
     """Sharp frontal portraits give strangers the highest PSRs, even with the mouth covered."""
     if all(
         face.camera.scale >= _STUDIO_EYE_DISTANCE and abs(face.pose.yaw) <= _STUDIO_YAW

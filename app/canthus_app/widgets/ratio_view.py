@@ -1,0 +1,57 @@
+"""A pair's likelihood ratio with all that it rests on, or why there is none."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFormLayout, QWidget
+
+from canthus.ratios.scale import SCALE
+from canthus.workflows.compare import Comparison
+from canthus_app.theme import MARGIN
+from canthus_app.widgets.controls import column, holder
+from canthus_app.widgets.distributions import PairDistributions
+from canthus_app.widgets.facts import Facts
+from canthus_app.widgets.text import Label
+
+HEADLINE = 3  # of a ratio's facts: its figure, its words and its meaning
+
+
+class RatioView(QWidget):
+    """It is tall: put it in something that scrolls."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.figure, self.words = Label(role="heading", wrap=True), Label(role="strong", wrap=True)
+        self.meaning = _paragraph("")
+        self.distributions = PairDistributions()
+        self._facts = QFormLayout(horizontalSpacing=MARGIN, verticalSpacing=3)
+        self._facts.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        scale = Facts()
+        scale.state(SCALE)
+        title = Label("Verbal scale, for a ratio or its inverse", "strong")
+        self._basis = holder(column(self._facts, column(title, scale, spacing=4), spacing=MARGIN))
+        top = column(self.figure, self.words, self.meaning, spacing=2)
+        self.setLayout(column(top, self.distributions, self._basis, spacing=MARGIN))
+
+    def display(self, comparison: Comparison | None) -> None:
+        ratio, notes = (comparison.ratio, comparison.notes) if comparison else (None, ())
+        self.distributions.display(comparison)
+        self._basis.setVisible(ratio is not None)
+        self.words.setVisible(ratio is not None)
+        self.figure.setText(f"Likelihood ratio {ratio.figure}" if ratio else "No likelihood ratio")
+        self.words.setText(ratio.verbal if ratio else "")
+        self.meaning.setText(" ".join([ratio.meaning, *notes] if ratio else notes))
+        self._state(ratio.facts[HEADLINE:] if ratio else ())
+
+    def _state(self, facts: Sequence[tuple[str, str]]) -> None:
+        while self._facts.rowCount():
+            self._facts.removeRow(0)
+        for name, value in facts:
+            self._facts.addRow(Label(name, "muted"), _paragraph(value))
+
+
+def _paragraph(text: str) -> Label:
+    label = Label(text, wrap=True)
+    label.setMinimumWidth(1)  # a long name must not widen the panel
+    label.setAlignment(Qt.AlignmentFlag.AlignTop)
+    return label

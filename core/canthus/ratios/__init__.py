@@ -1,0 +1,1 @@
+"""Score-based likelihood ratios for one-to-one comparison."""

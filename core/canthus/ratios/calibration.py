@@ -1,0 +1,58 @@
+"""A named calibration: a fit for each matcher and pair of conditions that its photos covered."""
+
+from dataclasses import dataclass
+
+from canthus.distributions import Distributions
+from canthus.matchers import fusion, shipped_pls
+from canthus.matchers.describer import template_kind
+from canthus.matchers.matcher import Matcher
+from canthus.ratios.curve import Curve
+
+_TRAINED = {"fused": fusion.FILE, "pls": shipped_pls.FILE}
+
+
+def matcher_version(matcher: Matcher) -> str:
+    """Its name, and whatever else its scores depend on: its templates and its trained file."""
+    family = matcher.name.partition(":")[0]
+    trained = [template_kind(family, 1, _TRAINED[family])] if family in _TRAINED else []
+    return " ".join([matcher.name, *matcher.kinds, *trained])
+
+
+@dataclass(frozen=True)
+class Fit:
+    """It holds counts only: no name, photo or template."""
+
+    version: str  # from `matcher_version`
+    conditions: str  # from `pair_conditions`
+    curve: Curve
+    cllr: float  # on people whom the curve was fitted without
+    cllr_min: float  # the least that any calibration of these scores could reach
+    people: int  # in the same-person pairs
+    others: int  # in the different-person pairs
+    edges: tuple[float, ...]
+    same: tuple[int, ...]  # pairs in each bin of scores
+    different: tuple[int, ...]
+
+    @property
+    def matcher(self) -> str:
+        return self.version.partition(" ")[0]
+
+    @property
+    def extent(self) -> str:
+        return (
+            f"{sum(self.same):,} same-person pairs of {self.people:,} people, and "
+            f"{sum(self.different):,} different-person pairs of {self.others:,}"
+        )
+
+    def distributions(self, name: str) -> Distributions:
+        pairs = f"{sum(self.same):,} and {sum(self.different):,} pairs"
+        source = f"{name}, {self.conditions}: {pairs}"
+        return Distributions.from_counts(self.edges, self.same, self.different, source)
+
+
+@dataclass(frozen=True)
+class Calibration:
+    name: str
+    population: str  # who the pairs showed
+    adopted: str  # when, in ISO form; empty for the one that ships
+    fits: tuple[Fit, ...]

@@ -1,0 +1,68 @@
+"""One score as a likelihood ratio, from the first calibration that fits."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from canthus.ratios import scale
+from canthus.ratios.calibration import Calibration, Fit
+
+
+@dataclass(frozen=True)
+class Ratio:
+    log10_lr: float
+    calibration: Calibration
+    fit: Fit
+
+    @property
+    def bounded(self) -> bool:
+        """Whether the score lies beyond what the calibration's data can tell apart."""
+        return self.log10_lr in (self.fit.curve.lowest, self.fit.curve.highest)
+
+    @property
+    def figure(self) -> str:
+        """As "320", "1/45" or "2,400 (the calibration's limit)"."""
+        return scale.figure(self.log10_lr) + (" (the calibration's limit)" if self.bounded else "")
+
+    @property
+    def verbal(self) -> str:
+        return scale.verbal(self.log10_lr)
+
+    @property
+    def meaning(self) -> str:
+        return scale.meaning(self.log10_lr)
+
+    @property
+    def facts(self) -> tuple[tuple[str, str], ...]:
+        """Everything that must be printed with it, but for `scale.SCALE`."""
+        fit, adopted = self.fit, self.calibration.adopted[:10]
+        limits = (scale.figure(end) for end in (fit.curve.lowest, fit.curve.highest))
+        return (
+            ("Likelihood ratio", self.figure),
+            ("In words", self.verbal),
+            ("Meaning", self.meaning),
+            ("Calibration", self.calibration.name + (adopted and f", adopted {adopted}")),
+            ("Fitted for", f"{fit.matcher}, {fit.conditions}"),
+            ("Population", self.calibration.population),
+            ("Fitted on", fit.extent),
+            ("Limits", " to ".join(limits)),
+            ("Cllr", f"{fit.cllr:.3f} on people left out of the fit (0 is perfect, 1 is useless)"),
+        )
+
+
+def ratio_of(
+    score: float, version: str, conditions: str, calibrations: Iterable[Calibration]
+) -> tuple[Ratio | None, list[str]]:
+    """The ratio, and a remark on each calibration that was passed over for its age."""
+    remarks = []
+    for calibration in calibrations:
+        for fit in (fit for fit in calibration.fits if fit.conditions == conditions):
+            if fit.version == version:
+                return Ratio(float(fit.curve(np.array(score))), calibration, fit), remarks
+            if fit.matcher == version.partition(" ")[0]:
+                remarks.append(
+                    f"The calibration {calibration.name} was made for another version of "
+                    f"{fit.matcher}, and is not used."
+                )
+    return None, remarks
