@@ -64,14 +64,25 @@ def main():
         lambda person: [person / "neutral_front.jpg", person / "smiling_front.jpg"],
     )
     rates = {}
-    row("Matcher", "Probe", "Strangers: 100", "1,000", "5,000", "London, 65", "Found: 300", "5,000")
+    row(
+        "Matcher",
+        "Probe",
+        "Strangers: 100",
+        "1,000",
+        "5,000",
+        "London, 65",
+        "Found: 300",
+        "5,000",
+        "Rank-1",
+    )
     for matcher in cache.matchers():
         for condition in CONDITIONS:
             measured, others, mates = on_people(cache, matcher, condition, *wild)
             alarms = [searches(measured, others, size).mean() for size in (100, 1000, 5000)]
             found = [searches(measured, others, size, mates).mean() for size in (300, 1000, 5000)]
+            first = float(np.mean(mates > others.max(1)))
             in_studio = searches(*on_people(cache, matcher, condition, *studio)[:2], 66).mean()
-            row(matcher.name, condition, *alarms, in_studio, found[0], found[2])
+            row(matcher.name, condition, *alarms, in_studio, found[0], found[2], first)
             rates.setdefault(matcher.name, {})[condition] = {
                 "people": 1000,
                 "false_alarms": round(alarms[1], 4),

@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -124,3 +125,9 @@ def test_strangers_keep_to_the_rate_even_among_look_alikes(people, likeness):
     scores = np.random.default_rng(0).normal(likeness * (people > 5), 1, (1500, people))
     best = -np.sort(-scores)
     assert np.mean([row[0] > measured.threshold(row, people, people, 0.01) for row in best]) < 0.015
+
+
+def test_the_manuals_example_runs(capsys, demo):
+    page = Path(__file__).parents[2] / "docs/library.md"
+    exec(page.read_text(encoding="utf-8").split("```python")[1].split("```")[0], {})
+    assert capsys.readouterr().out == f"candidates {list(demo.probes['masked'].subjects)}\n"
