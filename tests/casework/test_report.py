@@ -50,7 +50,7 @@ def test_it_holds_the_whole_case_and_every_page_says_what_it_is(worked, report):
         case.edit_examination(1, opinion=Opinion(2, "First Examiner"))
         pages, contents = report(case), case.contents
     for number, page in enumerate(pages, 1):
-        assert "investigative lead and no identification" in page
+        assert "investigative lead and not an identification" in page
         assert contents.log_hash in page and f"Page {number} of {len(pages)}" in page
     search, text = contents.searches[1], " ".join(pages)
     for wanted in (

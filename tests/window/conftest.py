@@ -4,8 +4,6 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
-from canthus.progress import finish
-from canthus.workflows.demo import open_demo
 from canthus_app.state import AppState
 from canthus_app.window import Window
 
@@ -66,11 +64,6 @@ def new_window(qtbot, engine, tmp_path, monkeypatch):
 @pytest.fixture
 def window(new_window):
     return new_window()
-
-
-@pytest.fixture(scope="session")
-def demo(engine):
-    return finish(open_demo(engine))
 
 
 @pytest.fixture

@@ -25,18 +25,16 @@ def search_result(case: Case, disclosure: Disclosure, search: Search) -> Strips:
     named = {each.rank for each in disclosure.named(search)}
     yield from flow.heading(f"Ranked list of search {search.number}")
     explanation = (
-        "One row a person, by their best photo. A score is a degree of resemblance and no"
+        "Each person is ranked by their best photo. A score is a degree of resemblance, not a"
         " probability. Only those above the threshold are candidates."
     )
     if len(named) < len(search.candidates):
         explanation += " People who were not put forward are left unnamed, to protect them."
     yield from flow.kept(flow.paragraph(explanation, t.SMALL))
-    columns = {"Rank": 44, "Photo": 92, "Person": 0, "Photo date": 140, "Score": -100, "PSR": -80}
+    columns = {"Rank": 44, "Photo": 100, "Person": 0, "Photo date": 140, "Score": -100, "PSR": -80}
     yield from flow.table(columns, _rows(case, search, named))
     reviews = [_review(each) for each in disclosure.reviews_of(search)]
-    yield from flow.facts(
-        [("Blind review", "\n".join(reviews) or "None of this list is recorded.")]
-    )
+    yield from flow.facts([("Blind review", "\n".join(reviews) or "None is recorded.")])
     yield from _planes(case, search, disclosure.put_forward(search))
 
 
@@ -72,7 +70,7 @@ def _rows(case: Case, search: Search, named: set[int]) -> Iterator[list[Cell] | 
     if threshold is not None:
         words = f"Threshold {wording.score(threshold)}. "
         words += "Those below are not candidates." if below else "The list ends above it."
-        line = flow.row(["", (words, t.STRONG)], [0, flow.WIDTH], 6, rule=t.INK, fill=t.TINT)
+        line = flow.row(["", (words, t.STRONG)], [44, flow.WIDTH - 44], 6, rule=t.INK, fill=t.TINT)
         yield from (replace(strip, keep=bool(below)) for strip in line)
     yield from (_row(case, each, each.rank in named) for each in below)
 
@@ -82,7 +80,7 @@ def _row(case: Case, listed: Listed, named: bool) -> list[Cell]:
     who: list[Cell] = ["", (UNNAMED, t.LABEL)]
     if named and exhibit.face:
         face = figures.photo(case, picture, 76, figures.around(exhibit.face.points, picture))
-        who = [face, f"{exhibit.subject}\nSubject {exhibit.subject_id}, photo {exhibit.photo_id}"]
+        who = [face, wording.person(exhibit)]
     measures = wording.score(listed.measure.score), f"{listed.measure.psr:.1f}"
     return [str(listed.rank), *who, wording.photo_date(picture), *((m, t.FIGURE) for m in measures)]
 
@@ -113,12 +111,12 @@ def _planes(case: Case, search: Search, put_forward: set[str]) -> Strips:
             "Each plane shows how a filter made from the person's photo responds as the probe is"
             " shifted over it. One sharp peak means that fine detail agrees. The peak-to-sidelobe"
             " ratio (PSR) sets the peak (solid square) against its surroundings (dashed square)."
-            " It plays no part in the rank, and look-alikes can reach a high one. All planes share"
-            " one colour scale.",
+            " It plays no part in the rank, and different people can reach a high one, above all"
+            " on sharp portraits. These planes share one colour scale.",
             t.SMALL,
         )
     )
-    side = 210.0
+    side = 204.0
     widths = [side, *[side + flow.GUTTER] * (ACROSS - 1), 90]
     for start in range(0, len(planes), ACROSS):
         run = planes[start : start + ACROSS]

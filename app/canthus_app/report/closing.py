@@ -13,8 +13,8 @@ _SEARCH_LIMITS = (
     "A search finds only people who are in the gallery, and can miss them. It cannot tell close"
     " relatives or look-alikes apart with confidence.",
     "The error rates were measured on public research photos. They can be worse for other cameras,"
-    " for poor probes, over a gap of years, for children, and for some groups by age, sex or origin."
-    " The chance of a false candidate also grows with each further search.",
+    " for poor probes, over a gap of years, for children, and for some groups by age, sex or"
+    " origin. The chance of a false candidate also grows with each further search.",
     "The false-alarm rate is not the chance that a given candidate is the wrong person. That also"
     " depends on how likely the person sought was to be in the gallery at all.",
     "Correlation planes are computed from synthesized frontal views, which are estimates. No"
@@ -24,13 +24,13 @@ _LIMITS = (
     "An opinion is its examiner's own. The software neither suggests nor checks it, and no error"
     " rate has been measured for the scale.",
     "Names and photo dates are as the gallery or the files gave them. Nothing here shows whether a"
-    " photo is authentic. Printing changes a photo: examine the originals, which the case file holds.",
+    " photo is authentic. Printing changes a photo: examine the originals in the case file.",
     "Neither this report nor the software claims conformance to any standard.",
 )
 
 
 def closing(disclosure: Disclosure) -> Strips:
-    yield from flow.section("Limits", new_page=True)
+    yield from flow.section("Limits", room=0.9)
     limits = _SEARCH_LIMITS * bool(disclosure.searches) + _LIMITS
     for number, limit in enumerate(limits, 1):
         yield from flow.row([f"{number}.", limit], [20, flow.WIDTH - 20], pad=4)
@@ -63,12 +63,14 @@ def closing(disclosure: Disclosure) -> Strips:
 
 def _versions(disclosure: Disclosure) -> Strips:
     used: dict[str, list[str]] = defaultdict(list)
-    for search in disclosure.searches:
-        release = f"Canthus {search.versions['canthus']}"
-        models = ", ".join(text for name, text in search.versions.items() if name != "canthus")
-        used[f"{release}, with the models {models}"].append(f"search {search.number}")
+    results = [(f"search {each.number}", each.versions) for each in disclosure.searches]
+    for each in disclosure.examinations:
+        if comparison := disclosure.contents.comparison_of(each.number):
+            results.append((f"examination {each.number}", comparison.versions))
+    for result, versions in results:
+        models = "\n".join(text for name, text in versions.items() if name != "canthus")
+        used[f"Canthus {versions['canthus']}, with these models:\n{models}"].append(result)
     yield from flow.facts([("This report", f"Canthus {version('canthus')}")])
     for text, users in used.items():
-        yield from flow.facts(
-            [("Every result" if len(used) == 1 else ", ".join(users).capitalize(), text)]
-        )
+        name = "Every result" if len(used) == 1 else ", ".join(users).capitalize()
+        yield from flow.facts([(name, text)])

@@ -11,6 +11,7 @@ from canthus.casework.disclosure import Disclosure
 from canthus.casework.records import Examination, Exhibit, Observation, Opinion, Point
 from canthus_app.report import figures, flow, wording
 from canthus_app.report import typesetting as t
+from canthus_app.report.comparison import measurements
 from canthus_app.report.flow import Cell, Drawing, Strips
 
 _HALVES = [(flow.WIDTH - flow.GUTTER) / 2, (flow.WIDTH + flow.GUTTER) / 2]
@@ -18,7 +19,7 @@ _SIDES = ("Questioned photo", "Known photo")
 
 
 def examination_section(case: Case, disclosure: Disclosure, examination: Examination) -> Strips:
-    yield from flow.section(f"Examination {examination.number}", new_page=True)
+    yield from flow.section(f"Examination {examination.number}", room=1)
     yield from _photos(case, disclosure, examination)
     if examination.markers:
         yield from flow.heading("Markers")
@@ -34,6 +35,8 @@ def examination_section(case: Case, disclosure: Disclosure, examination: Examina
         yield from flow.heading("Examiner's notes")
         yield from flow.paragraph(examination.notes)
     yield from _opinions(disclosure, examination)
+    if comparison := disclosure.contents.comparison_of(examination.number):
+        yield from measurements(case, comparison, bool(examination.search))
 
 
 def _photos(case: Case, disclosure: Disclosure, examination: Examination) -> Strips:
@@ -49,7 +52,7 @@ def _photos(case: Case, disclosure: Disclosure, examination: Examination) -> Str
     yield from flow.facts([("Compares", origin), ("Begun", wording.moment(examination.time))])
     yield from flow.space(10)
     yield from flow.kept(flow.row([(side, t.STRONG) for side in _SIDES], _HALVES, pad=4))
-    whole = [figures.photo(case, each.picture, 340) for each in exhibits]
+    whole = [figures.photo(case, each.picture, 290, overlay=_frame(each)) for each in exhibits]
     yield from flow.kept(flow.row(whole, _HALVES))
     yield from flow.paragraph("The two whole originals, with no adjustment.", t.SMALL)
     placed = (
@@ -62,11 +65,15 @@ def _photos(case: Case, disclosure: Disclosure, examination: Examination) -> Str
         marked = " Markers with one number point to the same feature in each." * any(placed)
         yield from flow.paragraph(f"The faces, in the photos' own pixels.{marked}", t.SMALL)
     for side, each in zip(_SIDES, exhibits):
-        person = (
-            each.subject and f"{each.subject} (subject {each.subject_id}, photo {each.photo_id})"
-        )
+        person = wording.person(each) if each.subject_id else ""
         yield from flow.heading(side)
         yield from flow.facts([("Enrolled as", person), *wording.picture_facts(each.picture)])
+
+
+def _frame(exhibit: Exhibit) -> figures.Overlay | None:
+    """Where the face is a small part of the photo, and may be one of several."""
+    face = exhibit.face
+    return figures.frame(face) if face and face.box[2] < exhibit.picture.width / 4 else None
 
 
 def _close_up(case: Case, exhibit: Exhibit, points: dict[int, Point]) -> Drawing:
@@ -74,7 +81,7 @@ def _close_up(case: Case, exhibit: Exhibit, points: dict[int, Point]) -> Drawing
     if exhibit.face:
         held = np.array([*exhibit.face.points, *points.values()])
         part = figures.around(held, exhibit.picture)
-    return figures.photo(case, exhibit.picture, 400, part, figures.markers(points))
+    return figures.photo(case, exhibit.picture, 370, part, figures.markers(points))
 
 
 def _place(point: Point | None) -> str:
@@ -95,12 +102,12 @@ def _opinions(disclosure: Disclosure, examination: Examination) -> Strips:
     sides = [_opinion(examination, each, second) for second, each in enumerate(opinions)]
     names = ("Examiner", "Opinion", "Meaning", "Given", "Conditions", "Reasons")
     rows = [[(name, t.LABEL), *cells] for name, *cells in zip(names, *sides) if any(cells)]
-    *start, last = flow.table({"": 110, "First examiner": 435, "Second examiner": 0}, rows)
-    yield from (*flow.kept(start[:5]), *start[5:], last)
+    columns = {"": 110, "First examiner": 435, "Second examiner": 0}
+    yield from flow.together(list(flow.table(columns, rows)))
     if opinions[0] and opinions[1] and opinions[0].step != opinions[1].step:
         yield from flow.paragraph("The two examiners' opinions differ.", t.STRONG)
-    if earlier := list(_withdrawn(disclosure, examination)):
-        yield from flow.facts([("Given earlier", "\n".join(earlier))])
+    for sentence in _history(disclosure, examination):
+        yield from flow.paragraph(sentence)
     steps = "; ".join(step.short.lower() for step in scale.scale)
     yield from flow.paragraph(f"The scale has {len(scale.scale)} steps: {steps}.", t.SMALL)
 
@@ -117,12 +124,23 @@ def _opinion(examination: Examination, opinion: Opinion | None, second: int) -> 
     return [opinion.examiner, (step.short, t.STRONG), step.statement, when, how, opinion.reasons]
 
 
-def _withdrawn(disclosure: Disclosure, examination: Examination) -> Iterator[str]:
+def _history(disclosure: Disclosure, examination: Examination) -> Iterator[str]:
+    """What a reader of the last state alone would not know."""
+    edited_since = False
     for before, after in pairwise(disclosure.contents.versions(examination)):
+        edited_since |= _work(before) != _work(after)
+        edited_since &= before.opinion == after.opinion
         changes = (before.opinion, after.opinion), (before.second_opinion, after.second_opinion)
         for old, new in changes:
             if old and not (new and (new.step, new.examiner) == (old.step, old.examiner)):
                 yield (
-                    f"{wording.verdict(examination, old)}, by {old.examiner} on"
-                    f" {wording.moment(old.time)}; since {'changed' if new else 'withdrawn'}."
+                    f"On {wording.moment(old.time)}, {old.examiner} gave the opinion"
+                    f" “{wording.verdict(examination, old)}”. It was since"
+                    f" {'changed' if new else 'withdrawn'}."
                 )
+    if examination.opinion and edited_since:
+        yield "Markers, findings or notes were edited after the first examiner's opinion was given."
+
+
+def _work(examination: Examination) -> object:
+    return examination.markers, examination.observations, examination.notes

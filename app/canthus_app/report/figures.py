@@ -53,6 +53,8 @@ def photo(
         if scale * FINEST < 1:
             size = (place.size() * FINEST).toSize()
             pixels = reduced(pixels, max(size.width(), 1), max(size.height(), 1))
+        elif (times := int(scale * FINEST / 2)) > 1:  # or a viewer would smooth them
+            pixels = pixels.repeat(times, 0).repeat(times, 1)
         painter.fillRect(area, QColor(t.TINT))
         painter.drawImage(place, to_image(pixels))
         if overlay:

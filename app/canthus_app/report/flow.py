@@ -1,6 +1,6 @@
 """Paragraphs and tables as strips across the page, and the breaking of those into pages."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeAlias
@@ -12,8 +12,9 @@ from canthus_app.report import typesetting as t
 from canthus_app.report.typesetting import Lines, Style
 
 WIDTH = 980.0
-GUTTER = 16.0
+GUTTER = 24.0
 NAMES = 210.0  # the width of the names in a list of facts
+SHORT = 500.0
 UNBROKEN = 8  # lines of a row that stay on one page
 
 
@@ -24,7 +25,7 @@ class Strip:
     height: float
     draw: Callable[[QPainter], None] | None = None  # from the origin; None for mere space
     keep: bool = False  # on the page of the next strip
-    new_page: bool = False
+    room: float = 0  # the share of the page that must be free, or it starts the next
     header: "Strip | None" = None  # of its table, repeated where it starts a page
 
 
@@ -46,8 +47,14 @@ def kept(strips: Iterable[Strip]) -> Strips:
     return (replace(strip, keep=True) for strip in strips)
 
 
-def section(text: str, new_page: bool = False) -> Strips:
-    yield Strip(36, new_page=new_page)
+def together(strips: Sequence[Strip]) -> Strips:
+    """On one page, unless that could leave much of another empty."""
+    short = sum(strip.height for strip in strips) < SHORT
+    return iter([*kept(strips[:-1]), *strips[-1:]] if short else strips)
+
+
+def section(text: str, room: float = 0) -> Strips:
+    yield Strip(36, room=room)
     yield from kept(row([(text, t.SECTION)], [WIDTH], pad=4, rule=t.INK))
     yield from space(14, keep=True)
 
@@ -63,7 +70,7 @@ def paragraph(text: str, style: Style = t.BODY) -> Strips:
 
 def callout(title: str, text: str) -> Strips:
     """What the reader must not miss."""
-    widths = [4, WIDTH - 8, 4]
+    widths = [0, WIDTH - GUTTER, GUTTER]
     yield from space(8, keep=True)
     yield from kept(row(["", (title, t.HEADING), ""], widths, pad=12, fill=t.TINT, foot=0))
     yield from row(["", text, ""], widths, pad=2, fill=t.TINT, foot=14)
@@ -71,13 +78,12 @@ def callout(title: str, text: str) -> Strips:
 
 
 def facts(pairs: Iterable[tuple[str, Cell]]) -> Strips:
-    """Names and values. One without a value is left out."""
-    for name, value in pairs:
-        if value:
-            yield from row([(name, t.LABEL), value], [NAMES, WIDTH - NAMES], pad=3)
+    """Names and values, on one page if they are short. One without a value is left out."""
+    rows = (row([(name, t.LABEL), v], [NAMES, WIDTH - NAMES], pad=3) for name, v in pairs if v)
+    return together([strip for strips in rows for strip in strips])
 
 
-def table(columns: dict[str, float], rows: Iterable[Sequence[Cell] | Strip]) -> Strips:
+def table(columns: Mapping[str, float], rows: Iterable[Sequence[Cell] | Strip]) -> Strips:
     """`columns` gives titles and widths. A width of 0 takes the rest; a negative one, figures."""
     rest = WIDTH - sum(map(abs, columns.values()))
     widths = [abs(width) or rest for width in columns.values()]
@@ -136,9 +142,8 @@ def paginate(strips: Iterable[Strip], height: float) -> list[list[Strip]]:
     pages: list[list[Strip]] = [[]]
     used = 0.0
     for group in _groups(strips, height):
-        needed = sum(strip.height for strip in group)
-        blank = not any(strip.draw for strip in group)
-        if pages[-1] and (group[0].new_page or (used + needed > height and not blank)):
+        needed = sum(strip.height for strip in group) if any(s.draw for s in group) else 0
+        if pages[-1] and used + max(needed, group[0].room * height) > height:
             pages.append([group[0].header] if group[0].header else [])
             used = sum(strip.height for strip in pages[-1])
         for strip in group:

@@ -12,8 +12,8 @@ from canthus_app.report.flow import Cell, Strips
 _OF_SEARCHES = (
     "Software ranked the people in a gallery by how much their photos resemble a questioned photo,"
     " the probe. Someone always ranks first, whether or not the person in the probe is in the"
-    " gallery. A candidate is a lead that needs independent evidence, and is no ground for an arrest"
-    " by itself. Finding no candidate excludes no one."
+    " gallery. A candidate is a lead that needs independent evidence, and is no ground for an"
+    " arrest by itself. Finding no candidate excludes no one."
 )
 _OF_EXAMINATIONS = (
     "An examination is a person's comparison of two photos, feature by feature. It ends in that"
@@ -48,7 +48,7 @@ def opening(case: Case, disclosure: Disclosure) -> Strips:
         yield from flow.callout("How to read this report", "\n\n".join(guide))
     yield from flow.section("Summary")
     if disclosure.probes:
-        columns = {"Probe": 60, "File": 290, "Search": 90, "Gallery size": -130, "Result": 0}
+        columns = {"Probe": 60, "File": 290, "Search": 90, "Gallery size": -126, "Result": 0}
         yield from flow.table(columns, _results(disclosure))
     if unread := [each for each in disclosure.searches if not each.probe]:
         yield from flow.heading("Files that could not be searched")
@@ -59,9 +59,7 @@ def opening(case: Case, disclosure: Disclosure) -> Strips:
         columns = {"Examination": 110, "Photos": 0, "Opinion": 240, "Second opinion": 240}
         yield from flow.table(columns, _opinions(disclosure))
     elif disclosure.probes:
-        yield from flow.paragraph(
-            "No examiner's comparison of any candidate is recorded.", t.STRONG
-        )
+        yield from flow.paragraph("No examination of any candidate is recorded.", t.STRONG)
     else:
         yield from flow.paragraph("The case holds no probe and no examination.")
     if details.notes and len(disclosure.probes) == len(contents.probes):
@@ -78,20 +76,23 @@ def _scope(disclosure: Disclosure) -> str:
 
 def _results(disclosure: Disclosure) -> Iterator[list[Cell]]:
     for probe in disclosure.probes:
-        names: list[Cell] = [str(probe.number), probe.picture.name]
+        names: list[Cell] = [str(probe.number), wording.file_name(probe.picture)]
         searches = disclosure.in_full(probe) or disclosure.contents.searches_of(probe.number)[-1:]
         if not searches:
             yield [*names, "", "", "Not searched"]
         for search in searches:
             people = f"{search.ranking.people:,}" if search.ranking else ""
             result = wording.outcome(search)
+            if leads := [c.exhibit.subject for c in disclosure.named(search) if c.above_threshold]:
+                result += f"\nNamed: {'; '.join(leads)}"
             if search.ranking and search.quality and search.quality.unsuitable:
-                result += ". The probe is unsuitable, and was searched by override."
+                result += "\nThe probe is unsuitable, and was searched by override."
             yield [*names, str(search.number), (people, t.FIGURE), result]
 
 
 def _opinions(disclosure: Disclosure) -> Iterator[list[Cell]]:
     for each in disclosure.examinations:
-        known = each.known.subject or each.known.picture.name
+        questioned = wording.file_name(each.questioned.picture)
+        known = each.known.subject or wording.file_name(each.known.picture)
         opinions = (wording.verdict(each, one) for one in (each.opinion, each.second_opinion))
-        yield [str(each.number), f"{each.questioned.picture.name} and {known}", *opinions]
+        yield [str(each.number), f"{questioned} and {known}", *opinions]

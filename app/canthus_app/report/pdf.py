@@ -38,9 +38,8 @@ def start_without_display() -> None:
     """Qt has no fonts until it has an application."""
     if not QGuiApplication.instance():
         # Windows needs no display, and its offscreen platform would find no fonts.
-        QGuiApplication(
-            ["canthus", *([] if sys.platform == "win32" else ["-platform", "offscreen"])]
-        )
+        platform = [] if sys.platform == "win32" else ["-platform", "offscreen"]
+        QGuiApplication(["canthus", *platform])
 
 
 def write_report(case: Case, path: Path, options: ReportOptions) -> Workflow[None]:
@@ -74,6 +73,7 @@ def write_report(case: Case, path: Path, options: ReportOptions) -> Workflow[Non
 
 def _strips(case: Case, disclosure: Disclosure) -> Strips:
     yield from opening(case, disclosure)
+    yield Strip(0, room=1)
     for probe in disclosure.probes:
         yield from probe_section(case, disclosure, probe)
     for examination in disclosure.examinations:

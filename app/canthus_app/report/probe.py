@@ -17,15 +17,15 @@ from canthus_app.widgets.text import counted
 def probe_section(case: Case, disclosure: Disclosure, probe: Probe) -> Strips:
     searches = disclosure.contents.searches_of(probe.number)
     in_full = disclosure.in_full(probe)
-    yield from flow.section(f"Probe {probe.number}", new_page=True)
+    yield from flow.section(f"Probe {probe.number}", room=0.5)
     yield from flow.facts(wording.picture_facts(probe.picture))
     yield from flow.facts([("Added", wording.moment(probe.time)), ("Notes", probe.notes)])
     if not in_full:
         yield from flow.row([figures.photo(case, probe.picture, 400)], [flow.WIDTH], pad=12)
     yield from flow.heading("Every search of this probe")
     if searches:
-        columns = {"Search": 60, "Time (UTC)": 200, "Matcher": 130, "Set rate": -90}
-        columns |= {"Best score": -110, "Result": 0}
+        columns = {"Search": 60, "Time (UTC)": 212, "Matcher": 130, "Set rate": -94}
+        columns |= {"Best score": -112, "Result": 0}
         yield from flow.table(columns, map(_history, searches))
     else:
         yield from flow.paragraph("It has not been searched.")
@@ -74,16 +74,17 @@ def _face(case: Case, probe: Probe, search: Search) -> Strips:
         "The face, in the photo's own pixels",
         "Its landmarks. Hollow: covered, so estimated. Square: moved by hand.",
     )
-    widths = [408.0, 286.0, 286.0]
+    widths = [flow.WIDTH - 2 * (270 + flow.GUTTER), *[270 + flow.GUTTER] * 2]
     yield from flow.kept(flow.row(pictures, widths))
     yield from flow.row([(caption, t.SMALL) for caption in captions], widths, pad=4)
     yield from flow.heading("Quality and corrections")
-    yield from flow.facts([*quality.facts, ("Warnings", "\n".join(quality.warnings) or "None")])
-    yield from flow.facts(_corrections(marking))
+    warnings = "Warnings", "\n".join(quality.warnings) or "None"
+    yield from flow.facts([*quality.facts, warnings, *_corrections(marking)])
     if quality.unsuitable and search.status != "unsuitable":
         reason = f"The analyst's reason: {search.settings.override}"
+        caution = "The threshold and the measured error rates may not hold for such a probe."
         title = "The probe is unsuitable, and was searched by override"
-        yield from flow.callout(title, f"{quality.unsuitable}\n{reason}")
+        yield from flow.callout(title, f"{quality.unsuitable}\n{caution}\n{reason}")
 
 
 def _corrections(marking: Marking) -> Iterator[tuple[str, str]]:
@@ -96,9 +97,7 @@ def _corrections(marking: Marking) -> Iterator[tuple[str, str]]:
     if not marking.pins:
         yield "Corrections", "None"
         return
-    words = (
-        f"The analyst moved {counted(len(marking.pins), 'landmark')}, and the rest were refitted."
-    )
+    words = f"The analyst moved {counted(len(marking.pins), 'landmark')}; the rest were refitted."
     if marking.found:
         furthest = np.linalg.norm(marking.face.points - marking.found.points, axis=1).max()
         words += f" The largest move was {furthest:.1f} pixels."

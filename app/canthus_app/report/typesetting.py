@@ -1,7 +1,8 @@
 """Plain text, broken into lines. No markup is ever read. Lengths are in half points."""
 
-import re
+import unicodedata
 from dataclasses import dataclass
+from functools import cache
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QTextLayout, QTextOption
@@ -13,8 +14,7 @@ INK, MUTED, RULE, TINT = "#14181f", "#4d5666", "#c6ccd6", LIGHT.well
 
 _SANS = (TYPEFACE, "Segoe UI", "Helvetica Neue", "Liberation Sans", "DejaVu Sans")
 _MONO = ("DejaVu Sans Mono", "Consolas", "Menlo", "Liberation Mono")
-# Controls, halves of characters, and the overrides that can make a name read as another.
-_UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202d\u202e]")
+_OVERRIDES = "\u202d\u202e"  # of direction, which can make a name read as another
 
 
 @dataclass(frozen=True)
@@ -56,8 +56,8 @@ class Lines:
 
     def __init__(self, text: str, style: Style, width: float) -> None:
         self.style = style
-        text = "\u2028".join(text.replace("\t", " ").splitlines())
-        text = _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+        lines = text.replace("\t", " ").splitlines()
+        text = "\u2028".join("".join(map(_printed, line)) for line in lines)
         side = Qt.AlignmentFlag.AlignRight if style.right else Qt.AlignmentFlag.AlignLeft
         option = QTextOption(side | Qt.AlignmentFlag.AlignAbsolute)
         option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
@@ -84,3 +84,17 @@ class Lines:
         for place, index in enumerate(range(len(self))[first:stop]):
             line, baseline = self._layout.lineAt(index), (place + 0.74) * self.style.leading
             line.draw(painter, QPointF(x, y + baseline - line.ascent()))
+
+
+@cache
+def _printed(character: str) -> str:
+    """Its code, where it would vanish or where no installed font has it."""
+    category = unicodedata.category(character)
+    if category not in ("Cc", "Cs") and character not in _OVERRIDES:
+        layout = QTextLayout(character, BODY.font)
+        layout.beginLayout()
+        layout.createLine()
+        layout.endLayout()
+        if category == "Cf" or all(all(run.glyphIndexes()) for run in layout.glyphRuns()):
+            return character
+    return f"[U+{ord(character):04X}]"

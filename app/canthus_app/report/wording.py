@@ -1,9 +1,10 @@
 """A case's records in the report's words."""
 
 from datetime import UTC, datetime
+from pathlib import PureWindowsPath
 
 from canthus.casework.checklist import checklist
-from canthus.casework.records import Examination, Opinion, Picture, Search
+from canthus.casework.records import Examination, Exhibit, Opinion, Picture, Search
 from canthus_app.report import typesetting as t
 from canthus_app.report.flow import Cell
 from canthus_app.search.wording import place_in_file, signed
@@ -50,13 +51,27 @@ def verdict(examination: Examination, opinion: Opinion | None) -> str:
     return checklist(examination.checklist).step(opinion.step).short if opinion else "None given"
 
 
+def person(exhibit: Exhibit) -> str:
+    return f"{exhibit.subject}\nSubject {exhibit.subject_id}, photo {exhibit.photo_id}"
+
+
+def file_name(picture: Picture) -> str:
+    """Without the laboratory's folders."""
+    return PureWindowsPath(picture.name).name
+
+
 def picture_facts(picture: Picture) -> list[tuple[str, Cell]]:
-    excerpt = picture.page is not None or picture.seconds is not None
+    hashes: list[tuple[str, Cell]] = [("SHA-256", (picture.sha256, t.HASH))]
+    if picture.whole_sha256:
+        hashes = [
+            ("SHA-256, whole file", (picture.whole_sha256, t.HASH)),
+            ("SHA-256, this picture", (picture.sha256, t.HASH)),
+        ]
     return [
-        ("File", picture.name),
+        ("File", file_name(picture)),
         *place_in_file(picture.page, picture.seconds),
         ("Source", picture.source),
         ("Photo date", photo_date(picture)),
         ("Size", f"{picture.width:,} × {picture.height:,} pixels"),
-        ("SHA-256 of this picture" if excerpt else "SHA-256", (picture.sha256, t.HASH)),
+        *hashes,
     ]

@@ -29,6 +29,7 @@ from canthus.casework.steps import Attachments, Step, plain, read_steps
 from canthus.errors import InputError
 from canthus.face.face import Face
 from canthus.gallery.gallery import Gallery
+from canthus.media.original import whole_sha256
 from canthus.media.photo import Photo, decode_photo
 from canthus.progress import Progress, Workflow
 from canthus.storage.creation import creating
@@ -218,5 +219,14 @@ class Case:
 
 def picture_of(photo: Photo) -> Picture:
     height, width = photo.pixels.shape[:2]
-    digest = Digest(photo.sha256)
-    return Picture(digest, photo.name, width, height, "", photo.captured, photo.page, photo.time)
+    excerpt = photo.page is not None or photo.time is not None
+    return Picture(
+        Digest(photo.sha256),
+        photo.name,
+        width,
+        height,
+        captured=photo.captured,
+        page=photo.page,
+        seconds=photo.time,
+        whole_sha256=whole_sha256(photo.data, photo.name) if excerpt else "",
+    )

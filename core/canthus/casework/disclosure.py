@@ -10,7 +10,7 @@ from canthus.casework.records import BlindReview, Examination, Listed, Probe, Se
 from canthus.errors import InputError
 
 UNNAMED = "Not named"
-LEAD_ONLY = "This is an investigative lead and no identification."
+LEAD_ONLY = "This is an investigative lead and not an identification."
 
 
 @dataclass(frozen=True)
@@ -81,23 +81,22 @@ class Disclosure:
     def in_full(self, probe: Probe) -> list[Search]:
         """The last search of each face in each gallery, and any that was followed up."""
         searches = self.contents.searches_of(probe.number)
-        followed = {each.search for each in (*self.examinations, *self.contents.reviews.values())}
+        followed = {each.search for each in self.examinations}
+        followed |= {each.search for each in self.contents.reviews.values()}
         return [
             search
             for place, search in enumerate(searches, 1)
-            if search.marking
-            and (
-                search.number in followed or not any(_repeats(s, search) for s in searches[place:])
-            )
+            if search.number in followed or (search.marking and _last(search, searches[place:]))
         ]
 
     def _covers(self, probe: int | None) -> bool:
         return self.options.probes is None or probe in self.options.probes
 
 
-def _repeats(later: Search, search: Search) -> bool:
-    same_people = (later.gallery.identity, later.settings.where) == (
-        search.gallery.identity,
-        search.settings.where,
+def _last(search: Search, later: list[Search]) -> bool:
+    return not any(
+        each.gallery.identity == search.gallery.identity
+        and each.settings.where == search.settings.where
+        and each.same_face(search)
+        for each in later
     )
-    return same_people and later.same_face(search)

@@ -7,7 +7,7 @@ from typing import cast
 import numpy as np
 
 from canthus.casework.case import Case
-from canthus.casework.records import Comparison, Exhibit, Measure, Ranking, Scoring, Search
+from canthus.casework.records import Comparison, Digest, Exhibit, Measure, Ranking, Scoring, Search
 from canthus.casework.scoring import kept_matcher
 from canthus.casework.versions import versions
 from canthus.correlation.plane import Plane
@@ -21,7 +21,7 @@ from canthus.workflows.correlate import planes_against
 
 FROM_TEMPLATES = 0.001
 # Processors round the networks' sums differently. `fused` has a scale about ten times the others'.
-FROM_PHOTOS = {"fused": 0.2, "pls": 0.03, "deep": 0.02, "spartans": 0.02}
+FROM_PHOTOS = {"fused": 0.15, "pls": 0.03, "deep": 0.02, "spartans": 0.02}
 PSR_TOLERANCE = 0.2
 
 
@@ -92,7 +92,7 @@ class Recomputation:
             return ["kept templates"]
         return list(self._errors)
 
-    def _templates(self, source: str, exhibit: Exhibit, kept: Mapping[str, str]) -> Templates:
+    def _templates(self, source: str, exhibit: Exhibit, kept: Mapping[str, Digest]) -> Templates:
         if source == "photos" and exhibit.face:
             return self._engine.templates(self._photo(exhibit.picture).pixels, exhibit.face, kept)
         return self._case.arrays(kept)
@@ -132,7 +132,8 @@ class Recomputation:
             return
         if not (measured := calibration(ranking.scoring.matcher, condition)):
             self.unchecked.append(
-                f"{name}'s threshold rests on the whole gallery's scores, which the case does not keep."
+                f"{name}'s threshold rests on the whole gallery's scores,"
+                " which the case does not keep."
             )
         else:
             size, rate = (ranking.people, ranking.photos), search.settings.false_alarm_rate
@@ -143,12 +144,11 @@ class Recomputation:
         here = versions(self._engine)[model]
         if used[model] != here:
             self.unchecked.append(
-                f"{what} made with {used[model]} and not computed again: this installation has {here}."
+                f"{what} made with {used[model]} and not computed again:"
+                f" this installation has {here}."
             )
         return used[model] == here
 
     def _expect(self, what: str, kept: float, again: float, tolerance: float, source: str) -> None:
         if not abs(again - kept) <= tolerance:
-            self.problems.append(
-                f"{what} is {kept:.4f}, but comes to {again:.4f} from the {source}."
-            )
+            self.problems.append(f"{what} is {kept:.4f}, but {again:.4f} from the {source}.")

@@ -53,6 +53,7 @@ class Picture:
     captured: date | None = None
     page: int | None = None
     seconds: float | None = None  # into a video
+    whole_sha256: str = ""  # of the video or the file of several pages that it was taken from
 
 
 @dataclass(frozen=True)
@@ -273,7 +274,7 @@ class Comparison(Record):
     measure: Measure
     versions: Mapping[str, str]
     ratio: Ratio | None
-    notes: tuple[str, ...]  # among them, why there is no ratio
+    notes: tuple[str, ...]  # without a ratio, the first says why
     scores: Histograms | None
     psrs: Histograms | None
 

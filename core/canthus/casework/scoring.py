@@ -14,8 +14,8 @@ from canthus.matchers.pls import Ensemble
 def keep_matcher(
     name: str, kinds: Mapping[str, str], condition: Condition, attachments: Attachments
 ) -> Scoring:
-    """`name` is the one that the analyst chose, as `fused`; `condition` is the probe's."""
-    matcher = build_matcher(name, kinds)
+    """`name` is the matcher's, as `fused:sface`; `condition` is the probe's."""
+    matcher = build_matcher(name.partition(":")[0], kinds)
     arrays: Mapping[str, Floats] = {}
     if isinstance(matcher, Fusion):
         terms = (term_key(term, condition) for term in RECIPES[matcher.name])

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -98,6 +99,13 @@ def _page_index(count: int, page: int | None, name: str) -> int:
     if page is not None and not 1 <= page <= count:
         raise InputError(f"{name} has no page {page}: it holds {count}.")
     return (page or 1) - 1
+
+
+def whole_sha256(data: bytes, name: str) -> str:
+    """The hash of the file that an excerpt was cut from, as its bytes record it; else empty."""
+    with still.open_still(data, name) as image:
+        found = re.match(r"sha256:([0-9a-f]{64})#", str(image.info.get("Source")))
+    return found[1] if found else ""
 
 
 def _excerpt(pixels: Pixels, source_sha256: str, place: str) -> bytes:

@@ -6,9 +6,11 @@ from canthus.casework.records import Examination, Measure
 from canthus.casework.scoring import keep_matcher
 from canthus.casework.steps import Attachments, alike
 from canthus.casework.versions import versions
+from canthus.distributions import Distributions
 from canthus.engine import Engine
 from canthus.errors import InputError
 from canthus.face.quality import CONDITIONS, assess
+from canthus.ratios.scale import SCALE
 from canthus.workflows.case_search import assessment_of
 from canthus.workflows.compare import Comparison
 from canthus.workflows.correlate import planes_against
@@ -33,14 +35,23 @@ def record_comparison(
         questioned,
         known,
         (assessment_of(qualities[0]), assessment_of(qualities[1])),
-        keep_matcher("fused", engine.named_kinds, condition, attachments),
+        keep_matcher(comparison.matcher, engine.named_kinds, condition, attachments),
         attachments.add_arrays(engine.templates(*one)),
         Measure(comparison.score, comparison.parts, plane.psr, *kept),
         versions(engine),
-        None,
-        (),
-        None,
-        None,
+        records.Ratio(ratio.log10_lr, ratio.facts, SCALE) if (ratio := comparison.ratio) else None,
+        comparison.notes,
+        _histograms(comparison.scores),
+        _histograms(comparison.psrs),
     )
     last = case.contents.comparison_of(examination)
     return last if last and alike(last, record) else case.add("compare", record, attachments)
+
+
+def _histograms(measured: Distributions | None) -> records.Histograms | None:
+    if not measured:
+        return None
+    edges, same, different = (
+        tuple(values.tolist()) for values in (measured.edges, measured.same, measured.different)
+    )
+    return records.Histograms(edges, same, different, measured.source)

@@ -68,13 +68,10 @@ def record_search(case: Case, probe: int, marking: Marking, findings: Findings) 
     result, attachments = findings.result, Attachments()
     ranking = None
     if basis := result.basis:
-        pixels, condition = (
-            case.photo(case.contents.get(Probe, probe).picture).pixels,
-            basis.probe.condition,
-        )
-        plane_of = planes_against(pixels, marking.face)
+        photo, condition = case.photo(case.contents.get(Probe, probe).picture), basis.condition
+        plane_of = planes_against(photo.pixels, marking.face)
         ranking = records.Ranking(
-            keep_matcher(findings.settings.matcher, basis.kinds, condition, attachments),
+            keep_matcher(basis.matcher, basis.kinds, condition, attachments),
             attachments.add_arrays(basis.probe.templates),
             result.searched,
             basis.photos,
@@ -130,11 +127,8 @@ def record_refusal(
 
 
 def assessment_of(quality: Quality) -> records.Assessment:
-    facts = (
-        ("Between the eyes", f"{quality.eye_distance:,.0f} pixels"),
-        ("Covered", ", ".join(quality.covered).capitalize() or "Nothing"),
-    )
-    return records.Assessment(quality.condition, facts, quality.warnings, quality.unsuitable)
+    words = quality.facts, quality.warnings, quality.unsuitable
+    return records.Assessment(quality.condition, *words)
 
 
 def _probe_for(case: Case, photo: Photo, face: Face | None) -> int:
@@ -178,14 +172,8 @@ def _listed(
     stored, origin = copy.photo, copy.photo.origin
     photo = decode_photo(copy.data, origin.name)
     attachments.add(copy.data)
-    picture = replace(
-        picture_of(photo),
-        name=origin.name,
-        source=origin.source,
-        captured=origin.captured,
-        page=origin.page,
-        seconds=origin.seconds,
-    )
+    photo = replace(photo, captured=origin.captured, page=origin.page, time=origin.seconds)
+    picture = replace(picture_of(photo), name=origin.name, source=origin.source)
     plane = plane_of(photo.pixels, stored.face)
     kept = attachments.add_array(plane.values), attachments.add_arrays(copy.templates)
     return Listed(

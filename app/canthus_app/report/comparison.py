@@ -1,0 +1,112 @@
+"""What the software measured of an examined pair: score, likelihood ratio, PSR and plane."""
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+
+from canthus.casework.case import Case
+from canthus.casework.records import Comparison, Histograms
+from canthus.correlation.plane import Plane
+from canthus_app.report import figures, flow, wording
+from canthus_app.report import typesetting as t
+from canthus_app.report.flow import Cell, Drawing, Strips
+from canthus_app.search.plane_drawing import own_levels
+from canthus_app.search.wording import signed
+from canthus_app.theme import LIGHT
+
+HEIGHT = 204.0
+_SELECTED = (
+    "This person was picked by a search, as one of the most alike among many. The ratio takes no"
+    " account of that, and is not evidence apart from the search."
+)
+
+
+def measurements(case: Case, comparison: Comparison, from_search: bool) -> Strips:
+    measure, ratio = comparison.measure, comparison.ratio
+    notes = [*comparison.notes, *[_SELECTED] * bool(ratio and from_search)]
+    conditions = " and ".join(f"“{quality.condition}”" for quality in comparison.qualities)
+    facts: list[tuple[str, Cell]] = [
+        ("Matcher", f"{comparison.scoring.matcher}, on faces in the conditions {conditions}"),
+        ("Score", wording.score(measure.score)),
+        ("PSR", f"{measure.psr:.1f}"),
+        *(ratio.facts if ratio else [("Likelihood ratio", f"None. {notes.pop(0)}")]),
+    ]
+    for side, quality in zip(("Questioned face", "Known face"), comparison.qualities):
+        facts.append((side, " ".join([*quality.warnings, quality.unsuitable or ""]).strip()))
+    yield from flow.heading("The software's measurements, apart from the opinions")
+    yield from flow.facts([*facts, ("Notes", "\n".join(notes))])
+    yield from _figures(case, comparison)
+    if ratio:
+        yield from flow.heading("The verbal scale")
+        columns = {"Ratio, or its inverse": 300, "Words": 0}
+        yield from flow.together(list(flow.table(columns, ratio.scale)))
+
+
+def _figures(case: Case, comparison: Comparison) -> Strips:
+    measure = comparison.measure
+    plane = Plane(case.array(measure.plane))
+    levels = own_levels(plane)
+    cells = [figures.plane(plane, levels, HEIGHT), figures.colour_bar(levels, HEIGHT)]
+    titles, sources = ["Correlation plane", ""], []
+    for name, measured, value in (
+        ("Score", comparison.scores, measure.score),
+        ("PSR", comparison.psrs, measure.psr),
+    ):
+        if measured:
+            cells.append(_histograms(measured, value))
+            titles.append(f"{name}, among known pairs")
+            sources.append(f"{name}: {measured.source.rstrip('.')}.")
+    widths = [HEIGHT, 84, *[(flow.WIDTH - HEIGHT - 84) / 2] * 2]
+    yield from flow.space(10)
+    yield from flow.kept(flow.row([(title, t.COLUMN) for title in titles], widths, pad=4))
+    if not sources:
+        yield from flow.row(cells, widths)
+        return
+    key = (
+        "Solid blue: pairs of one person. Dashed orange: pairs of different people. Upright black"
+        " line: this pair. Height is the share of pairs, and the last bar"
+        " also holds all higher values."
+    )
+    yield from flow.kept(flow.row(cells, widths))
+    yield from flow.paragraph(" ".join([key, *sources]), t.SMALL)
+
+
+def _histograms(measured: Histograms, value: float) -> Drawing:
+    """Told apart by their lines too, for a page printed in black."""
+    low, high = min(measured.edges[0], value), max(measured.edges[-1], value)
+    top = 1.05 * max(*measured.same, *measured.different)
+    kinds = (measured.same, Qt.PenStyle.SolidLine), (measured.different, Qt.PenStyle.DashLine)
+
+    def draw(painter: QPainter, area: QRectF) -> None:
+        plot = area.adjusted(10, 0, -10, -28)
+
+        def at(x: float, share: float = 0) -> QPointF:
+            across = (x - low) / (high - low)
+            return plot.bottomLeft() + QPointF(across * plot.width(), -share / top * plot.height())
+
+        for (shares, line), name in zip(kinds, LIGHT.series):
+            steps = zip(np.repeat(measured.edges, 2), [0, *np.repeat(shares, 2), 0])
+            tint = QColor(name)
+            tint.setAlpha(40)
+            painter.setBrush(tint)
+            painter.setPen(QPen(QColor(name), 1.5, line))
+            painter.drawPolygon(QPolygonF([at(x, share) for x, share in steps]))
+        painter.setFont(t.Style(14).font)
+        painter.setPen(QPen(QColor(t.MUTED), 1))
+        painter.drawLine(QLineF(at(low), at(high)))
+        for tick in _ticks(low, high):
+            painter.drawLine(QLineF(at(tick), at(tick) + QPointF(0, 5)))
+            box = QRectF(at(tick).x() - 40, plot.bottom() + 6, 80, 20)
+            text = signed(tick, 0 if tick == round(tick) else 2)
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+        painter.setPen(QPen(QColor(t.INK), 2.5))
+        painter.drawLine(QLineF(at(value), at(value, top)))
+
+    return Drawing(HEIGHT, draw)
+
+
+def _ticks(low: float, high: float) -> list[float]:
+    from matplotlib.ticker import MaxNLocator
+
+    ticks = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high)
+    return [float(tick) for tick in ticks if low <= tick <= high]
