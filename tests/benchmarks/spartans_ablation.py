@@ -10,7 +10,6 @@ from itertools import groupby
 
 from canthus.matchers.spartans.recipe import PAPER, Features, Recipe
 from canthus.matchers.spartans.training import train
-from canthus.matchers.spartans.walsh import Pattern
 from spartans_trials import read_data
 
 SHIPPED = Recipe()
@@ -26,9 +25,10 @@ def rows():
     yield "+ principal axes for Fourier's, noise, ridge, reduced support", recipe, False
     for name, change in (
         ("+ soft bits", {"encoding": "soft bits"}),
-        ("+ turned frontal by 3D-GEM", {"alignment": "frontal"}),
-        ("+ the two halves averaged", {"mirror": True}),
-        ("+ warped to the mean shape", {"alignment": "shape-free"}),
+        (
+            "+ frontal on the mean shape by 3D-GEM, halves averaged",
+            {"alignment": "shape-free", "mirror": True},
+        ),
     ):
         recipe = replace(recipe, features=replace(recipe.features, **change))
         yield name, recipe, False
@@ -44,9 +44,6 @@ def rows():
         ("LapAOFS, keeping 3,200", {"selected": 3200}),
     ):
         yield f"Shipped, but {name}", replace(SHIPPED, **change), True
-    patterns = (*SHIPPED.features.patterns, Pattern(5, 12), Pattern(7, 24))
-    larger = replace(SHIPPED, features=replace(SHIPPED.features, patterns=patterns))
-    yield "Shipped, but with kernels 5 and 7 as well", larger, True
 
 
 def main():

@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -26,7 +27,8 @@ class Lfw:
 
     def __init__(self, folder):
         names = ("pairsDevTrain.txt", "pairsDevTest.txt", "pairs.txt")
-        self.halves = [read_pair_list(folder / name) for name in names[:2]]
+        generic = (folder / "train-people.txt").read_text().split()
+        self.halves = [without(read_pair_list(folder / name), generic) for name in names[:2]]
         self.view_2 = read_pair_list(folder / names[2])
         self.found = {}
 
@@ -40,7 +42,8 @@ class Lfw:
     @cached_property
     def paths(self):
         """Those of both views in which a face is found."""
-        return self.faces(sorted({p for each in (*self.halves, self.view_2) for p in each.photos}))
+        lists = (*self.halves, self.view_2)
+        return self.faces(sorted({each.photos[i] for each in lists for i in each.pairs.flat}))
 
     def describe(self, features, makers, paths=None):
         """For each of `makers`, which turn features into rows, {path: row}."""
@@ -80,6 +83,12 @@ class Lfw:
             f"{metrics.auc(*kinds):.4f} | {100 * metrics.eer(*kinds):.1f} | "
             f"{100 * metrics.vr_at_far(*kinds, 0.01):.1f}"
         )
+
+
+def without(protocol, people):
+    """The filters know the generic people's photos, so pairs with those would flatter them."""
+    kept = ~np.isin(protocol.people, people)[protocol.pairs].any(1)
+    return replace(protocol, pairs=protocol.pairs[kept], folds=protocol.folds[kept])
 
 
 def stacked(protocol, templates):
