@@ -18,7 +18,7 @@ from canthus.engine import Engine
 from canthus.evaluation.conditions import DEGRADATIONS
 from canthus.face.choice import choose_face
 from canthus.face.face import Face
-from canthus.face.quality import Condition
+from canthus.face.quality import Condition, Quality, assess
 from canthus.matchers.deep import EYES_SUFFIX
 from canthus.matchers.matcher import Matcher, build_matcher
 from canthus.matchers.sample import Sample, Templates
@@ -154,6 +154,10 @@ class Cache:
                 found.append(choose_face(self.engine.finder.find(pixels), "centre", pixels))
             file.write_bytes(pickle.dumps(found))
         return self._read(file)
+
+    def qualities(self, photos: Photos, condition: Condition) -> list[Quality | None]:
+        faces = enumerate(self.faces(photos, condition))
+        return [face and assess(self._pixels(photos, condition, n), face) for n, face in faces]
 
     @staticmethod
     @cache
