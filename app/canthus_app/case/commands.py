@@ -67,7 +67,7 @@ class CaseCommands(QObject):
         losses = [tab.workspace.unrecorded_work() for tab in window.tabs if tab.workspace]
         losses.append(desk.trouble and f"Some changes could not be saved. {desk.trouble}")
         lost = " ".join(filter(None, losses))
-        if lost and not confirm(window, "Leave, and lose that work?", lost, "Leave"):
+        if lost and not confirm(window, lost, "Leave anyway, and lose that work?", "Leave"):
             return False
         if not desk.holds_unsaved_work():
             return True

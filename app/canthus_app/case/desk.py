@@ -124,7 +124,8 @@ class Desk(QObject):
             each.markers or each.observations or each.notes or each.opinion
             for each in contents.examinations.values()
         )
-        noted = contents.details.notes or any(each.notes for each in contents.probes.values())
+        described = len(contents.versions(contents.details)) > 1
+        noted = described or any(each.notes for each in contents.probes.values())
         return bool(written or noted or contents.reviews)
 
     def open(self, path: Path, *, create: bool = False) -> None:

@@ -1,16 +1,20 @@
 """The selected probe, search or examination, as the case holds it. It needs no gallery."""
 
 from functools import partial
+from itertools import zip_longest
 
 from PySide6.QtWidgets import QStackedWidget, QTreeWidgetItem
 
+from canthus.arrays import Pixels
 from canthus.casework.case import Case
 from canthus.casework.contents import Contents
-from canthus.casework.records import Examination, Picture, Probe, Record, Search
+from canthus.casework.records import Examination, Exhibit, Picture, Probe, Record, Search
 from canthus_app.case import wording
 from canthus_app.case.desk import Desk
 from canthus_app.case.table import Table
 from canthus_app.case.typed import Typed
+from canthus_app.examine.original_view import OriginalView
+from canthus_app.examine.sheet import SIDES
 from canthus_app.jobs import Job
 from canthus_app.report.wording import moment, percent, photo_date, score
 from canthus_app.theme import font
@@ -20,7 +24,6 @@ from canthus_app.widgets.facts import Facts
 from canthus_app.widgets.note_edit import NoteEdit
 from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.panel import Panel
-from canthus_app.widgets.photo_view import PhotoView
 from canthus_app.widgets.text import counted
 
 Lines = list[tuple[str, str]]
@@ -31,18 +34,20 @@ class RecordPanel(Panel):
         super().__init__("Record")
         self._desk, self._typed = desk, Typed(desk)
         self._record: Record | None = None
-        self._picture: Picture | None = None
+        self._pictures: list[Picture] = []
         self._notes: dict[int, str] = {}  # by probe, as typed
-        self._job, self.notice = Job(self), Notice()
-        self.facts, self.photo = Facts(), PhotoView()
+        self._job, self.notice = Job(self), Notice(closable=False)
+        self.facts = Facts()
+        self.photos = [OriginalView(f"{side.capitalize()} photo") for side in SIDES]
+        self._pair = holder(row(*self.photos))
         self.list = Table("Candidates", "Rank", "Name", "Photo date", "Score", "PSR", wide=1)
         self.notes = NoteEdit("Notes on the probe", 3, 6)
         self.open_button = button("", self.open)
         self.review = button("Review blind", lambda: desk.review_wanted.emit(self._number))
         self.reveal = button("Show the list", self._reveal)
         buttons = row(None, self.reveal, self.review, self.open_button)
-        filled = column(self.facts, self.notice, self.photo, self.list, self.notes)
-        filled.setStretchFactor(self.photo, 100)
+        filled = column(self.facts, self.notice, self._pair, self.list, self.notes)
+        filled.setStretchFactor(self._pair, 100)
         filled.setStretchFactor(self.list, 100)
         filled.addStretch(1)
         filled.addLayout(buttons)
@@ -75,11 +80,12 @@ class RecordPanel(Panel):
         self.notice.info("\n".join(said))
         if isinstance(record, Probe):
             self.notes.show_text(self._notes.get(record.number, record.notes))
-            self._state(_of_probe(record), record.picture)
+            face = record.marking.face if record.marking else None
+            self._state(_of_probe(record), Exhibit(record.picture, face))
         elif isinstance(record, Examination):
-            self._state(_of_examination(contents, record), record.questioned.picture)
+            self._state(_of_examination(contents, record), record.questioned, record.known)
         else:
-            self._state(_of_search(contents, search) if search else [], None)
+            self._state(_of_search(contents, search) if search else [])
 
     def open(self) -> None:
         record, desk = self._record, self._desk
@@ -94,15 +100,21 @@ class RecordPanel(Panel):
     def _number(self) -> int:
         return self._record.number if self._record else 0
 
-    def _state(self, facts: Lines, picture: Picture | None) -> None:
+    def _state(self, facts: Lines, *exhibits: Exhibit) -> None:
         self.facts.state([(name, value) for name, value in facts if value])
-        self.photo.setVisible(picture is not None)
-        if picture != self._picture:
-            self._picture, case = picture, self._desk.case
-            self._job.cancel()
-            self.photo.set_photo(None)
-            if picture:
-                self._job.start(lambda: case.photo(picture).pixels, self.photo.set_photo)
+        self._pair.setVisible(bool(exhibits))
+        for view, exhibit in zip_longest(self.photos, exhibits):
+            view.setVisible(exhibit is not None)
+            view.face = exhibit.face if exhibit else None
+        case, pictures = self._desk.case, [each.picture for each in exhibits]
+        if pictures != self._pictures:
+            self._pictures = pictures
+            self._show([])
+            self._job.start(lambda: [case.photo(each).pixels for each in pictures], self._show)
+
+    def _show(self, photos: list[Pixels]) -> None:
+        for view, pixels in zip_longest(self.photos, photos):
+            view.set_photo(pixels)
 
     def _list(self, search: Search | None) -> None:
         self.list.clear()

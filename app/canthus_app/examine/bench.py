@@ -36,7 +36,7 @@ class Bench(QObject):
     pair_changed = Signal()  # the sheet or the lineup; the photos may follow later
     sides_changed = Signal()
     edited = Signal()  # also when something is hidden or revealed
-    saved = Signal(Sheet)
+    saved = Signal()
 
     def __init__(self, parent: QObject, app: AppState) -> None:
         super().__init__(parent)
@@ -135,10 +135,16 @@ class Bench(QObject):
                 self.collect()
             self.edited.emit()
 
-    def seal(self, sealed: bool) -> None:
+    def hand_over(self) -> None:
+        """To a second examiner, who may also step to the other candidates."""
+        self.collect()
+        for sheet in self._sheets:
+            sheet.seal()
+        self.edited.emit()
+
+    def unseal(self) -> None:
         if self.sheet:
-            self.collect()
-            self.sheet.sealed = sealed
+            self.sheet.sealed = False
             self.edited.emit()
 
     def collect(self) -> None:
@@ -178,7 +184,7 @@ class Bench(QObject):
         self.edited.emit()
 
     def _save(self, sheet: Sheet) -> None:
-        self.desk.write(sheet.save, lambda _: self.saved.emit(sheet))
+        self.desk.write(sheet.save, lambda _: self.saved.emit())
 
     def _start_afresh(self) -> None:
         self._sheets, self._reviews = [], {}

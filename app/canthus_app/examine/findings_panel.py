@@ -32,6 +32,8 @@ class FindingsPanel(Panel):
         self.header.addWidget(self.tabs)
         self.body.addWidget(self._stack)
         self.tabs.currentChanged.connect(pages.setCurrentIndex)
+        self.opinion.form.ending.connect(self.tabs.setFocus)  # or it would leave the workspace
+        self.opinion.hand_over.clicked.connect(lambda: self.tabs.setFocus())
         bench.edited.connect(self._follow)
         self._follow()
 

@@ -47,9 +47,9 @@ class Levels(Canvas):
             values = np.linspace(0, 255, len(heights))
             outline = [QPointF(self._x(v), floor - h) for v, h in zip(values, heights)]
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(c.line))
+            painter.setBrush(QColor(c.outline))
             painter.drawPolygon([QPointF(_INSET, floor), *outline, QPointF(self._x(255), floor)])
-        painter.setPen(QPen(QColor(c.outline), 2))
+        painter.setPen(QPen(QColor(c.faint), 1.5))
         painter.drawLine(QLineF(_INSET, floor, self._x(255), floor))
         for index, (value, fill) in enumerate(zip(self._values(), HANDLES.values())):
             lit = self.hasFocus() and index == self._handle

@@ -48,6 +48,7 @@ class LineupPanel(Panel):
         self.forward.clicked.connect(self._put_forward)
         self._job.progressed.connect(self._add_picture)
         bench.pair_changed.connect(self._follow)
+        bench.edited.connect(self._describe)
         self._follow()
 
     def _follow(self) -> None:
@@ -88,8 +89,10 @@ class LineupPanel(Panel):
 
     def _describe(self) -> None:
         bench, lineup = self._bench, self._bench.lineup
-        self.forward.setVisible(bench.blind)
-        self.decide.setVisible(bench.blind)
+        sealed = bool(bench.sheet and bench.sheet.sealed)
+        self.forward.setVisible(bench.blind and not sealed)
+        self.decide.setVisible(bench.blind and not sealed)
+        self.decide.setEnabled(not bench.desk.read_only)
         self.subtitle.clear()
         if not lineup:
             return
@@ -98,19 +101,20 @@ class LineupPanel(Panel):
         chosen = lineup.chosen if lineup.blind or not reviews else reviews[-1].chosen
         for rank, item in self._items.items():
             caption = lineup.letter(rank) if lineup.blind else str(rank)
-            item.setText(f"{caption} ✓" if rank in chosen else caption)
+            item.setText(f"{caption} ✓" if rank in chosen and not sealed else caption)
             item.setToolTip("" if lineup.blind else plain_tip(listed[rank].exhibit.subject))
         self.forward.setText(f"Put {lineup.letter(bench.rank)} forward")
         self.forward.setChecked(bench.rank in chosen)
-        if lineup.blind:
+        if sealed:
+            self.subtitle.setText("What the first examiner put forward is hidden")
+        elif lineup.blind:
             seen = contents.list_seen(lineup.search)
-            said = "The record will say that the list was seen first." if seen else ""
-            self.subtitle.setText(f"Blind, in shuffled order. {said}")
-        elif reviews:
-            self.subtitle.setText(decision(reviews[-1]))
+            said = "The record will say that the list was seen first" if seen else "Blind"
+            self.subtitle.setText(f"Shuffled  ·  {said}")
         else:
             side = "above" if listed[bench.rank].above_threshold else "not above"
-            self.subtitle.setText(f"Rank {bench.rank} of {len(listed)}, {side} the threshold")
+            place = f"Rank {bench.rank} of {len(listed)}, {side} the threshold"
+            self.subtitle.setText("  ·  ".join([place, *map(decision, reviews[-1:])]))
 
     def _step(self, step: int) -> None:
         self.list.setCurrentRow(min(max(self.list.currentRow() + step, 0), self.list.count() - 1))
@@ -133,6 +137,7 @@ class LineupPanel(Panel):
         )
         detail = "The decision is recorded, and names, ranks and scores are then shown."
         if confirm(self, question, detail, "Record the decision"):
+            self.list.setFocus()
             self._bench.decide(lineup)
 
 

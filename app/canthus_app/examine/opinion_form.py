@@ -18,6 +18,7 @@ from canthus_app.widgets.text import Label
 
 
 class OpinionForm(QWidget):
+    ending = Signal()  # just before it goes out of sight
     closed = Signal()
 
     def __init__(self, bench: Bench) -> None:
@@ -57,7 +58,6 @@ class OpinionForm(QWidget):
         self._title.setText(
             "Revised opinion" if earlier else "Opinion" if first else "Second opinion"
         )
-        self.cancel.setVisible(earlier is not None)
         usual = self._bench.desk.case.contents.details.analyst if first else ""
         self.examiner.setText(earlier.examiner if earlier else usual)
         self.reasons.show_text(self._draft.reasons)
@@ -84,6 +84,7 @@ class OpinionForm(QWidget):
     def _enable(self) -> None:
         sheet, step = self._bench.sheet, self._draft.step
         self.record.setEnabled(step is not None and bool(self.examiner.text().strip()))
+        self.cancel.setVisible(bool(sheet and self._field in sheet.drafts))
         statement = "Choose the step that the observations support."
         if sheet and step is not None:
             statement = checklist(sheet.examination.checklist).step(step).statement
@@ -103,6 +104,7 @@ class OpinionForm(QWidget):
         except InputError as error:
             self.notice.error(str(error))
             return
+        self.ending.emit()
         sheet.sealed = False
         del sheet.drafts[self._field]
         bench.edit(typing=False, **given)
@@ -110,4 +112,6 @@ class OpinionForm(QWidget):
     def _close(self) -> None:
         assert self._bench.sheet
         self._bench.sheet.drafts.pop(self._field)
+        self.ending.emit()
+        self.start(self._field)
         self.closed.emit()

@@ -6,16 +6,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
 from canthus.casework.checklist import checklist
-from canthus.casework.records import Opinion
+from canthus.casework.records import Examination, Finding, Observation, Opinion
 from canthus_app.case.wording import circumstances
 from canthus_app.examine.bench import Bench
+from canthus_app.examine.checklist_page import FINDINGS
 from canthus_app.examine.opinion_form import OpinionForm
 from canthus_app.examine.sheet import Draft, Sheet
 from canthus_app.report.wording import moment
+from canthus_app.theme import MARGIN
 from canthus_app.widgets.controls import button, column, holder, row
 from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.scrolling import scrolling
-from canthus_app.widgets.text import ElidedLabel, Label
+from canthus_app.widgets.text import ElidedLabel, Label, counted
 
 FIELDS = ("opinion", "second_opinion")
 
@@ -36,7 +38,7 @@ class OpinionCard(QFrame):
         self.examiner.setText(opinion.examiner if opinion else "")
         self.examiner.setVisible(opinion is not None)
         self.reasons.setText(opinion.reasons if opinion else "")
-        advice = "The opinion, checklist, markers and scores are hidden until theirs is recorded."
+        advice = "Handing over hides this opinion, the findings and the scores until theirs is in."
         self.how.setText(
             "\n".join([moment(opinion.time), *circumstances(opinion)]) if opinion else advice
         )
@@ -48,7 +50,7 @@ class OpinionPage(QWidget):
         self._bench = bench
         self._asked: tuple[Sheet, str] | None = None
         self.revise = [button("Revise", partial(self._revise, field)) for field in FIELDS]
-        self.hand_over = button("Hand over", lambda: bench.seal(True))
+        self.hand_over = button("Hand over", bench.hand_over)
         self.cards = (
             OpinionCard("First examiner", self.revise[0]),
             OpinionCard("Second examiner", self.revise[1], self.hand_over),
@@ -57,11 +59,13 @@ class OpinionPage(QWidget):
         both.setStretch(0, 1)
         both.setStretch(1, 1)
         self._cards = holder(both)
-        self.unseal = button("Show it", lambda: bench.seal(False))
+        self.unseal = button("Show it", bench.unseal)
         self.unseal.setFlat(True)
         self.sealed, self.differing = Notice(self.unseal, closable=False), Notice(closable=False)
         self.form = OpinionForm(bench)
-        self.setLayout(column(scrolling(self.sealed, self._cards, self.differing, self.form)))
+        self.tally = Label(role="muted", wrap=True)
+        parts = self.sealed, self.tally, self._cards, self.differing, self.form
+        self.setLayout(column(scrolling(column(*parts, spacing=MARGIN))))
         self.form.closed.connect(self._display)
         bench.edited.connect(self._display)
 
@@ -78,6 +82,8 @@ class OpinionPage(QWidget):
         for card, revise, opinion in zip(self.cards, self.revise, (first, second)):
             card.display(None if sealed else opinion, sheet.examination.checklist if sheet else 1)
             revise.setVisible(opinion is not None and bench.editable)
+        self.tally.setText(_tally(sheet.examination) if sheet and not sealed else "")
+        self.tally.setVisible(not sealed)
         self.hand_over.setVisible(second is None and bench.editable)
         self._cards.setVisible(first is not None and not sealed)
         hidden = "has given an opinion. Their work is hidden, for a second examiner."
@@ -90,6 +96,19 @@ class OpinionPage(QWidget):
         if asked and asked != self._asked:
             self.form.start(asked[1])
         self._asked = asked
+
+
+def _tally(examination: Examination) -> str:
+    """The components are named, since a count would invite adding them up."""
+    names: dict[Finding | None, list[str]] = {finding: [] for finding in (*FINDINGS, None)}
+    for component in checklist(examination.checklist).components:
+        finding = examination.observations.get(component.key, Observation()).finding
+        names[finding].append(component.name.lower())
+    lacking = len(names.pop(None))
+    lines = [f"{str(key).capitalize()}: {', '.join(each)}." for key, each in names.items() if each]
+    return "\n".join(
+        [*lines, f"{counted(lacking, 'component')} not assessed."] if lacking else lines
+    )
 
 
 def _open_field(sheet: Sheet) -> str | None:

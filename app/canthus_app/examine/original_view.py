@@ -11,7 +11,7 @@ from canthus_app.widgets import face_marks
 from canthus_app.widgets.photo_view import PhotoView
 
 REACH = 9  # screen pixels within which a press takes a marker
-FACE_ROOM = 4.4  # eye distances across the view, when it shows the face
+FACE_ROOM = 3.4  # eye distances across the view, when it shows the face
 
 
 class OriginalView(PhotoView):

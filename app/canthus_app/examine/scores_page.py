@@ -2,14 +2,17 @@
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from canthus.workflows.case_compare import record_comparison
 from canthus.workflows.compare import Comparison, compare
 from canthus_app.examine.bench import Bench
 from canthus_app.jobs import Job
 from canthus_app.search.scores import score_facts
+from canthus_app.theme import MARGIN
 from canthus_app.widgets.controls import column
 from canthus_app.widgets.empty import EmptyState
 from canthus_app.widgets.facts import Facts
 from canthus_app.widgets.progress import JobProgress
+from canthus_app.widgets.ratio_view import RatioView
 from canthus_app.widgets.scrolling import scrolling
 
 
@@ -18,17 +21,21 @@ class ScoresPage(QWidget):
         super().__init__()
         self._bench = bench
         self._comparison: Comparison | None = None
+        self._drawn: Comparison | None = None
+        self._unkept: Comparison | None = None
         self._problem = ""
         self.job = Job(self)
         self.facts, self.empty = Facts(), EmptyState("peak", "", "")
+        self.ratio = RatioView()
         self._pages = QStackedWidget()
         self._pages.addWidget(self.empty)
-        self._pages.addWidget(scrolling(self.facts))
+        self._pages.addWidget(scrolling(column(self.facts, self.ratio, spacing=MARGIN)))
         self.setLayout(column(self._pages, JobProgress(self.job, "Comparing…")))
         self.job.failed.connect(self._fail)
         self.job.busy_changed.connect(self._display)
         bench.sides_changed.connect(self._compare)
         bench.app.engine_changed.connect(self._compare)
+        bench.saved.connect(self._keep)
         bench.edited.connect(self._display)
 
     @property
@@ -39,19 +46,29 @@ class ScoresPage(QWidget):
     def _compare(self) -> None:
         bench, sheet = self._bench, self._bench.sheet
         self.job.cancel()
-        self._comparison, self._problem = None, ""
+        self._comparison, self._unkept, self._problem = None, None, ""
         pair = [(s.photo.pixels, s.exhibit.face) for s in bench.sides if s and s.exhibit.face]
         if sheet and len(pair) == 2:
-            search = sheet.case.contents.searches.get(sheet.examination.search or 0)
-            matcher = search.settings.matcher if search else "fused"
-            self.job.start(
-                lambda: compare(bench.app.engine(), pair[0], pair[1], matcher), self._take
-            )
+            self.job.start(lambda: compare(bench.app.engine(), pair[0], pair[1]), self._take)
         self._display()
 
     def _take(self, comparison: Comparison) -> None:
-        self._comparison = comparison
+        self._comparison = self._unkept = comparison
         self._display()
+        self._keep()
+
+    def _keep(self) -> None:
+        """In the case, once the examination is."""
+        bench, sheet, comparison = self._bench, self._bench.sheet, self._unkept
+        if not (sheet and sheet.number and comparison):
+            return
+        self._unkept, compared = None, sheet.exhibits
+
+        def work() -> None:
+            if sheet.exhibits == compared and not sheet.erased:
+                record_comparison(bench.app.engine(), sheet.case, sheet.number, comparison)
+
+        bench.desk.write(work)
 
     def _fail(self, problem: str) -> None:
         self._problem = problem
@@ -60,7 +77,10 @@ class ScoresPage(QWidget):
     def _display(self) -> None:
         comparison, bench = self.shown, self._bench
         self._pages.setCurrentIndex(comparison is not None)
-        self.facts.state(score_facts(comparison) if comparison else ())
+        if comparison is not self._drawn:
+            self._drawn = comparison
+            self.facts.state(score_facts(comparison) if comparison else ())
+            self.ratio.display(comparison)
         if bench.blind:
             self.empty.say("Hidden in a blind review", "Record the decision to see the scores.")
         elif self._problem:

@@ -30,6 +30,9 @@ class Sheet:
 
     def __post_init__(self) -> None:
         self.number = self.examination.number
+        self.seal()
+
+    def seal(self) -> None:
         self.sealed = bool(self.examination.opinion and not self.examination.second_opinion)
 
     @property

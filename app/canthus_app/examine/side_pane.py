@@ -54,6 +54,7 @@ class SidePane(QWidget):
         self.reset = action(self, "Discard the adjustments", self._reset, icon="reset")
         self.rotation = QDoubleSpinBox(minimum=-180, maximum=180, decimals=1, suffix="°")
         self.rotation.setWrapping(True)
+        self.rotation.setFixedWidth(self.fontMetrics().horizontalAdvance("−180.0°") + 38)
         self.rotation.setAccessibleName(f"{title} photo's rotation")
         self.rotation.setToolTip("Rotation, clockwise")
         self._pages = QStackedWidget()

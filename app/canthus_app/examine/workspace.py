@@ -27,6 +27,7 @@ class ExamineWorkspace(Workspace):
         parts = (holder(left), 69), (self.findings, 31)
         self.setLayout(row(self.splitter("examine", Qt.Orientation.Horizontal, *parts)))
         self._close = action(self, "&Close the pair", bench.clear)
+        bench.pair_changed.connect(self._lead_focus)
 
     def menu_actions(self) -> list[QAction | None]:
         steps = self.lineup.previous, self.lineup.next
@@ -52,3 +53,9 @@ class ExamineWorkspace(Workspace):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.bench.collect()
+
+    def _lead_focus(self) -> None:
+        """The keys zoom and pan a new pair, unless the examiner is at work elsewhere in it."""
+        focus = self.window().focusWidget()
+        if self.bench.sheet and self.isVisible() and not (focus and self.isAncestorOf(focus)):
+            self.photos.views[0].setFocus()

@@ -145,6 +145,13 @@ def test_a_second_examiner_sees_nothing_of_the_firsts_work(
     assert not contents().examinations[1].second_opinion.independent
 
 
+def test_a_step_chosen_by_mistake_can_be_taken_back(pair, page, tick, click):
+    form = page(pair, "Opinion").form
+    tick(form.steps[2])
+    click(form.cancel)
+    assert not form.steps[2].isChecked() and pair.unrecorded_work() is None
+
+
 def test_among_several_faces_none_is_scored_until_one_is_chosen(pair, demo, click, wait, contents):
     pane, scores = pair.photos.panes[0], pair.findings.scores
     pane.read(demo.probes["group"].path)

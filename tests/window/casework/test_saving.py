@@ -126,6 +126,8 @@ def test_an_erased_person_leaves_a_quick_search_but_not_a_case(
     listed.search.select(0)
     click(listed.reference_panel.examine)
     examine = on_bench(window)
+    click(examine.findings.checklist.rows["eyes"].buttons["similar"])
+    wait(lambda: contents().comparisons)
     qtbot.keyClicks(examine.findings.checklist.notes, "Being typed")
     if in_file:
         saved()

@@ -61,6 +61,7 @@ def test_a_case_is_worked_from_a_group_photo_to_the_report_and_reopened(
     scores = page(examine, "Scores")
     wait(lambda: scores.shown and contents().comparisons)
     assert "PLS votes" in dict(scores.facts.shown)
+    assert "ikelihood ratio" in scores.ratio.figure.text()
 
     details = turn_to(window, "Case").details
     qtbot.keyClicks(details.fields["reference"], "2027/014")
