@@ -9,6 +9,7 @@ import pytest
 
 from canthus.casework.case import Case
 from canthus.casework.checklist import checklist
+from canthus.casework.disclosure import Disclosure, ReportOptions
 from canthus.casework.records import Marking, Observation, Opinion
 from canthus.casework.steps import plain
 from canthus.errors import GalleryError, InputError
@@ -105,7 +106,10 @@ def test_empty_refused_and_overridden_searches_are_all_kept(analyst):
     assert (refused.status, refused.candidates) == ("unsuitable", ())
     assert forced.settings.override == "The only frame" and len(forced.candidates) == 3
     assert stranger.status == "no_candidate"
-    assert list(case.contents.searches) == [1, 2, 3]
+    analyst.search(case, probe)
+    assert list(case.contents.searches) == [1, 2, 3, 4]
+    in_full = Disclosure(case.contents, ReportOptions()).in_full(probe)
+    assert [search.number for search in in_full] == [2, 4]
 
 
 def test_repeats_add_nothing_and_changes_do(analyst):

@@ -1,9 +1,13 @@
 import csv
+import hashlib
 import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
+import cv2
+import numpy as np
 import pytest
 from pypdf import PdfReader
 
@@ -11,11 +15,13 @@ from canthus.casework.candidate_list import write_candidates
 from canthus.casework.case import Case
 from canthus.casework.checklist import checklist
 from canthus.casework.disclosure import ReportOptions
-from canthus.casework.records import Observation, Opinion
+from canthus.casework.records import Marker, Observation, Opinion
 from canthus.errors import InputError
 from canthus.gallery.editing import edit_subject
+from canthus.media.photo import read_photo
 from canthus.progress import finish
 from canthus.spreadsheet import typed_text
+from canthus.workflows.demo import demo_probes
 from canthus_app.report import flow
 from canthus_app.report.pdf import write_report
 
@@ -53,6 +59,7 @@ def test_it_holds_the_whole_case_and_every_page_says_what_it_is(worked, report):
         assert "investigative lead and not an identification" in page
         assert contents.log_hash in page and f"Page {number} of {len(pages)}" in page
     search, text = contents.searches[1], " ".join(pages)
+    ratio = contents.comparisons[1].ratio
     for wanted in (
         *(probe.picture.sha256 for probe in contents.probes.values()),
         *(f"{each.measure.score:.3f}" for each in search.candidates),
@@ -60,11 +67,18 @@ def test_it_holds_the_whole_case_and_every_page_says_what_it_is(worked, report):
         *search.quality.warnings,
         *search.ranking.scoring.kinds.values(),
         search.ranking.error_rates,
+        *(words for _, words in (*ratio.facts, *ratio.scale)),
         search.candidates[0].exhibit.subject,
         f"Threshold {search.ranking.threshold:.3f}",
         *("30 people", "Photo date", "Corrections", "Correlation planes", "Likelihood ratio"),
         *("Hooded lids", "Outer corner of the eye", "Strong support for the same person"),
-        *("since changed", "opinions differ", "Put forward: rank 1", "excludes no one", "Limits"),
+        *(
+            "since changed",
+            "opinions differ",
+            "Put forward: rank 1",
+            "excludes no one",
+            "Limits",
+        ),
     ):
         assert wanted in text
     assert contents.log[-1].action == "report"
@@ -99,7 +113,7 @@ def test_one_probe_can_be_reported_alone(worked, report, listing):
 def test_users_text_stays_text_and_none_is_lost(analyst, report, listing, tmp_path):
     name = '=1+1 <b>Bold</b> &amp; <img src="x">'
     (subject,) = analyst.gallery.find("Demo Aspen")
-    edit_subject(analyst.gallery, type(subject)(**vars(subject) | {"label": name}))
+    edit_subject(analyst.gallery, replace(subject, label=name))
     words = [f"word{number}." for number in range(1500)]
     with Case.create(tmp_path / "a.case") as case:
         case.examine_candidate(analyst.search(case, analyst.add(case, "masked")).number, 1)
@@ -107,7 +121,7 @@ def test_users_text_stays_text_and_none_is_lost(analyst, report, listing, tmp_pa
         case.edit_examination(1, observations={"ears": note}, notes="¤" * 900 + "\0\udcff")
         text, rows = " ".join(report(case)), listing(case)
     assert name in text and all(word in text for word in words)
-    assert text.count("¤") == 900 and "¤" * 200 not in text
+    assert text.count("¤") == 900 and "¤" * 200 not in text and "[U+0000][U+DCFF]" in text
     assert rows[0]["subject"].startswith("'") and typed_text(rows[0]["subject"]) == name
 
 
@@ -143,3 +157,27 @@ def test_the_command_needs_no_display(worked, tmp_path):
     words = ["case", "report", worked, tmp_path / "report.pdf"]
     subprocess.run([sys.executable, "-c", start, *words], env=environment, check=True)
     assert "Facial search report" in pages_of(tmp_path / "report.pdf")[0]
+
+
+def test_a_video_frame_is_reported_with_its_time_and_the_videos_hash(report, tmp_path):
+    film = cv2.VideoWriter(tmp_path / "door.avi", cv2.VideoWriter.fourcc(*"MJPG"), 5, (64, 48))
+    for level in range(10):
+        film.write(np.full((48, 64, 3), 20 * level, np.uint8))
+    film.release()
+    with Case.create(tmp_path / "a.case") as case:
+        case.add_probe(read_photo(f"{tmp_path / 'door.avi'}#t=1.2"))
+        text = " ".join(report(case))
+    assert hashlib.sha256((tmp_path / "door.avi").read_bytes()).hexdigest() in text
+    assert "Time in video 0:01.200" in text
+
+
+def test_any_two_photos_give_a_comparison_report(report, tmp_path):
+    one, other = (read_photo(demo_probes()[name].path) for name in ("turned", "group"))
+    with Case.create(tmp_path / "a.case") as case:
+        case.examine_photos(one, other)
+        case.edit_examination(1, markers=(Marker(1, (5, 5)),), opinion=Opinion(-2, "A"))
+        case.edit_examination(1, notes="An afterthought")
+        text = " ".join(report(case))
+    for wanted in (one.sha256, other.sha256, "Not placed", "Not blind", "edited after the first"):
+        assert wanted in text
+    assert "Facial comparison report" in text and "investigative" not in text

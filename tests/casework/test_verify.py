@@ -45,8 +45,10 @@ def test_a_changed_byte_is_found_or_changes_nothing(worked, engine):
     with h5py.File(worked) as file:
         for dataset in file.values():
             start, used = dataset.id.get_chunk_info(0).byte_offset, dataset[: dataset.chunks[0]]
-            content += (start + random.integers(used.nbytes, size=6)).tolist()
-    for place in [*content, *random.integers(4096, size=15), *random.integers(len(sound), size=15)]:
+            content += (start + random.integers(used.nbytes, size=4)).tolist()
+            last = dataset.id.get_chunk_info(dataset.id.get_num_chunks() - 1)
+            content.append(last.byte_offset + last.size - 1)
+    for place in [*content, *random.integers(4096, size=10), *random.integers(len(sound), size=10)]:
         changed = bytearray(sound)
         changed[place] ^= 1
         worked.write_bytes(changed)

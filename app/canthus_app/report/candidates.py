@@ -31,7 +31,8 @@ def search_result(case: Case, disclosure: Disclosure, search: Search) -> Strips:
     if len(named) < len(search.candidates):
         explanation += " People who were not put forward are left unnamed, to protect them."
     yield from flow.kept(flow.paragraph(explanation, t.SMALL))
-    columns = {"Rank": 44, "Photo": 100, "Person": 0, "Photo date": 140, "Score": -100, "PSR": -80}
+    columns = {"Rank": 44, "Photo": 100, "Person": 0, "Photo date": 140, "Candidate": 110}
+    columns |= {"Score": -90, "PSR": -70}
     yield from flow.table(columns, _rows(case, search, named))
     reviews = [_review(each) for each in disclosure.reviews_of(search)]
     yield from flow.facts([("Blind review", "\n".join(reviews) or "None is recorded.")])
@@ -82,7 +83,9 @@ def _row(case: Case, listed: Listed, named: bool) -> list[Cell]:
         face = figures.photo(case, picture, 76, figures.around(exhibit.face.points, picture))
         who = [face, wording.person(exhibit)]
     measures = wording.score(listed.measure.score), f"{listed.measure.psr:.1f}"
-    return [str(listed.rank), *who, wording.photo_date(picture), *((m, t.FIGURE) for m in measures)]
+    candidate = ("Yes", t.STRONG) if listed.above_threshold else "No"
+    figured = ((each, t.FIGURE) for each in measures)
+    return [str(listed.rank), *who, wording.photo_date(picture), candidate, *figured]
 
 
 def _review(review: BlindReview) -> str:

@@ -15,6 +15,10 @@ from canthus_app.search.wording import signed
 from canthus_app.theme import LIGHT
 
 HEIGHT = 204.0
+_NOT_THE_SEARCH = (
+    ". It can differ from the search's, since here the poorer photo, or else each in turn, is taken"
+    " as the probe."
+)
 _SELECTED = (
     "This person was picked by a search, as one of the most alike among many. The ratio takes no"
     " account of that, and is not evidence apart from the search."
@@ -27,7 +31,7 @@ def measurements(case: Case, comparison: Comparison, from_search: bool) -> Strip
     conditions = " and ".join(f"“{quality.condition}”" for quality in comparison.qualities)
     facts: list[tuple[str, Cell]] = [
         ("Matcher", f"{comparison.scoring.matcher}, on faces in the conditions {conditions}"),
-        ("Score", wording.score(measure.score)),
+        ("Score", wording.score(measure.score) + _NOT_THE_SEARCH * from_search),
         ("PSR", f"{measure.psr:.1f}"),
         *(ratio.facts if ratio else [("Likelihood ratio", f"None. {notes.pop(0)}")]),
     ]

@@ -26,6 +26,7 @@ class Strip:
     draw: Callable[[QPainter], None] | None = None  # from the origin; None for mere space
     keep: bool = False  # on the page of the next strip
     room: float = 0  # the share of the page that must be free, or it starts the next
+    section: str = ""  # the title of the one that it starts
     header: "Strip | None" = None  # of its table, repeated where it starts a page
 
 
@@ -54,8 +55,9 @@ def together(strips: Sequence[Strip]) -> Strips:
 
 
 def section(text: str, room: float = 0) -> Strips:
+    title = row([(text, t.SECTION)], [WIDTH], pad=4, rule=t.INK)
     yield Strip(36, room=room)
-    yield from kept(row([(text, t.SECTION)], [WIDTH], pad=4, rule=t.INK))
+    yield from (replace(strip, keep=True, section=text) for strip in title)
     yield from space(14, keep=True)
 
 

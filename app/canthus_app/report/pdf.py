@@ -60,11 +60,13 @@ def write_report(case: Case, path: Path, options: ReportOptions) -> Workflow[Non
     with QPainter(writer) as painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         painter.translate(LEFT, 0)
+        section = ""
         for done, strips in enumerate(pages):
             yield Progress("Writing the report", done, len(pages))
             if done:
                 writer.newPage()
-            _draw_head(painter, disclosure)
+            _draw_head(painter, disclosure, "" if strips[0].section else section)
+            section = next((each.section for each in reversed(strips) if each.section), section)
             _draw_strips(painter, strips)
             _draw_foot(painter, disclosure, f"Page {done + 1} of {len(pages)}")
     with failing_to("write", path), draft(path) as partial:
@@ -92,10 +94,11 @@ def _draw_strips(painter: QPainter, strips: list[Strip]) -> None:
         y += strip.height
 
 
-def _draw_head(painter: QPainter, disclosure: Disclosure) -> None:
+def _draw_head(painter: QPainter, disclosure: Disclosure, continued: str) -> None:
     reference = " ".join(disclosure.contents.details.reference.split())
-    case = QFontMetricsF(t.SMALL.font).elidedText(reference, Qt.TextElideMode.ElideMiddle, 560)
-    Lines(title_of(disclosure), t.SMALL, WIDTH).draw(painter, 0, HEAD)
+    case = QFontMetricsF(t.SMALL.font).elidedText(reference, Qt.TextElideMode.ElideMiddle, 400)
+    title = title_of(disclosure) + (continued and f": {continued} (continued)")
+    Lines(title, t.SMALL, WIDTH).draw(painter, 0, HEAD)
     right = Style(16, 23, colour=t.MUTED, right=True)
     Lines(case and f"Case {case}", right, WIDTH).draw(painter, 0, HEAD, stop=1)
     band = QRectF(0, HEAD + 30, WIDTH, 40)

@@ -20,15 +20,15 @@ def probe_section(case: Case, disclosure: Disclosure, probe: Probe) -> Strips:
     yield from flow.section(f"Probe {probe.number}", room=0.5)
     yield from flow.facts(wording.picture_facts(probe.picture))
     yield from flow.facts([("Added", wording.moment(probe.time)), ("Notes", probe.notes)])
+    if not searches:
+        yield from flow.facts([("Searches", "None")])
     if not in_full:
-        yield from flow.row([figures.photo(case, probe.picture, 400)], [flow.WIDTH], pad=12)
-    yield from flow.heading("Every search of this probe")
+        yield from flow.row([figures.photo(case, probe.picture, 340)], [flow.WIDTH], pad=12)
     if searches:
+        yield from flow.heading("Every search of this probe")
         columns = {"Search": 60, "Time (UTC)": 212, "Matcher": 130, "Set rate": -94}
         columns |= {"Best score": -112, "Result": 0}
         yield from flow.table(columns, map(_history, searches))
-    else:
-        yield from flow.paragraph("It has not been searched.")
     if in_full and len(in_full) < len(searches):
         yield from flow.paragraph(
             "Given in full below: the last search of each face in each gallery, and any that was"

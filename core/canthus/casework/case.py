@@ -165,10 +165,12 @@ class Case:
         return {name: self.array(digest) for name, digest in digests.items()}
 
     def check_values(self) -> Workflow[None]:
-        """Hash every photo and array in the file. Opening it has checked the log and the steps."""
+        """Check every photo and array, and the rest of the file. Opening it checked the steps."""
         assert self._file
         with self._file.reading() as layout:
             digests = list(layout)
+            layout.check_unused_room()
+        self._file.rehearse()
         if missing := set().union(*(s.digests for s in self.contents.steps)).difference(digests):
             raise DamageError(f"the value with the hash {min(missing)} is missing")
         for done, digest in enumerate(digests):

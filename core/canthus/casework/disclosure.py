@@ -94,9 +94,11 @@ class Disclosure:
 
 
 def _last(search: Search, later: list[Search]) -> bool:
+    """A refusal does not take the place of a list."""
     return not any(
         each.gallery.identity == search.gallery.identity
         and each.settings.where == search.settings.where
         and each.same_face(search)
+        and (each.ranking or not search.ranking)
         for each in later
     )

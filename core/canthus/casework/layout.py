@@ -12,7 +12,7 @@ import h5py
 import numpy as np
 
 from canthus.casework.records import Digest
-from canthus.storage.damage import DamageError
+from canthus.storage.damage import DamageError, hdf5_errors
 from canthus.storage.form import Form
 from canthus.storage.heap import SPAN, Heap, Span
 from canthus.storage.log import Log
@@ -25,6 +25,7 @@ def digest_of(data: bytes) -> Digest:
 
 class Layout:
     def __init__(self, root: h5py.File) -> None:
+        self._root = root
         self.log = Log(root)
         self._index: Table[tuple[bytes, Span]]
         self._index = Table(root, "index", [("sha256", "S64"), ("span", SPAN)], tuple)
@@ -54,6 +55,16 @@ class Layout:
             if digest not in spans:
                 spans[digest] = self._values.add(value)
                 self._index[len(self._index)] = digest.encode(), spans[digest]
+
+    def check_unused_room(self) -> None:
+        """A dataset's last chunk is zeros past its end."""
+        for column in (part.column for part in self._parts):
+            with hdf5_errors(column.name):
+                dataset = self._root[column.name]
+                used = (column.length - 1) % dataset.chunks[0] + 1
+                _, chunk = dataset.id.read_direct_chunk((column.length - used,))
+            if chunk[used * column.dtype.itemsize :].strip(b"\0"):
+                raise DamageError(f"the unused room in {column.name} is not blank")
 
     def flush(self) -> None:
         for part in self._parts:

@@ -17,6 +17,7 @@ from canthus.matchers.matcher import Matcher
 from canthus.matchers.sample import Sample, Templates, stack
 from canthus.matchers.scoring import score_pairs
 from canthus.matchers.threshold import calibration
+from canthus.ratios.curve import Curve
 from canthus.workflows.correlate import planes_against
 
 FROM_TEMPLATES = 0.001
@@ -78,6 +79,10 @@ class Recomputation:
             )
             again = score_pairs(self._engine, matcher.name, [one], [other], fitted=matcher)
             self._score(name, source, matcher, measure.score, float(again[0]))
+        if ratio := comparison.ratio:
+            again = Curve(*ratio.curve)(np.array([measure.score]))
+            what = f"{name}: the log10 likelihood ratio"
+            self._expect(what, ratio.log10_lr, float(again[0]), FROM_TEMPLATES, "kept calibration")
         self._planes(name, comparison.versions, exhibits[0], [(name, exhibits[1], measure)])
 
     def _matcher(self, scoring: Scoring) -> Matcher:

@@ -257,6 +257,7 @@ class Ratio:
     """A likelihood ratio, in the words that the analyst saw."""
 
     log10_lr: float
+    curve: tuple[float, float, float, float]  # slope and offset on the score, and the two bounds
     facts: tuple[tuple[str, str], ...]  # its meaning, bounds and calibration
     scale: tuple[tuple[str, str], ...]  # each range of ratios, and its words
 

@@ -8,8 +8,10 @@ from canthus.matchers.describer import template_kind
 from canthus.matchers.threshold import calibration_version
 from canthus_resources import FOLDER
 
+REVISION = 1  # raise it when the code around these files changes what they give
 _SHIPPED = {
     "finder": ("detector.onnx", "landmarker.onnx", "masm.npz"),
+    "quality": ("detail.onnx",),
     "correlation": ("correlation.npz", "generic_depth.npz", "mean_shape.npy"),
 }
 
@@ -23,6 +25,6 @@ def versions(engine: Engine) -> dict[str, str]:
 @cache
 def _shipped() -> dict[str, str]:
     return {
-        name: template_kind(name, "", *(FOLDER / file for file in files))
+        name: template_kind(name, REVISION, *(FOLDER / file for file in files))
         for name, files in _SHIPPED.items()
     }

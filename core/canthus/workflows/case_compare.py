@@ -10,6 +10,7 @@ from canthus.distributions import Distributions
 from canthus.engine import Engine
 from canthus.errors import InputError
 from canthus.face.quality import CONDITIONS, assess
+from canthus.ratios.ratio import Ratio
 from canthus.ratios.scale import SCALE
 from canthus.workflows.case_search import assessment_of
 from canthus.workflows.compare import Comparison
@@ -39,13 +40,21 @@ def record_comparison(
         attachments.add_arrays(engine.templates(*one)),
         Measure(comparison.score, comparison.parts, plane.psr, *kept),
         versions(engine),
-        records.Ratio(ratio.log10_lr, ratio.facts, SCALE) if (ratio := comparison.ratio) else None,
+        _ratio(comparison.ratio),
         comparison.notes,
         _histograms(comparison.scores),
         _histograms(comparison.psrs),
     )
     last = case.contents.comparison_of(examination)
     return last if last and alike(last, record) else case.add("compare", record, attachments)
+
+
+def _ratio(ratio: Ratio | None) -> records.Ratio | None:
+    if not ratio:
+        return None
+    curve = ratio.fit.curve
+    kept = curve.slope, curve.offset, curve.lowest, curve.highest
+    return records.Ratio(ratio.log10_lr, kept, ratio.facts, SCALE)
 
 
 def _histograms(measured: Distributions | None) -> records.Histograms | None:
