@@ -15,9 +15,13 @@ from canthus.casework.steps import plain
 from canthus.errors import GalleryError, InputError
 from canthus.face.face import Face
 from canthus.gallery.erasure import erase
+from canthus.gallery.gallery import Gallery
+from canthus.media.entry import Entry
 from canthus.media.photo import decode_photo, read_photo
+from canthus.progress import finish
 from canthus.storage import journal
 from canthus.workflows.demo import demo_probes
+from canthus.workflows.enrol import enrol
 
 LEAD = demo_probes()["masked"].subjects[0]
 
@@ -159,6 +163,17 @@ def test_erasure_reaches_a_quick_search_but_not_a_saved_case(analyst, tmp_path):
     assert LEAD.encode() not in written and original[1000:1100] not in written
     assert [each.rank for each in quick.contents.searches[1].candidates] == [2, 3]
     assert "rank 1 was erased" in quick.contents.searches[1].notes[-1]
+
+
+def test_an_older_backup_erases_no_one_from_a_quick_search(analyst, demo):
+    case, gallery = Case(), analyst.gallery
+    late = [Entry(demo.probes["masked"].path, "Enrolled later")]
+    finish(enrol(analyst.engine, gallery, late))
+    assert analyst.search(case, analyst.add(case, "masked")).candidates[0].exhibit.subject != LEAD
+    before = history(case)
+    with Gallery.open(demo.gallery, read_only=True) as backup:
+        case.forget_erased(backup)
+    assert history(case) == before
 
 
 def test_the_checklist_has_its_components_and_nothing_is_preselected():

@@ -5,7 +5,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from canthus.casework.case import Case
-from canthus.casework.records import Comparison, Histograms
+from canthus.casework.records import Comparison, Examination, Histograms
+from canthus.casework.steps import plain
 from canthus.correlation.plane import Plane
 from canthus_app.report import figures, flow, wording
 from canthus_app.report import typesetting as t
@@ -25,9 +26,12 @@ _SELECTED = (
 )
 
 
-def measurements(case: Case, comparison: Comparison, from_search: bool) -> Strips:
-    measure, ratio = comparison.measure, comparison.ratio
+def measurements(case: Case, comparison: Comparison, examination: Examination) -> Strips:
+    measure, ratio, from_search = comparison.measure, comparison.ratio, bool(examination.search)
     notes = [*comparison.notes, *[_SELECTED] * bool(ratio and from_search)]
+    measured, examined = ([plain(r.questioned), plain(r.known)] for r in (comparison, examination))
+    if measured != examined:
+        notes.append("A face was marked anew after this was measured.")
     conditions = " and ".join(f"“{quality.condition}”" for quality in comparison.qualities)
     facts: list[tuple[str, Cell]] = [
         ("Matcher", f"{comparison.scoring.matcher}, on faces in the conditions {conditions}"),

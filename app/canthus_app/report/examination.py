@@ -36,7 +36,7 @@ def examination_section(case: Case, disclosure: Disclosure, examination: Examina
         yield from flow.paragraph(examination.notes)
     yield from _opinions(disclosure, examination)
     if comparison := disclosure.contents.comparison_of(examination.number):
-        yield from measurements(case, comparison, bool(examination.search))
+        yield from measurements(case, comparison, examination)
 
 
 def _photos(case: Case, disclosure: Disclosure, examination: Examination) -> Strips:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from canthus.casework.records import Comparison, Examination, Record, Search
+from canthus.casework.records import Comparison, Examination, GalleryState, Record, Search
 from canthus.casework.steps import Step
 from canthus.errors import InputError
 from canthus.gallery.gallery import Gallery
@@ -12,11 +12,10 @@ from canthus.gallery.gallery import Gallery
 def without_erased(steps: Sequence[Step], gallery: Gallery) -> list[Step]:
     """Searches stay, less those rows. Examinations and comparisons of those photos go."""
     with gallery.reading():
-        identity = identity_of(gallery)
         gone = {
             listed.exhibit.photo_id
             for step in steps
-            if isinstance(step.record, Search) and step.record.gallery.identity == identity
+            if isinstance(step.record, Search) and _follows(gallery, step.record.gallery)
             for listed in step.record.candidates
             if not _holds(gallery, listed.exhibit.photo_id)
         }
@@ -24,9 +23,9 @@ def without_erased(steps: Sequence[Step], gallery: Gallery) -> list[Step]:
     return [replace(step, record=record) for step, record in records if record]
 
 
-def identity_of(gallery: Gallery) -> str:
-    """The random id that a gallery gets when it is created, and which its backups share."""
-    return gallery.log(0, 1)[0].ids[0]
+def _follows(gallery: Gallery, searched: GalleryState) -> bool:
+    """Another gallery, or an older backup of this one, lacks photos that no one erased."""
+    return [entry.hash for entry in gallery.log(searched.revision - 1, 1)] == [searched.log_hash]
 
 
 def _holds(gallery: Gallery, photo_id: str) -> bool:

@@ -142,7 +142,7 @@ class Settings:
 @dataclass(frozen=True)
 class GalleryState:
     name: str
-    identity: str
+    identity: str  # the random id that it got when it was created, which its backups share
     revision: int
     log_hash: str
     subjects: int

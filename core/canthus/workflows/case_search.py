@@ -8,7 +8,6 @@ import numpy as np
 from canthus.arrays import Pixels
 from canthus.casework import records
 from canthus.casework.case import Case, picture_of
-from canthus.casework.forgetting import identity_of
 from canthus.casework.records import Exhibit, GalleryState, Listed, Marking, Measure, Probe, Search
 from canthus.casework.scoring import keep_matcher
 from canthus.casework.steps import Attachments, alike
@@ -152,7 +151,7 @@ def _state_of(gallery: Gallery) -> GalleryState:
     summary = gallery.summary()
     return GalleryState(
         gallery.path.name,
-        identity_of(gallery),
+        gallery.log(0, 1)[0].ids[0],
         summary.revision,
         summary.log_hash,
         summary.subjects,
