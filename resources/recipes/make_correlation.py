@@ -71,8 +71,8 @@ def statistics(
         "mix": mix,
         "mean": mean,
         "weight": weight,
-        # Three steps to a deviation are enough, and pack small.
-        "nuisance": np.rint(3 * nuisance / nuisance.std(1, keepdims=True)),
+        # Whole numbers pack small. Coarser ones would add one grain to every face, and MACE a peak.
+        "nuisance": np.rint(20 * nuisance / nuisance.std(1, keepdims=True)),
         "noise": (mean_power(spectrum(noise)) + WHITE) / (1 + WHITE),
     }
 

@@ -131,8 +131,7 @@ def test_shares_count_a_psrs_own_bin_and_the_last_holds_all_above():
     assert measured.shares_reaching(50) == (0.75, 0)
 
 
-def test_mace_finds_no_peak_in_what_the_shipped_statistics_add_to_every_face(photo):
-    pixels, face = photo(OAK)
-    noise = np.random.default_rng(0).integers(0, 256, (6, *pixels.shape), np.uint8)
-    references = [(each, face) for each in noise[1:]]
-    assert np.median(list(psr_of_each(references, noise[0], face, FilterSettings("mace")))) < 8
+def test_the_shipped_statistics_add_no_grain_that_mace_would_find_in_every_face():
+    generic = shipped_generic("face", "walsh")
+    power = np.abs(spectrum(generic.nuisance.reshape(-1, *generic.mean.shape))) ** 2
+    assert power[..., 28:36, -4:].mean() < 2e-3 * power.mean()
