@@ -12,10 +12,9 @@ from canthus.casework.scoring import kept_matcher
 from canthus.casework.versions import versions
 from canthus.correlation.plane import Plane
 from canthus.engine import Engine
-from canthus.face.quality import Condition
+from canthus.face.quality import CONDITIONS, Condition
 from canthus.matchers.matcher import Matcher
 from canthus.matchers.sample import Sample, Templates, stack
-from canthus.matchers.scoring import score_pairs
 from canthus.matchers.threshold import calibration
 from canthus.ratios.curve import Curve
 from canthus.workflows.correlate import planes_against
@@ -77,12 +76,15 @@ class Recomputation:
                 Sample(self._templates(source, exhibit, held), cast(Condition, quality.condition))
                 for exhibit, held, quality in zip(exhibits, kept, comparison.qualities)
             )
-            again = score_pairs(self._engine, matcher.name, [one], [other], fitted=matcher)
-            self._score(name, source, matcher, measure.score, float(again[0]))
+            # The case keeps the normalization of the poorer face's condition alone.
+            worst = max(one.condition, other.condition, key=CONDITIONS.index)
+            turns = ((p, r) for p, r in ((one, other), (other, one)) if p.condition == worst)
+            again = np.mean([matcher.score([p], stack([r], matcher.kinds)) for p, r in turns])
+            self._score(name, source, matcher, measure.score, float(again))
         if ratio := comparison.ratio:
-            again = Curve(*ratio.curve)(np.array([measure.score]))
+            (log10_lr,) = Curve(*ratio.curve)(np.array([measure.score])).tolist()
             what = f"{name}: the log10 likelihood ratio"
-            self._expect(what, ratio.log10_lr, float(again[0]), FROM_TEMPLATES, "kept calibration")
+            self._expect(what, ratio.log10_lr, log10_lr, FROM_TEMPLATES, "kept calibration")
         self._planes(name, comparison.versions, exhibits[0], [(name, exhibits[1], measure)])
 
     def _matcher(self, scoring: Scoring) -> Matcher:
