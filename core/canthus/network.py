@@ -1,5 +1,6 @@
 """The one runtime for every network."""
 
+import os
 import sys
 import threading
 from pathlib import Path
@@ -13,6 +14,9 @@ from canthus.arrays import Floats, Pixels
 sys.modules.setdefault("openvino.tools.ovc", None)  # type: ignore[arg-type]
 
 import openvino
+
+# These hold the runtime to an older instruction set. It would still choose bfloat16, and crash.
+_CAPPED = "ONEDNN_MAX_CPU_ISA" in os.environ or "DNNL_MAX_CPU_ISA" in os.environ
 
 
 def as_batch(pixels: Pixels) -> Floats:
@@ -38,7 +42,7 @@ class Network:
         model = openvino.Model(model.get_results(), model.get_parameters()[:1])
         model.reshape(list(shape))
         settings: dict[str, Any] = {"INFERENCE_NUM_THREADS": threads, "ENABLE_CPU_PINNING": False}
-        if exact:
+        if exact or _CAPPED:
             settings["INFERENCE_PRECISION_HINT"] = "f32"
         self._compiled = core.compile_model(model, "CPU", settings)
         self._local = threading.local()
