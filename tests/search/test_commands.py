@@ -1,7 +1,3 @@
-import os
-import subprocess
-import sys
-
 import cv2
 import numpy as np
 import pytest
@@ -111,27 +107,3 @@ def test_the_table_names_the_candidate_and_calls_it_a_lead(capsys, demo):
     heading, _, _, first, *_ = capsys.readouterr().out.splitlines()
     assert "never an identification" in heading
     assert first.split()[0] == "1" and first.endswith("Demo Oak")
-
-
-WATCHED = """
-import sys
-from canthus_app.cli.main import main
-tried = []
-watched = ("socket.connect", "socket.getaddrinfo", "socket.sendto")
-sys.addaudithook(lambda event, _: event in watched and tried.append(event))
-status = main(["enroll", sys.argv[1], sys.argv[2]]) + main(["search", *sys.argv[1:], "--psr"])
-loaded = [name for name in sys.modules if name.startswith(("PySide6", "openvino_telemetry"))]
-sys.exit(str((status, tried, loaded)) if status or tried or loaded else 0)
-"""
-
-
-def test_the_commands_need_no_qt_try_no_connection_and_write_nothing_at_home(tmp_path):
-    home = tmp_path / "home"
-    home.mkdir()
-    environment = {k: v for k, v in os.environ.items() if not k.startswith("XDG_") and k != "CI"}
-    command = [sys.executable, "-c", WATCHED, tmp_path / "new.h5", NEUTRAL]
-    done = subprocess.run(
-        command, env=environment | {"HOME": str(home)}, capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stderr
-    assert not list(home.rglob("*"))

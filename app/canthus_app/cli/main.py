@@ -8,10 +8,32 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from canthus.errors import CanthusError, InputError
-from canthus_app.cli import case, compare, enroll, evaluate, gallery, inspect, models, search
+from canthus_app.cli import (
+    calibrations,
+    case,
+    compare,
+    enroll,
+    evaluate,
+    gallery,
+    inspect,
+    models,
+    search,
+    self_test,
+)
 
 # Each module has `add_parser(commands)`, which sets `run(arguments) -> exit status` as a default.
-COMMANDS = (enroll, search, compare, inspect, gallery, case, evaluate, models)
+COMMANDS = (
+    enroll,
+    search,
+    compare,
+    inspect,
+    gallery,
+    case,
+    evaluate,
+    calibrations,
+    models,
+    self_test,
+)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -20,10 +42,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     parser = argparse.ArgumentParser(
         prog="canthus",
-        usage="canthus [GALLERY.h5 | COMMAND ...]",
+        usage="canthus [GALLERY.h5 | FILE.case | COMMAND ...]",
         description="Forensic face comparison. With no command, it opens the window.",
         epilog="A search gives a lead, never an identification.",
     )
+    parser.add_argument("--version", action="store_true", help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", prog="canthus")
     commands.add_parser("demo", help="open the window on a gallery of people who do not exist")
     for module in COMMANDS:
@@ -32,6 +55,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         if not words or words == ["demo"] or _names_gallery(words, list(commands.choices)):
             return _open_window(words[0] if words else None)
         arguments = parser.parse_args(words)
+        if arguments.version:
+            print(self_test.release())
+            return 0
         status: int = arguments.run(arguments)
         return status
     except CanthusError as error:

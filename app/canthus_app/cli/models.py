@@ -23,6 +23,9 @@ def add_parser(commands: Commands) -> None:
 
     add_verb("list", "show each model, its licence and whether it is installed")
 
+    verb = add_verb("versions", "show the version of every model in use, as reports give them")
+    verb.set_defaults(run=_versions)
+
     verb = add_verb("install", "install YuNet and SFace from huggingface.co, or from a folder")
     verb.add_argument("names", nargs="*", metavar="NAME", help="yunet or sface; default: both")
     verb.add_argument("--from", dest="source", type=Path, metavar="FOLDER", help="do not download")
@@ -50,6 +53,16 @@ def _list(arguments: argparse.Namespace) -> int:
         message = model.message or f"{model.title}, {model.purpose}."
         row = {"model": model.name, "status": model.status, "licence": model.licence}
         table.print({**row, "message": message, "bytes": model.bytes})
+    return 0
+
+
+def _versions(arguments: argparse.Namespace) -> int:
+    from canthus.casework.versions import versions
+    from canthus.engine import Engine
+
+    table = Table(arguments.json, part=12, version=0)
+    for part, version in versions(Engine()).items():
+        table.print({"part": part, "version": version})
     return 0
 
 
