@@ -39,6 +39,7 @@ class AppState(QObject):
     gallery_changed = Signal()  # its contents. Whoever writes emits this; everyone drops caches
     summary_changed = Signal()
     engine_changed = Signal()
+    calibrations_changed = Signal()  # one was adopted or withdrawn
     warned = Signal(str)  # about the gallery or the models, for the whole window
 
     def __init__(self, engine: "Engine | None" = None) -> None:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QRadioButton, QWidget
 
 from canthus.casework.candidate_list import write_candidates
@@ -41,10 +41,12 @@ class ReportDialog(Prompt):
         self.probes = QListWidget()
         self.probes.setAccessibleName("Probes to cover")
         self.probes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        line = self.fontMetrics().height() + 8
         for probe in contents.probes.values():
-            QListWidgetItem(probe_title(probe), self.probes).setCheckState(Qt.CheckState.Checked)
-        rows = min(self.probes.count(), SHOWN_PROBES)
-        self.probes.setFixedHeight(rows * (self.fontMetrics().height() + 8) + 2)
+            item = QListWidgetItem(probe_title(probe), self.probes)
+            item.setCheckState(Qt.CheckState.Checked)
+            item.setSizeHint(QSize(0, line))
+        self.probes.setFixedHeight(line * min(self.probes.count(), SHOWN_PROBES) + 2)
         self.name_others = QCheckBox("Name the other candidates too")
         scope = holder(column(Label("Probes", "strong"), self.probes, spacing=4))
         self.body.addLayout(column(self.pdf, self.csv))

@@ -65,9 +65,6 @@ class WorkPanel(Panel):
             self.tree.setCurrentItem(item)
         self.tree.verticalScrollBar().setValue(scrolled)
         self.tree.blockSignals(False)
-        self.log.clear()
-        for entry in reversed(contents.log):
-            self.log.add([str(entry.number), moment(entry.time), entry.user, entry.action])
         searches = counted(len(contents.searches), "search", "searches")
         self.subtitle.setText(f"{searches}, {counted(len(contents.examinations), 'examination')}")
         self._turn()
@@ -87,13 +84,18 @@ class WorkPanel(Panel):
             names = wording.examiners(each)
             state = f"Opinion by {names}" if names else "No opinion yet"
             under = self.items.get((Search, each.search or 0))
-            self._add(each, wording.compared_with(contents, each), state, under)
+            known = wording.compared_with(contents, each)
+            title = known if under else f"{each.questioned.picture.name} and {known}"
+            self._add(each, title, state, under)
 
     def _add(self, record: Record, title: str, state: str, under: QTreeWidgetItem | None) -> None:
         item = self.items[type(record), record.number] = self.tree.add([title, state], under)
         item.setIcon(0, icon(_ICONS[type(record)]))
 
     def _turn(self) -> None:
+        self.log.clear()
+        for entry in reversed(self._desk.case.contents.log) if self.tabs.currentIndex() else ():
+            self.log.add([str(entry.number), moment(entry.time), entry.user, entry.action])
         work = self.tree if self.items else self._idle
         log = self.log if self.log.topLevelItemCount() else self._unlogged
         self._pages.setCurrentWidget(log if self.tabs.currentIndex() else work)

@@ -45,9 +45,7 @@ class ComponentRow(QFrame):
         self.note.edited.connect(
             lambda note: self.observed.emit(replace(self._observation, note=note))
         )
-        name = ElidedLabel(component.name)
-        name.setToolTip(component.consider)
-        line = row(name, *self.buttons.values(), self.note_button, spacing=2)
+        line = row(ElidedLabel(component.name), *self.buttons.values(), self.note_button, spacing=2)
         line.setStretch(0, 1)
         self.setLayout(column(line, self.note, spacing=2))
         self.setContentsMargins(6, 0, 2, 0)
@@ -64,6 +62,7 @@ class ComponentRow(QFrame):
         self.entered.emit()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
         self.entered.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -20,6 +20,7 @@ class FaceDialog(Prompt):
         super().__init__(parent, "Which face is meant?", "Use this face")
         self.editor = FaceEditor(state)
         self.body.addWidget(self.editor)
+        self.editor.view.setFocus()
         self.resize(640, 600)
         self.proceed.setEnabled(False)
         self.editor.face_changed.connect(lambda: self.proceed.setEnabled(bool(self.editor.face)))

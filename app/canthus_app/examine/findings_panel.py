@@ -1,5 +1,7 @@
 """What the examiner records about the pair, and what the matchers make of it."""
 
+from functools import partial
+
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QStackedWidget
 
@@ -9,7 +11,7 @@ from canthus_app.examine.markers_page import MarkersPage
 from canthus_app.examine.marking import Marking
 from canthus_app.examine.opinion_page import OpinionPage
 from canthus_app.examine.scores_page import ScoresPage
-from canthus_app.widgets.controls import Segments, column, holder
+from canthus_app.widgets.controls import Segments, action, column, holder
 from canthus_app.widgets.empty import EmptyState
 from canthus_app.widgets.panel import Panel
 
@@ -35,7 +37,15 @@ class FindingsPanel(Panel):
         self.opinion.form.ending.connect(self.tabs.setFocus)  # or it would leave the workspace
         self.opinion.hand_over.clicked.connect(lambda: self.tabs.setFocus())
         bench.edited.connect(self._follow)
+        self.turns = [
+            action(self, title, partial(self._turn_to, index), f"Alt+{index + 1}")
+            for index, title in enumerate(PAGES)
+        ]
         self._follow()
+
+    def _turn_to(self, index: int) -> None:
+        self.tabs.setCurrentIndex(index)
+        self.tabs.setFocus()
 
     def _follow(self) -> None:
         sheet = self._bench.sheet
@@ -46,3 +56,4 @@ class FindingsPanel(Panel):
             self.tabs.setCurrentIndex(PAGES.index("Opinion"))
         for index, title in enumerate(PAGES):
             self.tabs.setTabEnabled(index, not sealed or title == "Opinion")
+            self.turns[index].setEnabled(sheet is not None and self.tabs.isTabEnabled(index))

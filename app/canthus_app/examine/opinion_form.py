@@ -34,7 +34,7 @@ class OpinionForm(QWidget):
         self.examiner = QLineEdit(placeholderText="Examiner's name")
         self.examiner.setAccessibleName("Examiner's name")
         self.record = button("Record the opinion", self._record, primary=True)
-        self.cancel = button("Cancel", self._close)
+        self.cancel = button("Discard", self._close)
         self.setLayout(
             column(
                 self._title,
@@ -43,7 +43,7 @@ class OpinionForm(QWidget):
                 self.reasons,
                 self.examiner,
                 self.notice,
-                row(None, self.cancel, self.record),
+                row(self.record, None, self.cancel),
             )
         )
         self.reasons.edited.connect(lambda text: self._keep(replace(self._draft, reasons=text)))

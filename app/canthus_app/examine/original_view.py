@@ -39,11 +39,10 @@ class OriginalView(PhotoView):
         return QRectF(self.rect()).center()
 
     def show_face(self) -> None:
-        """Any two faces come out at one size, with their eyes at one place."""
+        """Any two faces come out at one size."""
         if self.face:
             zoom = min(self.width(), 0.85 * self.height()) / (FACE_ROOM * self.face.camera.scale)
-            eyes = QPointF(*self.face.eyes.mean(0))
-            self.hold(eyes, self.middle() - QPointF(0, 0.04 * self.height()), zoom)
+            self.hold(QRectF(*self.face.box).center(), self.middle(), zoom)
             self.framed.emit()
         else:
             self.show_whole()

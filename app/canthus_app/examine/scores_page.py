@@ -35,6 +35,7 @@ class ScoresPage(QWidget):
         self.job.busy_changed.connect(self._display)
         bench.sides_changed.connect(self._compare)
         bench.app.engine_changed.connect(self._compare)
+        bench.app.calibrations_changed.connect(self._compare)
         bench.saved.connect(self._keep)
         bench.edited.connect(self._display)
 
@@ -79,14 +80,18 @@ class ScoresPage(QWidget):
         self._pages.setCurrentIndex(comparison is not None)
         if comparison is not self._drawn:
             self._drawn = comparison
-            self.facts.state(score_facts(comparison) if comparison else ())
+            self.facts.state(_facts(comparison) if comparison else ())
             self.ratio.display(comparison)
         if bench.blind:
             self.empty.say("Hidden in a blind review", "Record the decision to see the scores.")
         elif self._problem:
             self.empty.say("The pair could not be scored", self._problem)
         elif any(side and not side.exhibit.face for side in bench.sides):
-            advice = "Choose or place it with the button above its photo. The rest needs no face."
+            advice = "Choose it above its photo. Only the scores need one."
             self.empty.say("A face is not chosen", advice)
         else:
             self.empty.say("No scores yet", "")
+
+
+def _facts(comparison: Comparison) -> list[tuple[str, str]]:
+    return [*score_facts(comparison), ("PSR", f"{comparison.psr:.1f}")]

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path, PureWindowsPath
 
 import numpy as np
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QStackedWidget, QWidget
 
 from canthus.media.photo import Photo
@@ -28,7 +28,7 @@ from canthus_app.widgets.progress import JobProgress
 from canthus_app.widgets.text import ElidedLabel, Label
 
 _ADVICE = (
-    "Open or drop the photo in question, or press Examine on a candidate in Search.",
+    "Open or drop one, or examine a candidate in Search.",
     "Open or drop the photo to compare it with.",
 )
 
@@ -75,8 +75,11 @@ class SidePane(QWidget):
     def describe(self) -> None:
         bench, side = self._bench, self.side
         own = bool(side) and not bench.lineup  # a candidate's faces are those that were searched
-        self.choose.setVisible(own)
         self._choose_button.setVisible(own)
+        styles = Qt.ToolButtonStyle
+        self._choose_button.setToolButtonStyle(
+            styles.ToolButtonIconOnly if self.view.face else styles.ToolButtonTextBesideIcon
+        )
         self.choose.setEnabled(own and (bench.editable or not bench.sheet))
         self.name.setText(self._name(side) if side else "")
         facts = []

@@ -31,7 +31,7 @@ class ExamineWorkspace(Workspace):
 
     def menu_actions(self) -> list[QAction | None]:
         steps = self.lineup.previous, self.lineup.next
-        return [*self.photos.menu_actions(), None, *steps, self._close]
+        return [*self.photos.menu_actions(), None, *self.findings.turns, None, *steps, self._close]
 
     def receive_files(self, paths: list[Path]) -> bool:
         questioned, known = self.photos.panes

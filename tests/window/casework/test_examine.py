@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 from PySide6.QtWidgets import QLabel
 
 from canthus.casework.records import Observation
@@ -23,15 +23,19 @@ def eyes_on_screen(view):
     return np.array([view.to_view(QPointF(*eye)).toTuple() for eye in view.face.eyes])
 
 
+def face_on_screen(view):
+    return np.array(view.to_view(QRectF(*view.face.box).center()).toTuple())
+
+
 def test_linked_views_move_together_however_they_are_turned(pair, press, drag):
     one, other = pair.photos.views
     pair.photos.panes[1].rotation.setValue(90)
     press(one, "f")
-    start, zooms = [eyes_on_screen(view).mean(0) for view in (one, other)], (one.zoom, other.zoom)
+    start, zooms = [face_on_screen(view) for view in (one, other)], (one.zoom, other.zoom)
     press(one, "++")
     drag(other, QPoint(100, 100), QPoint(130, 90))
     assert (one.zoom, other.zoom) == pytest.approx([1.25**2 * zoom for zoom in zooms])
-    moved = [eyes_on_screen(view).mean(0) - at for view, at in zip((one, other), start)]
+    moved = [face_on_screen(view) - at for view, at in zip((one, other), start)]
     assert moved[0] == pytest.approx(moved[1], abs=0.01) and moved[0][0] == pytest.approx(30, abs=1)
     before = eyes_on_screen(other)
     press(one, "l+")
