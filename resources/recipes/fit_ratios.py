@@ -2,6 +2,7 @@
 
 Same-person pairs are those of LFW's pairsDevTest, since Spartans' metric and PLS learnt from the
 rest of View 1. Different-person pairs are FairFace adults who share its race and gender labels.
+Spartans gets none: it scores strangers in one studio so high that these ratios would mislead.
 """
 
 from collections.abc import Iterable
@@ -13,11 +14,19 @@ from canthus.arrays import Booleans, Floats
 from canthus.face.quality import Condition
 from canthus.matchers.matcher import Matcher
 from canthus.ratios.calibration import Calibration, matcher_version
-from canthus.ratios.conditions import CLEAN, COPY, face_conditions, pair_conditions
+from canthus.ratios.conditions import CLEAN, face_conditions, pair_conditions
 from canthus.ratios.fitting import Pairs, calibrate
 from canthus.ratios.shelf import FILE, write
 from fit_fusion import DEV_TEST_PAIRS
-from probe_sets import CONDITIONS, Cache, Photos, read_arguments, same_person, training_faces, view_1
+from probe_sets import (
+    CONDITIONS,
+    Cache,
+    Photos,
+    read_arguments,
+    same_person,
+    training_faces,
+    view_1,
+)
 
 NAME = "Canthus general 1"
 POPULATION = (
@@ -60,19 +69,17 @@ def main() -> None:
     seconds, firsts = dev_test(probes, range(len(mates))), dev_test(references, mates)
     strangers, others = training_faces(labels)
     alike = (strangers.labels[:, None] == others.labels) & ~same_person(cache, strangers, others)
-    textures = [cache.templates(photos, "clean", "spartans") for photos in (seconds, firsts)]
-    apart = np.einsum("pd,pd->p", *textures) <= COPY
     person = np.unique(seconds.labels, return_inverse=True)[1]
     clean_firsts, clean_others = (in_condition(cache, each, "clean") for each in (firsts, others))
     fits, random = [], np.random.default_rng(0)
     print("| Matcher | Against clean | Cllr | Least Cllr | log10 limits | Pairs |")
     for condition in CONDITIONS:
-        same = np.flatnonzero(in_condition(cache, seconds, condition) & clean_firsts & apart)
+        same = np.flatnonzero(in_condition(cache, seconds, condition) & clean_firsts)
         usable = np.outer(in_condition(cache, strangers, condition), clean_others)
         different = random.permutation(np.argwhere(alike & usable))[:MOST_DIFFERENT]
         numbered = different + len(person) + np.array([0, len(strangers.paths)])
         people = np.vstack([np.column_stack([person[same]] * 2), numbered])
-        for matcher in cache.matchers():
+        for matcher in (each for each in cache.matchers() if each.name != "spartans"):
             scores = (
                 pair_scores(cache, matcher, seconds, condition, firsts)[same, same],
                 pair_scores(cache, matcher, strangers, condition, others)[tuple(different.T)],
@@ -81,7 +88,7 @@ def main() -> None:
             pairs = Pairs(np.concatenate(scores), people)
             tested = calibrate(matcher_version(matcher), conditions, pairs)
             assert tested, f"Too few people for {conditions}"
-            fits.append(fit := tested.fit)
+            fits.append(fit := tested[0])
             print(
                 f"| {matcher.name} | {NAMES[condition]} | {fit.cllr:.3f} | {fit.cllr_min:.3f} |",
                 f"{fit.curve.lowest:.2f} to {fit.curve.highest:.2f} | {fit.extent} |",

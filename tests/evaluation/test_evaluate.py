@@ -55,7 +55,7 @@ def test_a_far_below_what_the_pairs_can_show_gives_no_figure(engine, people):
     evaluation = run(engine, people)
     [row] = evaluation.figures(0.01)
     assert row.vr is None and row.threshold is None
-    assert "at least 100 different-person pairs" in evaluation.notes(0.01)[-1]
+    assert "at least 100 different-person pairs" in " ".join(evaluation.notes(0.01))
 
 
 def test_a_list_with_folds_refits_pls_on_the_other_folds(engine, pair_list, monkeypatch):

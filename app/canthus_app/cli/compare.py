@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from textwrap import fill
+from textwrap import wrap
 from typing import TYPE_CHECKING, Any
 
 from canthus.progress import finish
@@ -83,6 +83,4 @@ def _print_facts(facts: Sequence[tuple[str, str]]) -> None:
     width = max(len(name) for name, _ in facts) + 2
     print()
     for name, value in facts:
-        print(
-            fill(cell(value), 100, initial_indent=name.ljust(width), subsequent_indent=" " * width)
-        )
+        print(name.ljust(width) + ("\n" + " " * width).join(wrap(cell(value), 100 - width)))

@@ -1,11 +1,12 @@
 """The Failed files panel: every file that got no score, and why."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QStackedWidget, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QStackedWidget, QTreeWidgetItem
 
 from canthus.evaluation.results import Failure
 from canthus_app.widgets.empty import EmptyState
 from canthus_app.widgets.panel import Panel
+from canthus_app.widgets.table import Table
 from canthus_app.widgets.text import Label, counted, plain_tip
 
 CAUSES = {"no_face": "No face", "unreadable": "Unreadable", "left_out": "Left out"}
@@ -17,17 +18,10 @@ class FailuresPanel(Panel):
         self._empty = EmptyState(
             "photo", "None yet", "After a run, photos with no face and unreadable files are listed."
         )
-        self.files = QTreeWidget(columnCount=2)
-        self.files.setRootIsDecorated(False)
-        self.files.setUniformRowHeights(True)
-        self.files.setAccessibleName("Failed files")
+        self.files = Table("Failed files")
         self.files.setTextElideMode(Qt.TextElideMode.ElideLeft)
-        header = self.files.header()
-        header.hide()
-        header.setStretchLastSection(False)
-        header.setSectionResizeMode(0, header.ResizeMode.Stretch)
-        header.setSectionResizeMode(1, header.ResizeMode.ResizeToContents)
         self._pages = QStackedWidget()
+        self._pages.setMinimumHeight(2 * self.files.minimumHeight())
         self._pages.addWidget(self._empty)
         self._pages.addWidget(self.files)
         self.cause = Label(role="caption", wrap=True)

@@ -14,6 +14,8 @@ from canthus.evaluation.results import Evaluation
 from canthus.progress import Workflow
 from canthus_app.jobs import Job
 from canthus_app.state import AppState
+from canthus_app.validate.adopt_dialog import AdoptDialog
+from canthus_app.validate.calibrations import CalibrationsPanel
 from canthus_app.validate.curves import CurvesPanel
 from canthus_app.validate.failures import FailuresPanel
 from canthus_app.validate.figures import FiguresPanel
@@ -29,7 +31,7 @@ LIST_SUFFIXES = (".txt", ".csv", ".tsv")
 START = (
     "Measure the matchers on your own photos",
     "Choose or drop a folder with a sub-folder of photos for each person, or an LFW-style pair "
-    "list.\nYou get accuracy, error rates, and ROC, DET and CMC curves.",
+    "list.\nYou get accuracy, error rates, curves, and a calibration for likelihood ratios.",
 )
 READY = "Ready to run", "Press Run. Each photo is read once, however many matchers are ticked."
 RUNNING = "Measuring", "The figures and curves appear here. The other workspaces stay usable."
@@ -44,6 +46,7 @@ class ValidateWorkspace(Workspace):
         self.failures = FailuresPanel()
         self.figures = FiguresPanel()
         self.curves = CurvesPanel()
+        self.calibrations = CalibrationsPanel(state)
         self.notice = Notice()
         self.empty = EmptyState("validate", *START)
 
@@ -55,6 +58,10 @@ class ValidateWorkspace(Workspace):
         self._export = action(self, "&Export…", self._ask_to_export, "Ctrl+E", "export")
         self._export.setToolTip("Save the plots as PNG and the numbers as CSV, in a new folder")
         self.export_button = tool_button(self._export, with_text=True)
+        self._adopt = action(self, "&Adopt calibration…", self._ask_to_adopt, icon="validate")
+        self._adopt.setToolTip("Take likelihood ratios from these photos, wherever they fit")
+        self.adopt_button = tool_button(self._adopt, with_text=True)
+        self.figures.header.addWidget(self.adopt_button)
         self.figures.header.addWidget(self.export_button)
         self.figures.body.addWidget(JobProgress(self.export_job))
         self.figures.body.addWidget(self.notice)
@@ -66,6 +73,7 @@ class ValidateWorkspace(Workspace):
         self._results.addWidget(holder(column(self.figures, self.curves)))
         side = column(self.protocol)
         side.addWidget(self.failures, 1)
+        side.addWidget(self.calibrations)
         parts = (holder(side), 24), (self._results, 76)
         self.setLayout(column(self.splitter("validate", Qt.Orientation.Horizontal, *parts)))
 
@@ -80,7 +88,7 @@ class ValidateWorkspace(Workspace):
         self._refresh()
 
     def menu_actions(self) -> list[QAction | None]:
-        return [*self._choosers, None, self._run, self._export]
+        return [*self._choosers, None, self._run, self._export, self._adopt]
 
     def receive_files(self, paths: list[Path]) -> bool:
         if len(paths) != 1 or not (paths[0].is_dir() or paths[0].suffix.lower() in LIST_SUFFIXES):
@@ -133,6 +141,10 @@ class ValidateWorkspace(Workspace):
             folder = Path(name, f"Evaluation {datetime.now():%Y-%m-%d %H.%M.%S}")
             self.export_job.start(partial(export, evaluation, self._far, folder), self._exported)
 
+    def _ask_to_adopt(self) -> None:
+        if self.evaluation:
+            AdoptDialog(self, self.state, self.evaluation.adoptable).open()
+
     def _exported(self, folder: Path) -> None:
         self.notice.info(f"The plots and CSV files are in {folder}")
 
@@ -140,6 +152,7 @@ class ValidateWorkspace(Workspace):
         ready = self.protocol.run_button.isEnabled()
         self._run.setEnabled(ready)
         self._export.setEnabled(self.evaluation is not None and not self.export_job.busy)
+        self._adopt.setEnabled(bool(self.evaluation and self.evaluation.adoptable))
         for chooser in self._choosers:
             chooser.setEnabled(not self.job.busy)
         self.empty.say(*(RUNNING if self.job.busy else READY if ready else START))

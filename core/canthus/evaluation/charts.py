@@ -12,6 +12,8 @@ import numpy as np
 from canthus.arrays import Floats
 from canthus.evaluation.metrics import Roc
 from canthus.evaluation.results import Evaluation, MatcherResult, percent, title
+from canthus.ratios.metrics import Ratios, reaching
+from canthus.ratios.scale import figure
 
 RATES = (1e-6, 1e-5, 1e-4, 1e-3, 0.01, 0.05, 0.2, 0.5, 0.8)  # the ticks of a DET axis
 DEEPEST_RANK = 100
@@ -43,6 +45,7 @@ class Chart:
     y: Axis
     curves: tuple[Curve, ...]
     marker: float | None = None  # x of the chosen operating point
+    marker_name: str = "Chosen FAR"
 
 
 def roc_chart(evaluation: Evaluation, far: float) -> Chart:
@@ -113,6 +116,27 @@ def score_chart(evaluation: Evaluation, result: MatcherResult, far: float) -> Ch
         _axis("Share of pairs", 0, float(ticks[-1]), ticks, float),
         tuple(curves),
         threshold if evaluation.can_measure(far) and np.isfinite(threshold) else None,
+    )
+
+
+def tippett_chart(
+    heading: str, ratios: Ratios, series: int, beside: Sequence[Ratios] = ()
+) -> Chart:
+    """Ratios mislead where the same-person curve falls left of 1, or the other lasts past it.
+
+    The axis also has room for those `beside`, so that two plots can be compared.
+    """
+    every = np.concatenate([kind for r in (ratios, *beside) for kind in (r.same, r.different)])
+    low, high = min(int(np.floor(every.min())), -1), max(int(np.ceil(every.max())), 1)
+    x = np.linspace(low, high, 100 * (high - low) + 1)
+    curves = (
+        Curve("Different people", NEUTRAL, x, reaching(ratios.different, x)),
+        Curve("Same person", series, x, reaching(ratios.same, x)),
+    )
+    ticks = tuple((float(power), figure(power)) for power in range(low, high + 1))
+    shares = _axis("Pairs that reach it", 0, 1, (0, 0.25, 0.5, 0.75, 1), float)
+    return Chart(
+        heading, Axis("Likelihood ratio", low, high, ticks), shares, curves, 0, "Ratio of 1"
     )
 
 

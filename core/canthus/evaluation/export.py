@@ -9,7 +9,8 @@ import numpy as np
 
 from canthus.errors import CanthusError
 from canthus.evaluation import charts
-from canthus.evaluation.results import Evaluation, Figures
+from canthus.evaluation.calibrating import RatioFigures
+from canthus.evaluation.results import Evaluation, Figures, title
 from canthus.filenames import prepare_folder
 from canthus.progress import Progress, Workflow
 from canthus.spreadsheet import write_csv
@@ -25,9 +26,12 @@ def export(evaluation: Evaluation, far: float, folder: Path) -> Workflow[Path]:
         "det": charts.det_chart(evaluation, far),
         "cmc": charts.cmc_chart(evaluation),
     } | {f"scores-{r.matcher}": charts.score_chart(evaluation, r, far) for r in evaluation.results}
-    writers = {
-        f"{name}.csv": partial(write_csv, rows=rows) for name, rows in _sheets(evaluation, far)
-    } | {f"{name}.png": partial(_save_chart, chart=chart) for name, chart in plots.items()}
+    tippetts = dict(_tippetts(evaluation))
+    plots |= {f"tippett-{name}": chart for name, chart in tippetts.items()}
+    sheets = *_sheets(evaluation, far), *_ratio_sheets(evaluation, tippetts)
+    writers = {f"{name}.csv": partial(write_csv, rows=rows) for name, rows in sheets} | {
+        f"{name}.png": partial(_save_chart, chart=chart) for name, chart in plots.items()
+    }
     for done, (name, write) in enumerate(writers.items()):
         yield Progress("Writing the results", done, len(writers))
         try:
@@ -70,6 +74,29 @@ def _sheets(evaluation: Evaluation, far: float) -> Iterator[tuple[str, list[Sequ
     yield "scores", [("first", "second", "same", "fold", *names), *pairs]
 
 
+def _tippetts(evaluation: Evaluation) -> Iterator[tuple[str, charts.Chart]]:
+    for series, result in enumerate(evaluation.results):
+        for each in result.calibrated:
+            for source, ratios in (("left out", each.left_out), ("in use", each.by_in_use)):
+                if ratios:
+                    name = f"{result.matcher} {each.conditions} {source}".replace(",", "")
+                    heading = f"{title(result.matcher)}, {each.conditions} ({source})"
+                    yield name.replace(" ", "-"), charts.tippett_chart(heading, ratios, series)
+
+
+def _ratio_sheets(
+    evaluation: Evaluation, tippetts: dict[str, charts.Chart]
+) -> Iterator[tuple[str, list[Sequence[object]]]]:
+    rows = [(r.matcher, *astuple(c.figures)) for r in evaluation.results for c in r.calibrated]
+    yield "ratios", [["matcher", *(f.name for f in fields(RatioFigures))], *rows]
+    points = [
+        (name, *point)
+        for name, chart in tippetts.items()
+        for point in np.column_stack([chart.curves[0].x, *(c.y for c in chart.curves)]).tolist()
+    ]
+    yield "tippett", [("plot", "log10_lr", "different", "same"), *points]
+
+
 def _save_chart(path: Path, chart: charts.Chart) -> None:
     from matplotlib.figure import Figure
 
@@ -81,7 +108,9 @@ def _save_chart(path: Path, chart: charts.Chart) -> None:
         if curve.filled:
             axes.fill(curve.x, curve.y, color=colour, alpha=0.25)
     if chart.marker is not None:
-        axes.axvline(chart.marker, color="0.3", linestyle="--", linewidth=1, label="Chosen FAR")
+        axes.axvline(
+            chart.marker, color="0.3", linestyle="--", linewidth=1, label=chart.marker_name
+        )
     for axis, drawn, limit in (
         (chart.x, axes.xaxis, axes.set_xlim),
         (chart.y, axes.yaxis, axes.set_ylim),

@@ -8,8 +8,12 @@ import numpy as np
 
 from canthus.arrays import Floats
 from canthus.evaluation import metrics
+from canthus.evaluation.calibrating import Calibrated
 from canthus.evaluation.plan import Plan
 from canthus.evaluation.protocol import Protocol
+from canthus.ratios.calibration import Fit
+from canthus.ratios.fitting import LEAST_PEOPLE
+from canthus.ratios.metrics import cllr
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,15 @@ class MatcherResult:
     eer: float
     accuracy: metrics.Accuracy | None  # None with too few people for two folds
     cmc: Floats  # (people,)
+    calibrated: tuple[Calibrated, ...] = ()
+
+    @property
+    def cllr(self) -> float | None:
+        """Over every condition that could be calibrated, on people left out of each fit."""
+        if not (tested := [each.left_out for each in self.calibrated if each.left_out]):
+            return None
+        same, different = zip(*((each.same, each.different) for each in tested))
+        return cllr(np.concatenate(same), np.concatenate(different))
 
     @classmethod
     def measure(cls, matcher: str, protocol: Protocol, scores: Floats, ranks: Floats) -> Self:
@@ -59,6 +72,7 @@ class Figures:
     vr: float | None  # None where there are too few pairs to measure so low a FAR
     threshold: float | None  # the score that gives this VR and FAR
     rank_1: float
+    cllr: float | None  # None where too few people share a pair of conditions
     failure_to_detect: float  # the share of photos with no face found
     no_face: int
     unreadable: int
@@ -81,6 +95,11 @@ class Evaluation:
     versions: dict[str, str]  # by matcher: its models, and the kinds of template it compared
     remarks: tuple[str, ...]  # what the run chose on the user's behalf
 
+    @property
+    def adoptable(self) -> list[Fit]:
+        every = (each for result in self.results for each in result.calibrated)
+        return [each.fit for each in every if each.fit and each.adoptable]
+
     def count(self, status: str) -> int:
         return sum(failure.status == status for failure in self.failures)
 
@@ -101,6 +120,18 @@ class Evaluation:
             )
         if self.protocol.fold_count < 2:
             notes.append("Accuracy needs at least four people, two of them with two photos.")
+        notes += [
+            f"{each.in_use} misleads on these photos: with {title(result.matcher)}, for "
+            f"{each.conditions}, its Cllr is over 1."
+            for result in self.results
+            for each in result.calibrated
+            if each.by_in_use and each.by_in_use.cllr > 1
+        ]
+        if all(result.cllr is None for result in self.results):
+            notes.append(
+                f"A calibration needs {LEAST_PEOPLE} people with two photos each, in one pair of "
+                "conditions."
+            )
         return notes
 
     def _figures(self, result: MatcherResult, far: float) -> Figures:
@@ -117,6 +148,7 @@ class Evaluation:
             vr=vr if measurable else None,
             threshold=threshold if measurable and np.isfinite(threshold) else None,
             rank_1=float(result.cmc[0]),
+            cllr=result.cllr,
             failure_to_detect=self.count("no_face") / len(protocol.photos),
             no_face=self.count("no_face"),
             unreadable=self.count("unreadable"),

@@ -2,9 +2,16 @@
 
 from dataclasses import dataclass
 
+from canthus.evaluation.calibrating import RatioFigures
 from canthus.evaluation.results import Figures, percent, title
+from canthus.ratios.fitting import LEAST_PEOPLE
+from canthus.ratios.scale import figure
 
 ABSENT = "-"
+CLLR = (
+    "The cost of likelihood ratios calibrated on these photos, on people left out of the fit. "
+    "0 is perfect, and 1 is no better than not looking."
+)
 
 
 @dataclass(frozen=True)
@@ -52,11 +59,35 @@ def cells(row: Figures) -> list[Cell]:
             _rate(row.rank_1),
             f"The share of {row.probes:,} probes whose own person comes first among {row.people:,}",
         ),
+        Cell("Cllr", _cost(row.cllr), CLLR),
         Cell(
             "No face",
             _rate(row.failure_to_detect),
             "Failures to detect, as a share of the photos. Their pairs count as errors.",
         ),
+    ]
+
+
+def ratio_cells(row: RatioFigures) -> list[Cell]:
+    limits = ABSENT
+    if row.lowest is not None and row.highest is not None:
+        limits = f"{figure(row.lowest)} to {figure(row.highest)}"
+    return [
+        Cell("Conditions", row.conditions.capitalize(), "What is wrong with each face of a pair"),
+        Cell(
+            "People",
+            f"{row.people:,}",
+            f"People with two photos in these conditions. A calibration needs {LEAST_PEOPLE}.",
+        ),
+        Cell("Cllr", _cost(row.cllr), CLLR),
+        Cell(
+            "Least Cllr", _cost(row.cllr_min), "What a perfect calibration of the scores would cost"
+        ),
+        Cell("Limits", limits, "The smallest and largest ratios that these photos support"),
+        Cell(
+            "In use", row.in_use or ABSENT, "The calibration that comparisons used before this run"
+        ),
+        Cell("Its Cllr", _cost(row.in_use_cllr), "The cost of that calibration on these photos"),
     ]
 
 
@@ -66,6 +97,10 @@ def extent(row: Figures) -> str:
         f"{row.photos:,} photos of {row.people:,} people; {row.same_pairs:,} same-person and "
         f"{row.different_pairs:,} different-person pairs"
     )
+
+
+def _cost(cllr: float | None) -> str:
+    return ABSENT if cllr is None else f"{cllr:.3f}"
 
 
 def _rate(share: float | None) -> str:

@@ -39,6 +39,12 @@ class Trial:
             )
         return MatcherResult.measure(self._matcher, protocol, scores, ranks)
 
+    def installed_scores(self, result: MatcherResult) -> Workflow[Floats]:
+        """The scores that a comparison gives, which are not those of refitted models."""
+        if result.refitted:
+            return (yield from self._score_pairs(None, f"Comparing with {title(self._matcher)}"))
+        return result.scores
+
     def _refitted(self) -> Workflow[tuple[Floats, Floats]]:
         """Each fold's pairs and probes meet a model that has seen none of their people."""
         protocol = self._protocol

@@ -1,5 +1,6 @@
 """A named calibration: a fit for each matcher and pair of conditions that its photos covered."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from canthus.distributions import Distributions
@@ -56,3 +57,9 @@ class Calibration:
     population: str  # who the pairs showed
     adopted: str  # when, in ISO form; empty for the one that ships
     fits: tuple[Fit, ...]
+
+
+def scope(fits: Sequence[Fit]) -> str:
+    """The matchers and conditions, in words."""
+    matchers = ", ".join(dict.fromkeys(fit.matcher for fit in fits))
+    return f"{matchers} ({'; '.join(dict.fromkeys(fit.conditions for fit in fits))})"

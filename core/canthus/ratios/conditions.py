@@ -1,12 +1,8 @@
 """What a calibration must share with a pair of photos to say anything about it."""
 
-import numpy as np
-
 from canthus.face.quality import NODDING, SMALL_EYE_DISTANCE, TURNED, Quality
-from canthus.matchers.sample import Sample
 
 CLEAN = "clean"
-COPY = 0.85  # of Spartans' similarity, which follows fine texture
 
 
 def face_conditions(quality: Quality) -> str:
@@ -26,8 +22,3 @@ def face_conditions(quality: Quality) -> str:
 def pair_conditions(one: str, other: str) -> str:
     """As "masked against clean", in whichever order the two faces come."""
     return " against ".join(sorted((one, other), key=lambda each: (each == CLEAN, each)))
-
-
-def copies(one: Sample, other: Sample, spartans_kind: str) -> bool:
-    """Whether both faces come from one exposure, though it was cropped, scaled or saved again."""
-    return bool(np.dot(one.templates[spartans_kind], other.templates[spartans_kind]) > COPY)

@@ -29,7 +29,7 @@ def fit_curve(same: Floats, different: Floats, people: int, others: int) -> Curv
     slope, offset = _logistic(same, different, people, others)
     lowest, highest = elub(slope * same + offset, slope * different + offset)
     bounds = max(lowest, -np.log10(people)), min(highest, np.log10(others))
-    return Curve(*(round(float(each), 5) for each in (slope, offset, *bounds)))
+    return Curve(*(round(float(each), 12) for each in (slope, offset, *bounds)))
 
 
 def elub(same: Floats, different: Floats) -> tuple[float, float]:

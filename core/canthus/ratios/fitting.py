@@ -8,7 +8,7 @@ import numpy as np
 from canthus.arrays import Booleans, Floats, Integers
 from canthus.ratios.calibration import Fit
 from canthus.ratios.curve import Curve, fit_curve
-from canthus.ratios.metrics import cllr, cllr_min
+from canthus.ratios.metrics import Ratios, cllr_min
 
 LEAST_PEOPLE = 20  # in each kind of pair
 MOST_PAIRS = 10  # of one person, or one much photographed person would decide the curve
@@ -36,31 +36,21 @@ class Pairs:
     def curve(self) -> Curve:
         return fit_curve(self.scores[self.same], self.scores[~self.same], *self.head_counts)
 
-
-@dataclass(frozen=True, eq=False)
-class TestedFit:
-    """The fit is to every pair. Each log10 ratio is from a curve that knew neither person."""
-
-    fit: Fit
-    same: Floats
-    different: Floats
+    def split(self, log10_lrs: Floats) -> Ratios:
+        return Ratios(log10_lrs[self.same], log10_lrs[~self.same])
 
 
-def calibrate(version: str, conditions: str, pairs: Pairs) -> TestedFit | None:
-    """None with too few people."""
-    if min(pairs.head_counts) < LEAST_PEOPLE:
-        return None
+def calibrate(version: str, conditions: str, pairs: Pairs) -> tuple[Fit, Ratios] | None:
+    """The fit to all the pairs, and their `left_out_ratios`. None with too few people."""
     pairs = _thinned(pairs)
-    if (tested := left_out_ratios(pairs)) is None:
+    if min(pairs.head_counts) < LEAST_PEOPLE or (left_out := left_out_ratios(pairs)) is None:
         return None
-    kinds = pairs.same, ~pairs.same
-    ratios, scores = ([values[kind] for kind in kinds] for values in (tested, pairs.scores))
+    ratios, scores = pairs.split(left_out), (pairs.scores[pairs.same], pairs.scores[~pairs.same])
     edges = np.histogram_bin_edges(pairs.scores.astype(float), BINS).round(5)
     counts = (np.histogram(each.clip(edges[0], edges[-1]), edges)[0].tolist() for each in scores)
-    costs = round(cllr(*ratios), 4), round(cllr_min(*scores), 4)
+    costs = round(ratios.cllr, 4), round(cllr_min(*scores), 4)
     histograms = (tuple(each) for each in (edges.tolist(), *counts))
-    fit = Fit(version, conditions, pairs.curve(), *costs, *pairs.head_counts, *histograms)
-    return TestedFit(fit, *ratios)
+    return Fit(version, conditions, pairs.curve(), *costs, *pairs.head_counts, *histograms), ratios
 
 
 def left_out_ratios(pairs: Pairs) -> Floats | None:
@@ -74,7 +64,7 @@ def left_out_ratios(pairs: Pairs) -> Floats | None:
     group[everyone[repeated_first]] = np.arange(len(everyone)) % GROUPS
     groups, ratios = np.sort(group[pairs.people]), np.empty(len(pairs.scores))
     for left_out in combinations_with_replacement(range(GROUPS), 2):
-        training = pairs[~np.isin(groups, left_out).any(1)]
+        training = pairs[np.flatnonzero(~np.isin(groups, left_out).any(1))]
         if len(np.unique(training.same)) < 2:
             return None
         tested = (groups == left_out).all(1)

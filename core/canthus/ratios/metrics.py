@@ -1,8 +1,22 @@
 """How good likelihood ratios are. `same` and `different` hold the values for each kind of pair."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from canthus.arrays import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Ratios:
+    """The log10 ratios of pairs whose truth is known."""
+
+    same: Floats
+    different: Floats
+
+    @property
+    def cllr(self) -> float:
+        return cllr(self.same, self.different)
 
 
 def cllr(same: Floats, different: Floats) -> float:

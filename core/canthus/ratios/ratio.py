@@ -51,18 +51,27 @@ class Ratio:
         )
 
 
+def find_fit(
+    version: str, conditions: str, calibrations: Iterable[Calibration]
+) -> tuple[Calibration, Fit] | None:
+    every = ((calibration, fit) for calibration in calibrations for fit in calibration.fits)
+    return next(
+        ((c, f) for c, f in every if (f.version, f.conditions) == (version, conditions)), None
+    )
+
+
 def ratio_of(
     score: float, version: str, conditions: str, calibrations: Iterable[Calibration]
-) -> tuple[Ratio | None, list[str]]:
-    """The ratio, and a remark on each calibration that was passed over for its age."""
-    remarks = []
-    for calibration in calibrations:
-        for fit in (fit for fit in calibration.fits if fit.conditions == conditions):
-            if fit.version == version:
-                return Ratio(float(fit.curve(np.array(score))), calibration, fit), remarks
-            if fit.matcher == version.partition(" ")[0]:
-                remarks.append(
-                    f"The calibration {calibration.name} was made for another version of "
-                    f"{fit.matcher}, and is not used."
-                )
-    return None, remarks
+) -> Ratio | None:
+    found = find_fit(version, conditions, calibrations)
+    return found and Ratio(float(found[1].curve(np.array(score))), *found)
+
+
+def outdated(version: str, calibrations: Iterable[Calibration]) -> list[str]:
+    """A remark on each that was fitted for this matcher when its models were others."""
+    matcher = version.partition(" ")[0]
+    return [
+        f"The calibration {each.name} was made for another version of {matcher}, and is not used."
+        for each in calibrations
+        if any(fit.matcher == matcher and fit.version != version for fit in each.fits)
+    ]

@@ -12,6 +12,7 @@ from pathlib import Path
 from canthus.errors import CanthusError, InputError
 from canthus.filenames import safe_name
 from canthus.ratios.calibration import Calibration, Fit
+from canthus.ratios.fitting import LEAST_PEOPLE
 from canthus.storage.drafts import draft
 from canthus_resources import FOLDER
 
@@ -53,7 +54,7 @@ def read_shelf(models: Path) -> Shelf:
 
 
 def check_naming(models: Path, name: str, population: str) -> None:
-    """A report must tell calibrations apart by name, so none is ever replaced."""
+    """A report must tell calibrations apart by name, so none is used twice, even once withdrawn."""
     if not 0 < len(name.strip()) <= LONGEST_NAME or not name.strip().isprintable():
         raise InputError(f"A calibration needs a name: one line of up to {LONGEST_NAME} letters.")
     if not 0 < len(population.strip()) <= LONGEST_POPULATION:
@@ -61,21 +62,25 @@ def check_naming(models: Path, name: str, population: str) -> None:
             f"Say who is in the photos, in up to {LONGEST_POPULATION} letters. "
             "Every ratio is printed with it."
         )
-    if _key(name) == _key(shipped().name) or read_shelf(models).file_of(name):
-        raise InputError(f"There is a calibration named {name} already. Choose another name.")
+    had = any((models / SUBFOLDER).glob(f"* {_tag(name)}.*"))
+    if had or _key(name) == _key(shipped().name) or read_shelf(models).file_of(name):
+        raise InputError(f"A calibration has had the name {name} already. Choose another.")
 
 
 def adopt(models: Path, name: str, population: str, fits: Sequence[Fit]) -> Calibration:
     """From now on, comparisons use these fits wherever they apply."""
     check_naming(models, name, population)
     if not fits:
-        raise InputError("These photos gave no calibration to adopt.")
+        raise InputError(
+            f"There is no calibration to adopt. It needs {LEAST_PEOPLE} people with two photos "
+            "each in one pair of conditions, and a Cllr under 1."
+        )
     now = datetime.now(UTC).isoformat(timespec="microseconds")
     calibration = Calibration(name.strip(), " ".join(population.split()), now, tuple(fits))
     folder = models / SUBFOLDER
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        write(folder / f"{safe_name(name)} {_digest(asdict(calibration))[:8]}.json", calibration)
+        write(folder / f"{safe_name(name)} {_tag(name)}.json", calibration)
     except OSError as error:
         raise CanthusError(f"{folder} cannot be written: {error.strerror}.") from error
     return calibration
@@ -116,6 +121,11 @@ def _read(file: Path) -> Calibration:
 
 def _digest(content: object) -> str:
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+
+def _tag(name: str) -> str:
+    """Tells apart names that give one file name."""
+    return _digest(_key(name))[:8]
 
 
 def _key(name: str) -> str:

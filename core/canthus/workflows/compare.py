@@ -13,16 +13,20 @@ from canthus.matchers.pls import Votes
 from canthus.matchers.scoring import observe, score_pairs
 from canthus.progress import Progress, Workflow
 from canthus.ratios.calibration import matcher_version
-from canthus.ratios.conditions import copies, face_conditions, pair_conditions
-from canthus.ratios.ratio import Ratio, ratio_of
+from canthus.ratios.conditions import face_conditions, pair_conditions
+from canthus.ratios.copies import copies, fingerprint
+from canthus.ratios.ratio import Ratio, outdated, ratio_of
 from canthus.ratios.shelf import read_shelf
 from canthus.workflows.correlate import psr, psr_condition
 
 UNSUITABLE = "A photo is unsuitable for comparison, and no calibration covers such photos."
-COPIES = "These are one photo, or copies of it. Calibrations hold only for photos taken apart."
+COPIES = (
+    "These are one photo, copies of it, or frames of one moment. "
+    "Calibrations hold only for photos that were taken apart."
+)
 UNCALIBRATED = (
     "No calibration fits {matcher} on this kind of pair ({conditions}). "
-    "You can make one from labelled photos of that kind, in Validate or with canthus evaluate."
+    "One can be made by validating Canthus on labelled photos of that kind."
 )
 
 
@@ -59,14 +63,13 @@ def compare(
     conditions = pair_conditions(*map(face_conditions, qualities))
     if any(quality.unsuitable for quality in qualities):
         ratio, notes = None, [UNSUITABLE]
-    elif copies(one, other, kinds["spartans"]):
+    elif copies(fingerprint(*probe), fingerprint(*reference)):
         ratio, notes = None, [COPIES]
     else:
-        shelf = read_shelf(engine.models)
-        ratio, notes = ratio_of(score, matcher_version(scorer), conditions, shelf.calibrations)
-        if ratio is None:
-            notes.insert(0, UNCALIBRATED.format(matcher=scorer.name, conditions=conditions))
-        notes += shelf.problems
+        shelf, version = read_shelf(engine.models), matcher_version(scorer)
+        ratio = ratio_of(score, version, conditions, shelf.calibrations)
+        notes = [] if ratio else [UNCALIBRATED.format(matcher=scorer.name, conditions=conditions)]
+        notes += [*outdated(version, shelf.calibrations), *shelf.problems]
     yield Progress("Correlating")
     return Comparison(
         score,

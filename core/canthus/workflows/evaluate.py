@@ -2,22 +2,28 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from canthus.engine import Engine
 from canthus.errors import InputError
+from canthus.evaluation.calibrating import calibrate_conditions
 from canthus.evaluation.pair_list import read_pair_list
 from canthus.evaluation.plan import Plan
 from canthus.evaluation.protocol import Protocol, labelled_protocol
 from canthus.evaluation.results import Evaluation, Failure, MatcherResult, title
-from canthus.evaluation.trial import Trial
+from canthus.evaluation.trial import PAIR_BLOCK, Trial
 from canthus.matchers.matcher import build_matcher
 from canthus.media.entries import list_entries
 from canthus.media.entry import Entry
 from canthus.media.photo import IMAGE_SUFFIXES
 from canthus.progress import Progress, Workflow
+from canthus.ratios.calibration import matcher_version
+from canthus.ratios.conditions import pair_conditions
+from canthus.ratios.copies import copies
+from canthus.ratios.shelf import read_shelf
 from canthus.workflows.observe_photos import Observation, observe_photos
 
 Observed = tuple[Protocol, list[Observation], list[Failure]]
@@ -45,12 +51,19 @@ def evaluate(engine: Engine, plan: Plan) -> Workflow[Evaluation]:
             f"The first is {failures[0].file}: {failures[0].message}"
         )
     samples = [each.sample for each in observations]
-    results = []
-    for matcher in plan.matchers:
-        results.append((yield from Trial(engine, matcher, protocol, samples).run()))
+    conditions = yield from _pair_conditions(protocol, observations)
+    shelf, results = read_shelf(engine.models), []
+    for name, matcher in matchers.items():
+        trial = Trial(engine, name, protocol, samples)
+        result = yield from trial.run()
+        scores = yield from trial.installed_scores(result)
+        calibrated = yield from calibrate_conditions(
+            matcher_version(matcher), protocol, scores, conditions, shelf.calibrations
+        )
+        results.append(replace(result, calibrated=calibrated))
     versions = {name: " ".join([each.name, *each.kinds]) for name, each in matchers.items()}
     models = f"Models: {', '.join(each.name for each in matchers.values())}."
-    remarks = (models, *engine.problems, *_remarks(plan, observations, results))
+    remarks = (models, *engine.problems, *shelf.problems, *_remarks(plan, observations, results))
     failures += left_out
     return Evaluation(plan, protocol, tuple(results), tuple(failures), versions, remarks)
 
@@ -83,6 +96,21 @@ def _observe_folder(engine: Engine, plan: Plan) -> Workflow[Observed]:
 
 def _pair_up(entries: Sequence[Entry]) -> Protocol:
     return labelled_protocol([each.path for each in entries], [each.subject for each in entries])
+
+
+def _pair_conditions(
+    protocol: Protocol, observations: Sequence[Observation]
+) -> Workflow[list[str]]:
+    """Empty for the pairs that a comparison gives no ratio: failed, unsuitable, or copies."""
+    found = []
+    for done, pair in enumerate(protocol.pairs.tolist()):
+        if done % PAIR_BLOCK == 0:
+            yield Progress("Sorting the pairs", done, len(protocol.pairs))
+        a, b = (observations[photo] for photo in pair)
+        one, other = a.fingerprint, b.fingerprint
+        usable = one is not None and other is not None and not copies(one, other)
+        found.append(pair_conditions(a.conditions, b.conditions) if usable else "")
+    return found
 
 
 def _remarks(

@@ -12,11 +12,14 @@ from canthus.arrays import Floats
 from canthus.engine import Engine
 from canthus.errors import InputError
 from canthus.face.choice import FaceChoice, choose_face
+from canthus.face.quality import assess
 from canthus.matchers.describer import Describer
 from canthus.matchers.sample import Sample
 from canthus.matchers.scoring import observe
 from canthus.media.photo import read_photo
 from canthus.progress import Progress, Workflow
+from canthus.ratios.conditions import face_conditions
+from canthus.ratios.copies import fingerprint
 from canthus.workers.tasks import Task, run_tasks
 
 
@@ -26,6 +29,8 @@ class Observation:
     faces: int = 0
     sha256: str = ""
     problem: str | None = None  # why the file is unreadable
+    conditions: str = ""  # as calibrations name them; empty without a suitable face
+    fingerprint: Floats | None = None  # of a suitable face
 
 
 def observe_photos(
@@ -57,6 +62,10 @@ def _observe(file: Path, choice: FaceChoice, engine: Engine) -> Observation:
     photo = read_photo(file)
     faces = engine.finder.find(photo.pixels)
     face = choose_face(faces, choice, photo.pixels)
-    return Observation(
-        observe(engine, photo.pixels, face) if face else None, len(faces), photo.sha256
-    )
+    if not face:
+        return Observation(None, len(faces), photo.sha256)
+    sample, quality = observe(engine, photo.pixels, face), assess(photo.pixels, face)
+    if quality.unsuitable:
+        return Observation(sample, len(faces), photo.sha256)
+    for_ratios = face_conditions(quality), fingerprint(photo.pixels, face)
+    return Observation(sample, len(faces), photo.sha256, None, *for_ratios)

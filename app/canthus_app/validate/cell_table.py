@@ -1,0 +1,48 @@
+"""A few rows of figures, with a heading that explains each column."""
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
+
+from canthus.evaluation.table import Cell
+from canthus_app.widgets.text import plain_tip
+
+MOST_ROWS = 4  # in sight at once
+
+
+class CellTable(QTableWidget):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.horizontalHeader().setSectionsClickable(False)
+        self.horizontalHeader().setHighlightSections(False)
+
+    def show_rows(self, rows: list[list[Cell]]) -> None:
+        with QSignalBlocker(self):  # the selection may point past the new rows meanwhile
+            self.setRowCount(len(rows))
+            self.setColumnCount(len(rows[0]))
+            self.selectRow(max(0, self.currentRow()))
+        for column, cells in enumerate(zip(*rows)):
+            heading = _item(cells[0].heading, column)
+            heading.setToolTip(plain_tip(cells[0].meaning))
+            self.setHorizontalHeaderItem(column, heading)
+            for row, cell in enumerate(cells):
+                self.setItem(row, column, _item(cell.text, column))
+        shown = min(len(rows), MOST_ROWS) * self.verticalHeader().defaultSectionSize()
+        self.setFixedHeight(self.horizontalHeader().sizeHint().height() + shown)
+
+
+def _item(text: str, column: int) -> QTableWidgetItem:
+    item = QTableWidgetItem(text)
+    item.setToolTip(plain_tip(text))
+    side = Qt.AlignmentFlag.AlignRight if column else Qt.AlignmentFlag.AlignLeft
+    item.setTextAlignment(side | Qt.AlignmentFlag.AlignVCenter)
+    return item

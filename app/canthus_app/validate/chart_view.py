@@ -1,0 +1,58 @@
+"""One chart, with its title and key."""
+
+from pyqtgraph import mkPen
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QWidget
+
+from canthus.evaluation.charts import Chart
+from canthus_app.theme import colours, theme
+from canthus_app.widgets.controls import column, row
+from canthus_app.widgets.plot import Key, Plot
+from canthus_app.widgets.text import ElidedLabel
+
+
+class ChartView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._chart: Chart | None = None
+        self._front = 0
+        self.title = ElidedLabel(role="strong")
+        self.plot = Plot()
+        self._key: QWidget = QWidget()
+        self._heading = row(self.title, self._key)
+        self._heading.setStretch(0, 1)
+        self.setLayout(column(self._heading, self.plot, spacing=2))
+        theme().changed.connect(self._draw)
+
+    def show_chart(self, chart: Chart, front: int) -> None:
+        """Series number `front` lies on top, so that a curve under another can be brought up."""
+        self._chart, self._front = chart, front
+        self._draw()
+
+    def _draw(self) -> None:
+        if not (chart := self._chart):
+            return
+        self.title.setText(chart.title)
+        self.plot.setAccessibleName(chart.title)
+        item = self.plot.getPlotItem()
+        item.clear()
+        self._key.hide()
+        self._key.deleteLater()
+        self._key = Key(*(c.name for c in chart.curves), series=[c.series for c in chart.curves])
+        self._heading.addWidget(self._key)
+        for curve in sorted(chart.curves, key=lambda curve: curve.series == self._front):
+            line = self.plot.curve(curve.x, curve.y, curve.series)
+            if curve.filled:
+                fill = QColor(colours().series[curve.series])
+                fill.setAlphaF(0.22)
+                line.setFillLevel(0)
+                line.setFillBrush(fill)
+        if chart.marker is not None:
+            item.addLine(x=chart.marker, pen=mkPen(colours().muted, style=Qt.PenStyle.DashLine))
+        for side, axis in (("bottom", chart.x), ("left", chart.y)):
+            item.getAxis(side).setLabel(axis.label)
+            item.getAxis(side).setTicks([list(axis.ticks)] if axis.ticks else None)
+        # pyqtgraph drops a tick's label that reaches past the end of its axis.
+        item.setXRange(chart.x.low, chart.x.high, padding=0.05)
+        item.setYRange(chart.y.low, chart.y.high, padding=0.09)
