@@ -1,0 +1,99 @@
+"""The self-contained bundle, made from the Canthus that is installed beside PyInstaller.
+
+    pyinstaller packaging/canthus.spec
+
+The Windows and macOS branches are untested.
+"""
+
+# PyInstaller supplies the names that look undefined.
+# ruff: noqa: F821
+
+import re
+import shutil
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files, copy_metadata, get_package_paths
+from PySide6.QtGui import QImageReader
+
+from canthus_resources import FOLDER
+
+HERE = Path(SPECPATH)
+sys.path.insert(0, SPECPATH)
+from notices import write_notices  # noqa: E402
+
+ICON = FOLDER / "icons" / "canthus.svg"
+LEFT_OUT = [
+    # Training, clusters and tests, should the environment hold them.
+    *("torch", "dask", "distributed", "onnx", "hypothesis", "mypy", "pytest"),
+    # OpenVINO's converter and its telemetry.
+    *("openvino.tools", "openvino.frontend.pytorch", "openvino_telemetry"),
+    # Optional imports of the libraries that Canthus uses. GNU Readline is under the GPL.
+    *("readline", "setuptools", "tkinter", "PySide6.QtNetwork", "pyqtgraph.opengl"),
+]
+# OpenVINO loads its plugins by name, so PyInstaller cannot see them. These run ONNX on a processor.
+OPENVINO = re.compile(r"cpu_plugin|onnx_frontend|tbbbind|tbbmalloc(?!_proxy)")
+
+
+def openvino_plugins():
+    libraries = Path(get_package_paths("openvino")[1], "libs").iterdir()
+    return [(str(file), "openvino/libs") for file in libraries if OPENVINO.search(file.name)]
+
+
+def icon_picture():
+    """PyInstaller turns it into the form that Windows or macOS wants."""
+    reader, picture = QImageReader(str(ICON)), str(Path(workpath, "canthus.png"))
+    reader.setScaledSize(reader.size() * 16)
+    if not reader.read().save(picture):
+        sys.exit(f"The icon cannot be drawn: {reader.errorString()}")
+    return picture
+
+
+analysis = Analysis(
+    [str(HERE / "entry.py")],
+    binaries=openvino_plugins(),
+    datas=[
+        *collect_data_files("canthus_app"),
+        *collect_data_files("canthus_resources"),
+        *copy_metadata("canthus"),
+    ],
+    hiddenimports=["PySide6.QtSvg", "_pi_heif"],
+    hookspath=[str(HERE / "hooks")],
+    hooksconfig={"matplotlib": {"backends": "Agg"}},
+    excludes=LEFT_OUT,
+)
+modules = PYZ(analysis.pure)
+icon = None if sys.platform == "linux" else icon_picture()
+
+
+def program(name, console):
+    return EXE(
+        modules, analysis.scripts, name=name, console=console, icon=icon, exclude_binaries=True
+    )
+
+
+# Windows and macOS keep programs with a window apart from those for a terminal.
+programs = [] if sys.platform == "linux" else [program("canthus-window", console=False)]
+programs.append(program("canthus", console=True))
+folder = COLLECT(*programs, analysis.binaries, analysis.datas, name="canthus")
+
+top = Path(folder.name)
+contents = (*analysis.pure, *analysis.scripts, *analysis.binaries, *analysis.datas)
+write_notices((source for _, source, _ in contents), top / "licences")
+shutil.copy(HERE.parent / "LICENSE", top)
+shutil.copytree(HERE.parent / "docs", top / "docs")
+if sys.platform == "linux":
+    for file in (ICON, HERE / "canthus.desktop", HERE / "add-to-menu.sh"):
+        shutil.copy(file, top)
+if sys.platform == "darwin":
+    BUNDLE(
+        *programs,
+        analysis.binaries,
+        analysis.datas,
+        Tree(str(top / "licences"), prefix="licences"),
+        name="Canthus.app",
+        icon=icon,
+        version=version("canthus"),
+        info_plist={"CFBundleExecutable": "canthus-window", "LSBackgroundOnly": False},
+    )
