@@ -132,7 +132,7 @@ def test_what_was_reported_survives_a_cancel_and_is_not_analysed_again(
             entry.subject for entry in people[:2]
         ]
     calls, find = [], engine.finder.find
-    monkeypatch.setattr(engine.finder, "find", lambda pixels: calls.append(1) or find(pixels))
+    monkeypatch.setattr(engine.finder, "find", lambda pixels, **_: calls.append(1) or find(pixels))
     assert statuses(rows_of(gallery, people[:5])) == ["duplicate"] * 2 + ["enrolled"] * 3
     assert len(calls) == 3
 
@@ -141,7 +141,9 @@ def test_a_photo_that_breaks_the_engine_does_not_stop_the_batch(
     engine, gallery, rows_of, people, monkeypatch
 ):
     divisors, find = iter([1, 0, 1]), engine.finder.find
-    monkeypatch.setattr(engine.finder, "find", lambda pixels: 1 / next(divisors) and find(pixels))
+    monkeypatch.setattr(
+        engine.finder, "find", lambda pixels, **_: 1 / next(divisors) and find(pixels)
+    )
     assert statuses(rows_of(gallery, people[:3])) == ["enrolled", "rejected", "enrolled"]
 
 
@@ -165,4 +167,33 @@ def test_a_photo_in_the_gallerys_place_is_left_untouched(people, tmp_path):
 def test_eyes_are_for_one_photo(enroll, people, tmp_path):
     with pytest.raises(SystemExit, match="2"):
         enroll(people[0].path, people[1].path, "--eyes", "1,2,30,4")
+    assert not (tmp_path / "g.h5").exists()
+
+
+def test_an_exported_page_is_a_duplicate_of_the_page(enroll, canthus, people, tmp_path):
+    first, second = (Image.open(entry.path) for entry in people[:2])
+    first.save(tmp_path / "scan.tif", save_all=True, append_images=[second])
+    (page,) = enroll(f"{tmp_path / 'scan.tif'}#page=2")[1]
+    assert canthus("gallery", "export", tmp_path / "g.h5", tmp_path / "out")[0] == 0
+    (again,) = enroll("--manifest", tmp_path / "out" / "manifest.csv")[1]
+    assert (again["status"], again["photo_id"]) == ("duplicate", page["photo_id"])
+
+
+def test_choosing_another_face_for_an_enrolled_photo_says_that_the_first_stays(enroll):
+    enroll(GROUP, "--face", "1")
+    (row,) = enroll(GROUP, "--face", "2")[1]
+    assert row["status"] == "duplicate" and "keeps the face" in row["message"]
+
+
+def test_naming_the_subject_settles_files_of_one_name(enroll, people):
+    folders = [entry.path.parent for entry in people[:2]]
+    assert [row["status"] for row in enroll(*folders)[1]] == ["rejected"] * 2
+    rows = enroll(*folders, "--subject", "Ash")[1]
+    assert [(row["subject"], row["status"]) for row in rows] == [("Ash", "enrolled")] * 2
+
+
+@pytest.mark.parametrize("words", [[""], ["people.csv", "--subject", "Ash"]])
+def test_a_slip_that_would_enrol_the_wrong_people_is_wrong_usage(enroll, words, tmp_path):
+    with pytest.raises(SystemExit, match="2"):
+        enroll(*words)
     assert not (tmp_path / "g.h5").exists()

@@ -30,6 +30,20 @@ def test_a_portrait_is_upright_whole_and_clean(portrait):
     assert (quality.condition, quality.covered, quality.unsuitable) == ("clean", (), None)
 
 
+def test_stopping_at_a_central_face_chooses_the_same_one(engine):
+    group = read_photo(demo_probes()["group"].path).pixels
+    counts = []
+    for face in engine.finder.find(group):
+        shift = np.array(group.shape[1::-1]) - face.points.mean(0)
+        size = (2 * group.shape[1], 2 * group.shape[0])
+        pixels = cv2.warpAffine(group, np.column_stack([np.eye(2), shift.round()]), size)
+        every, some = engine.finder.find(pixels), engine.finder.find(pixels, until_central=True)
+        chosen = [choose_face(faces, "centre", pixels).points for faces in (every, some)]
+        assert np.array_equal(*chosen)
+        counts.append(len(some))
+    assert min(counts) < len(every)
+
+
 @pytest.mark.parametrize("degrees", [35, 90, 180, 270])
 def test_a_tilted_photo_gives_the_same_eyes_and_its_roll(engine, portrait, degrees):
     pixels, face = portrait

@@ -19,6 +19,9 @@ def choose_face(faces: Sequence[Face], choice: FaceChoice, pixels: Pixels) -> Fa
     if not faces or (choice is None and len(faces) > 1):
         return None
     if choice == "centre":
-        centre = np.array(pixels.shape[1::-1]) / 2
-        return min(faces, key=lambda face: float(np.linalg.norm(face.points.mean(0) - centre)))
+        return min(faces, key=lambda face: off_centre(face, pixels))
     return max(faces, key=lambda face: face.camera.scale)
+
+
+def off_centre(face: Face, pixels: Pixels) -> float:
+    return float(np.linalg.norm(face.points.mean(0) - np.array(pixels.shape[1::-1]) / 2))

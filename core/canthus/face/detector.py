@@ -24,7 +24,9 @@ class Detector:
     """Runs a network with YuNet's outputs: scores, a box and five points for each cell."""
 
     def __init__(self, path: Path, *, bgr: bool = False, threads: int = 0) -> None:
-        self._network = Network(path, (1, 3, -1, -1), threads=threads)
+        # A network is slow to adapt to another size, so the coarsest level has its own.
+        self._fine = Network(path, (1, 3, -1, -1), threads=threads)
+        self._coarse = Network(path, (1, 3, -1, -1), threads=threads)
         self._channels = slice(None, None, -1 if bgr else 1)
 
     def propose(self, pixels: Pixels, finest: float) -> list[tuple[Frame, float]]:
@@ -48,13 +50,14 @@ class Detector:
             finer = _resize(level, *np.round(wanted).astype(int).tolist())
             level = finer if len(finer) < len(level) else level
             stretch = size / finer.shape[1::-1]
-            for rows in self._tiles(finer, WHOLE_MARGIN if coarsest else 0):
+            for rows in self._tiles(finer, coarsest):
                 rows[:, :2] = rows[:, :2] * stretch - 0.5
                 rows[:, 2] *= stretch.mean()
                 yield rows
             scale /= PYRAMID_STEP
 
-    def _tiles(self, pixels: Pixels, margin: int) -> Iterator[Floats]:
+    def _tiles(self, pixels: Pixels, coarsest: bool) -> Iterator[Floats]:
+        network, margin = (self._coarse, WHOLE_MARGIN) if coarsest else (self._fine, 0)
         starts = (range(0, max(n - TILE_OVERLAP, 1), TILE - TILE_OVERLAP) for n in pixels.shape[:2])
         for top, left in product(*starts):
             tile = pixels[top : top + TILE, left : left + TILE]
@@ -62,13 +65,13 @@ class Detector:
             padded = cv2.copyMakeBorder(
                 tile, margin, below, margin, beside, cv2.BORDER_CONSTANT, value=GREY
             )
-            rows = self._decode(np.asarray(padded, np.uint8))
+            rows = self._decode(network, np.asarray(padded, np.uint8))
             rows[:, :2] += (left - margin, top - margin)
             yield rows
 
-    def _decode(self, pixels: Pixels) -> Floats:
+    def _decode(self, network: Network, pixels: Pixels) -> Floats:
         """(n, 5): x, y, height, roll and score."""
-        outputs, found = self._network(as_batch(pixels[..., self._channels])), []
+        outputs, found = network(as_batch(pixels[..., self._channels])), []
         for level, stride in enumerate(STRIDES):
             kind, presence, boxes, points = (output[0] for output in outputs[level :: len(STRIDES)])
             scores = np.sqrt(kind[:, 0] * presence[:, 0])

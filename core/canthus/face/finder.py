@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from canthus.arrays import Pixels
 from canthus.errors import InputError
+from canthus.face.choice import off_centre
 from canthus.face.detector import Detector
 from canthus.face.face import Face
 from canthus.face.frame import Frame
@@ -23,6 +24,7 @@ LEAST_HEIGHT = 14  # pixels. Any blob can pass for a smaller face.
 # The two networks' odds, multiplied. Faces far exceed this; ears, hair and leaves seldom reach it.
 LEAST_ODDS = 1000
 CROWD = 4  # faces
+CENTRAL = 0.2  # eye distances from the centre. A nearer face would overlap this one.
 SURE_SCORE = 0.8  # a proposal this good is also tried on its sides and upside down
 
 
@@ -40,17 +42,28 @@ class Finder:
             return None
         return Detector(self._second_path, bgr=True, threads=self._threads)
 
-    def find(self, pixels: Pixels) -> list[Face]:
-        """Every face, the largest first."""
+    def find(self, pixels: Pixels, *, until_central: bool = False) -> list[Face]:
+        """Every face, the largest first.
+
+        With `until_central`, it stops at a face so near the photo's centre that none can be nearer.
+        """
+        faces = []
+        for face in self._search(pixels):
+            faces.append(face)
+            if until_central and off_centre(face, pixels) < CENTRAL * face.camera.scale:
+                break
+        return sorted(faces, key=lambda face: -face.camera.scale)
+
+    def _search(self, pixels: Pixels) -> Iterator[Face]:
         height, width = pixels.shape[:2]
         enlarged = float(np.clip(LEAST_SIDE / max(height, width), 1, 2))
         scale = min(enlarged, (SEARCHED_AREA / (height * width)) ** 0.5)
-        faces = self._confirm(pixels, self._detector.propose(pixels, scale), [])
-        if not faces and scale < 1:
-            faces = self._confirm(pixels, self._detector.propose(pixels, 1), [])
-        if (not faces or len(faces) >= CROWD) and self._second:
-            faces = self._confirm(pixels, self._second.propose(pixels, scale), faces)
-        return sorted(faces, key=lambda face: -face.camera.scale)
+        taken: list[Frame] = []
+        yield from self._confirm(pixels, self._detector.propose(pixels, scale), taken)
+        if not taken and scale < 1:
+            yield from self._confirm(pixels, self._detector.propose(pixels, 1), taken)
+        if (not taken or len(taken) >= CROWD) and self._second:
+            yield from self._confirm(pixels, self._second.propose(pixels, scale), taken)
 
     def place(self, pixels: Pixels, eyes: ArrayLike) -> Face:
         """The face with these eye centres, (2, 2), whether or not anything is detected there."""
@@ -68,25 +81,23 @@ class Finder:
         return replace(face, visible=face.visible & seen.visible) if seen.confidence > 0.5 else face
 
     def _confirm(
-        self, pixels: Pixels, proposals: list[tuple[Frame, float]], known: list[Face]
-    ) -> list[Face]:
-        faces, taken = list(known), [Frame.of(face.camera) for face in known]
+        self, pixels: Pixels, proposals: list[tuple[Frame, float]], taken: list[Frame]
+    ) -> Iterator[Face]:
+        """The new faces among the proposals. Their frames are added to `taken`."""
         for frame, score in proposals:
             if _overlaps(frame, taken):
                 continue
             tries = (self._settle(pixels, start, score) for start in _starts(frame, score))
             face = next((face for face in tries if face), None)
             if face and not _overlaps(settled := Frame.of(face.camera), taken):
-                faces.append(face)
                 taken.append(settled)
-        return faces
+                yield face
 
     def _settle(self, pixels: Pixels, frame: Frame, score: float) -> Face | None:
         """Fit roughly, then again in the frame that this gives, to the photo and to its mirror."""
         rough = self._landmarker.fit(pixels, frame)
-        if rough.confidence < 0.1 or Frame.of(rough.camera).height < LEAST_HEIGHT:
+        if rough.confidence < 0.1 or (frame := Frame.of(rough.camera)).height < LEAST_HEIGHT:
             return None
-        frame = Frame.of(rough.camera)
         one, other = (self._landmarker.fit(pixels, frame, mirrored) for mirrored in (False, True))
         confidence = (one.confidence + other.confidence) / 2
         if confidence < 0.9 or score * confidence < LEAST_ODDS * (1 - score) * (1 - confidence):

@@ -40,7 +40,7 @@ def _examine(engine: Engine, original: Original, wanted: FaceChoice | Face | Flo
     if isinstance(wanted, Face):
         face = wanted
     elif wanted is None or isinstance(wanted, str | int):
-        faces = engine.finder.find(pixels)
+        faces = engine.finder.find(pixels, until_central=wanted == "centre")
         if (chosen := choose_face(faces, wanted, pixels)) is None:
             reason = _why_undecided(original.name, len(faces), wanted)
             return Examined(Undecided(reason, tuple(faces), make_thumbnail(pixels)))
