@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from typing import TypeAlias
 
 import numpy as np
 
 from canthus.arrays import Booleans, Floats
 from canthus.face.quality import Condition
-from canthus.matchers.sample import Sample, Templates, stack
+from canthus.matchers.sample import Sample, Templates, pairwise, stack
 from canthus.matchers.standard_score import StandardScore
 from canthus_resources import FOLDER
 
@@ -84,11 +84,8 @@ class Fusion:
 
     def refitted(self, a: Sequence[Sample], b: Sequence[Sample], same: Booleans) -> "Fusion":
         """With one set of weights for every condition, learnt from these pairs alone."""
-        stacked = (stack([reference], self.kinds) for reference in b)
-        pairs = zip(a, stacked)
-        terms = np.array(
-            [[self.term_scores(t, [p], r)[0, 0] for t in RECIPES[self.name]] for p, r in pairs]
-        )
+        scorers = (partial(self.term_scores, term) for term in RECIPES[self.name])
+        terms = np.column_stack([pairwise(scorer, a, b, self.kinds) for scorer in scorers])
         rivals = terms[~same][np.argsort(-terms[~same].sum(1))[:100]]
         weights = fit_weights(terms[same], rivals[None])
         learnt = {key: weights for key in self.arrays if key.startswith(self.name)}

@@ -9,7 +9,7 @@ from canthus.engine import Engine
 from canthus.face.face import Face
 from canthus.face.quality import CONDITIONS, assess
 from canthus.matchers.matcher import Matcher, build_matcher
-from canthus.matchers.sample import Sample, stack
+from canthus.matchers.sample import Sample, pairwise, stack
 
 REFITTABLE = ("fused", "pls", "spartans")
 
@@ -39,9 +39,11 @@ def score_pairs(
     b: Sequence[Sample],
     fitted: Matcher | None = None,
 ) -> Floats:
-    """(N,). The order within a pair does not matter."""
+    """(N,). The poorer face is the probe. Where they are alike in that, each takes a turn."""
     scorer = fitted or build_matcher(matcher, engine.named_kinds)
-    return np.array([_score_pair(scorer, one, other) for one, other in zip(a, b, strict=True)])
+    forth, back = (pairwise(scorer.score, *sides, scorer.kinds) for sides in ((a, b), (b, a)))
+    first, second = (np.array([CONDITIONS.index(s.condition) for s in side]) for side in (a, b))
+    return np.select([first > second, first < second], [forth, back], (forth + back) / 2)
 
 
 def refit(
@@ -49,10 +51,3 @@ def refit(
 ) -> Matcher:
     """The matcher with what it learnt from labelled pairs learnt again, from these alone."""
     return build_matcher(matcher, engine.named_kinds).refitted(a, b, same)
-
-
-def _score_pair(scorer: Matcher, one: Sample, other: Sample) -> float:
-    """The poorer face is the probe. Where they are alike in that, each takes a turn."""
-    worst = max(one.condition, other.condition, key=CONDITIONS.index)
-    turns = [(p, r) for p, r in ((one, other), (other, one)) if p.condition == worst]
-    return float(np.mean([scorer.score([p], stack([r], scorer.kinds)) for p, r in turns]))
