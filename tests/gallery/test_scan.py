@@ -24,6 +24,38 @@ def test_a_scan_agrees_with_the_exact_templates(gallery, most_held, monkeypatch)
     assert np.allclose(scores[:, [3, 0, 1, 2, 0]], queries @ exact.T, atol=0.003)
 
 
+@pytest.mark.parametrize("most_held", [0, 10_000])
+def test_the_compiled_scan_agrees_with_the_plain_one(gallery, most_held, monkeypatch):
+    query = unit_vectors(np.random.default_rng(0), 1, 450)
+    plain = search.scan(gallery, "spartans-1", query)
+    monkeypatch.setattr(search, "MOST_HELD", most_held)
+    monkeypatch.setattr(search, "LEAST_COMPILED", 0)
+    assert np.allclose(search.scan(gallery, "spartans-1", query), plain, atol=1e-6)
+
+
+@pytest.mark.parametrize("count", [1, 50, 400, 10_000])
+def test_the_highest_scores_are_those_that_a_sort_gives(count):
+    scores = np.random.default_rng(0).permutation(20_000).astype(np.float32)
+    scores[::2] = -np.inf
+    assert np.array_equal(search.highest(scores, count), np.sort(np.argsort(-scores)[:count]))
+
+
+@pytest.mark.parametrize("another_instance", [False, True])
+def test_a_search_s_scope_follows_changes(gallery, who, another_instance):
+    def covered(**where):
+        scope = search.scope(reader, where)
+        return scope.people, scope.photos, scope.left_out.tolist(), sorted(scope.kinds)
+
+    with Gallery.open(gallery.path) as second:
+        reader = second if another_instance else gallery
+        assert covered() == (3, 4, [], ["deep-1", "spartans-1"])
+        assert covered(Town="Leeds")[:3] == (2, 3, [2])
+        erasure.erase(gallery, who("Ann").id)
+        add_photos(gallery, [made_up("Di", kinds={"deep-1": 128})])
+        assert covered() == (3, 3, [0, 1], ["deep-1"])
+        assert covered(Town="Leeds") == (1, 1, [0, 1, 2, 4], ["deep-1", "spartans-1"])
+
+
 @pytest.mark.parametrize("another_instance", [False, True])
 def test_a_scan_follows_changes(gallery, who, another_instance):
     query = made_up("Di").finding.templates["deep-1"][None]

@@ -1,7 +1,10 @@
+import multiprocessing
+
 import cv2
 import numpy as np
 import pytest
 
+from canthus.workers import tasks
 from canthus.workflows.demo import PEOPLE, SECOND
 from canthus_app.cli.main import main
 
@@ -51,6 +54,21 @@ def test_each_refused_probe_has_its_row_and_the_rest_go_on(canthus, demo, refusa
         "candidates",
     ]
     assert all(row["candidates"] == [] and row["message"] for row in rows[:-1])
+
+
+def test_processes_give_the_same_rows_in_order(canthus, demo, refusable, monkeypatch):
+    probes = [probe.path for probe in demo.probes.values()]
+    words = ("search", demo.gallery, *probes, refusable / "page.jpg", SMILING, "--top", 1)
+    status, alone = canthus(*words, "--psr")
+    monkeypatch.setattr(tasks, "TASKS_PER_PROCESS", 1)
+    monkeypatch.setattr(tasks, "core_count", lambda: 2)
+    again, shared = canthus(*words)
+    assert again == status and not multiprocessing.active_children()
+    for ours, theirs in zip(shared, alone, strict=True):
+        assert all(ours[key] == theirs[key] for key in ("probe", "status", "message"))
+        for one, other in zip(ours["candidates"], theirs["candidates"], strict=True):
+            assert one["subject"] == other["subject"]
+            assert one["score"] == pytest.approx(other["score"], abs=0.15)
 
 
 def test_an_unsuitable_probe_is_ranked_only_with_a_reason(canthus, demo, refusable):

@@ -2,8 +2,8 @@
 
 import argparse
 import sys
-from contextlib import nullcontext
-from dataclasses import asdict, replace
+from contextlib import closing, nullcontext
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,8 +13,11 @@ from canthus_app.cli.gallery_verb import add_field_option
 from canthus_app.cli.output import ProgressLines, Table, cell
 
 if TYPE_CHECKING:
+    from canthus.casework.case import Case
+    from canthus.engine import Engine
     from canthus.gallery.gallery import Gallery
-    from canthus.workflows.locate import Located
+    from canthus.workflows.locate import Located, Refusal
+    from canthus.workflows.search import SearchResult, SearchSettings
 
 
 def add_parser(commands: options.Commands) -> None:
@@ -45,9 +48,8 @@ def run(arguments: argparse.Namespace) -> int:
     from canthus.engine import Engine
     from canthus.gallery.gallery import Gallery
     from canthus.media.photo import photo_paths
-    from canthus.workflows.case_search import record_refusal, search_and_record
-    from canthus.workflows.locate import Refusal, locate
-    from canthus.workflows.search import SearchSettings, search
+    from canthus.workflows.search import SearchSettings
+    from canthus.workflows.search_files import search_files
 
     paths = [page for path in arguments.probes for page in photo_paths(path)]
     if arguments.eyes and len(paths) > 1:
@@ -60,29 +62,19 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.override,
     )
     engine, lines, refused = Engine(), ProgressLines(), False
+    wanted = arguments.eyes or arguments.face
     told: set[str] = set()
     with (
         Gallery.open(arguments.gallery, read_only=True) as gallery,
         Case.open_or_create(arguments.case) if arguments.case else nullcontext() as case,
+        closing(search_files(engine, gallery, paths, wanted, settings)) as results,
     ):
         for done, path in enumerate(paths):
             lines(Progress("Searching", done, len(paths)))
-            row: dict[str, Any] = {"probe": str(path), "threshold": None, "candidates": []}
-            found = locate(engine, path, arguments.eyes or arguments.face)
-            if isinstance(found, Refusal):
-                row |= asdict(found)
-                if case:
-                    record_refusal(engine, case, gallery, path, settings, found)
+            if case or arguments.psr:  # these need the probe's pixels, which workers do not return
+                row = _search_here(engine, gallery, case, path, settings, arguments)
             else:
-                result = finish(
-                    search_and_record(engine, case, gallery, found, settings)
-                    if case
-                    else search(engine, gallery, *found.pair, settings)
-                )
-                row |= asdict(replace(result, basis=None))
-                del row["basis"]
-                if arguments.psr:
-                    _add_psr(gallery, found, row["candidates"])
+                row = _row(path, next(results))
             for note in row.get("notes", ()):
                 if note not in told:
                     told.add(note)
@@ -93,6 +85,40 @@ def run(arguments: argparse.Namespace) -> int:
             else:
                 _print_list(row, arguments.psr)
     return int(refused)
+
+
+def _search_here(
+    engine: "Engine",
+    gallery: "Gallery",
+    case: "Case | None",
+    path: Path,
+    settings: "SearchSettings",
+    arguments: argparse.Namespace,
+) -> dict[str, Any]:
+    from canthus.workflows.case_search import record_refusal, search_and_record
+    from canthus.workflows.locate import Refusal, locate
+    from canthus.workflows.search import search
+
+    found = locate(engine, path, arguments.eyes or arguments.face)
+    if isinstance(found, Refusal):
+        if case:
+            record_refusal(engine, case, gallery, path, settings, found)
+        return _row(path, found)
+    result = finish(
+        search_and_record(engine, case, gallery, found, settings)
+        if case
+        else search(engine, gallery, *found.pair, settings)
+    )
+    row = _row(path, result)
+    if arguments.psr:
+        _add_psr(gallery, found, row["candidates"])
+    return row
+
+
+def _row(path: Path, result: "SearchResult | Refusal") -> dict[str, Any]:
+    row = {"probe": str(path), "threshold": None, "candidates": [], **asdict(result)}
+    row.pop("basis", None)
+    return row
 
 
 def _add_psr(gallery: "Gallery", probe: "Located", candidates: list[dict[str, Any]]) -> None:

@@ -1,8 +1,9 @@
 """Columns kept in memory for scanning and sorting. The log says which rows to read again."""
 
+import weakref
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +14,10 @@ from canthus.storage.table import blocks
 
 Loader: TypeAlias = Callable[[Layout, Integers], NDArray[Any]]
 Rows: TypeAlias = Literal["subjects", "photos"]
+Value = TypeVar("Value")
 
 MOST_ENTRIES = 20_000  # beyond that, reading everything again is quicker
+MOST_DERIVED = 32
 
 
 @dataclass
@@ -27,8 +30,10 @@ class _Mirror:
 class Mirrors:
     def __init__(self) -> None:
         self._mirrors: dict[Hashable, _Mirror] = {}
+        self._derived: dict[Hashable, Any] = {}
         self._revision = 0
         self._hash = ""
+        self._compared: weakref.ref[Layout] | None = None  # the layout that gave those two
 
     def get(self, layout: Layout, table: Rows, key: Hashable, load: Loader) -> NDArray[Any]:
         """One value for each of the table's rows. It is the mirror itself: do not change it."""
@@ -41,11 +46,24 @@ class Mirrors:
             self._mirrors[key] = _Mirror(table, load, values)
         return self._mirrors[key].values[:count]
 
+    def derived(self, layout: Layout, key: Hashable, derive: Callable[[], Value]) -> Value:
+        """Kept until the gallery next changes. It is shared: do not change it."""
+        self.update(layout)
+        if len(self._derived) > MOST_DERIVED:
+            self._derived.clear()
+        if key not in self._derived:
+            self._derived[key] = derive()
+        value: Value = self._derived[key]
+        return value
+
     def clear(self) -> None:
         self._mirrors.clear()
+        self._derived.clear()
 
     def update(self, layout: Layout) -> None:
         log = layout.log
+        if self._compared and self._compared() is layout and len(log) == self._revision:
+            return
         if log.hash_at(self._revision) != self._hash or len(log) > self._revision + MOST_ENTRIES:
             self.clear()
         if self._mirrors and len(log) > self._revision:
@@ -54,7 +72,9 @@ class Mirrors:
                 self._mirrors = {k: m for k, m in self._mirrors.items() if m.table == "subjects"}
             self._reload(layout, {parse_id(name) for entry in entries for name in entry.ids})
         if self._revision != len(log) or not self._mirrors:
+            self._derived.clear()
             self._revision, self._hash = len(log), log.hash_at(len(log))
+        self._compared = weakref.ref(layout)
 
     def _reload(self, layout: Layout, ids: set[tuple[str, int, int]]) -> None:
         for mirror in self._mirrors.values():

@@ -8,11 +8,20 @@ from datetime import date
 
 import numpy as np
 
-from canthus.arrays import Floats
+from canthus.arrays import Floats, Integers
 from canthus.errors import InputError
 from canthus.face.face import Face
 from canthus.gallery import subjects
-from canthus.gallery.layout import FaceRow, Layout, PhotoRow, State, living_row, new_tag, photo_id
+from canthus.gallery.layout import (
+    FaceRow,
+    Layout,
+    PhotoRow,
+    State,
+    living_row,
+    new_tag,
+    photo_id,
+    subject_id,
+)
 from canthus.gallery.records import Analysis, Origin, ReviewItem, StoredPhoto, Undecided
 from canthus.storage.chains import bucket
 from canthus.storage.heap import as_json
@@ -68,18 +77,26 @@ def with_hash(layout: Layout, sha256: str) -> list[int]:
 
 
 def read(layout: Layout, row: int) -> StoredPhoto:
-    photo, face = layout.photos[row], layout.faces[row]
-    if photo.state != State.ENROLLED:
+    return read_all(layout, np.array([row]))[0]
+
+
+def read_all(layout: Layout, rows: Integers) -> list[StoredPhoto]:
+    photos, faces = layout.photos.rows(rows), layout.faces.rows(rows)
+    if any(photo.state != State.ENROLLED for photo in photos):
         raise InputError("That photo is not enrolled: it waits for review or has been removed.")
-    return StoredPhoto(
-        photo_id(row, photo.tag),
-        subjects.id_of(layout, photo.subject),
-        subjects.text_of(layout, photo.subject).label,
-        photo.sha256.decode(),
-        text_of(layout, row).origin,
-        Face(np.array(face.points, float), np.array(face.visible, bool), face.confidence),
-        face.quality,
-    )
+    owners = layout.subjects.rows(np.array([photo.subject for photo in photos], int))
+    return [
+        StoredPhoto(
+            photo_id(row, photo.tag),
+            subject_id(photo.subject, owner.tag),
+            subjects.SubjectText.decode(layout.text[owner.text]).label,
+            photo.sha256.decode(),
+            PhotoText.decode(layout.text[photo.text]).origin,
+            Face(np.array(face.points, float), np.array(face.visible, bool), face.confidence),
+            face.quality,
+        )
+        for row, photo, face, owner in zip(rows.tolist(), photos, faces, owners)
+    ]
 
 
 def read_review(layout: Layout, row: int) -> ReviewItem:

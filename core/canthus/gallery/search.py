@@ -4,6 +4,7 @@ Make the calls of one search inside `with gallery.reading()`, so that they agree
 """
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,30 @@ from canthus.storage.table import Column, blocks
 
 MOST_HELD = 200_000_000  # bytes of one kind's codes that are kept in memory
 SCAN_BLOCK = 1 << 18  # values widened at a time, which then stay in the processor's cache
+LEAST_COMPILED = 1 << 21  # values
+SAMPLED = 64  # one score in so many gives a first bound on the highest
+
+
+@dataclass(frozen=True, eq=False)
+class Scope:
+    """What a search covers."""
+
+    left_out: Integers  # the rows that are not `eligible`
+    owners: Integers  # (R,), as from `owners`, but only valid for the other rows
+    people: int
+    photos: int
+    kinds: frozenset[str]  # those that every one of the photos has
+
+
+def scope(gallery: Gallery, where: Mapping[str, str]) -> Scope:
+    def derive() -> Scope:
+        mask, subjects = eligible(gallery, where), gallery.photo_column("subject")
+        people = int(np.count_nonzero(np.bincount(subjects[mask].astype(int))))
+        kinds = (kind for kind in layout.totals.kinds if holding(gallery, kind)[mask].all())
+        return Scope(np.flatnonzero(~mask), subjects, people, int(mask.sum()), frozenset(kinds))
+
+    with gallery.reading() as layout:
+        return gallery.mirrors.derived(layout, ("scope", *where.items()), derive)
 
 
 def eligible(gallery: Gallery, where: Mapping[str, str] | None = None) -> Booleans:
@@ -43,7 +68,13 @@ def holding(gallery: Gallery, kind: str) -> Booleans:
     with gallery.reading() as layout:
         if kind not in layout.totals.kinds:
             return np.zeros(len(layout.photos), bool)
-        return _counted(_mirrored(gallery, layout, kind, "scales") > 0, layout.totals.kinds[kind])
+
+        def derive() -> Booleans:
+            held = _mirrored(gallery, layout, kind, "scales") > 0
+            held.flags.writeable = False
+            return _counted(held, layout.totals.kinds[kind])
+
+        return gallery.mirrors.derived(layout, ("holding", kind), derive)
 
 
 def scan(gallery: Gallery, kind: str, queries: Floats) -> Floats:
@@ -51,16 +82,22 @@ def scan(gallery: Gallery, kind: str, queries: Floats) -> Floats:
     with gallery.reading() as layout:
         scores = np.empty((len(queries), len(layout.photos)), np.float32)
         if kind in layout.totals.kinds:
-            queries = np.asarray(queries, np.float32)
-            size = layout.shelf(kind).size
-            widened = np.empty((max(SCAN_BLOCK // size, 1), size), np.float32)
-            for start, codes in _codes(gallery, layout, kind, len(widened)):
-                block = widened[: len(codes)]
-                block[:] = codes
-                np.matmul(queries, block.T, out=scores[:, start : start + len(block)])
+            queries = np.ascontiguousarray(queries, np.float32)
+            if queries.shape[1] != layout.shelf(kind).size:
+                raise ValueError(f"{kind} does not have {queries.shape[1]} values")
+            for start, codes in _codes(gallery, layout, kind):
+                _multiply(queries, codes, scores[:, start : start + len(codes)])
             scores *= _mirrored(gallery, layout, kind, "scales")
-        np.copyto(scores, -np.inf, where=~holding(gallery, kind))
+        scores[:, np.flatnonzero(~holding(gallery, kind))] = -np.inf
         return scores
+
+
+def highest(scores: Floats, count: int) -> Integers:
+    """The rows of the `count` highest of (R,) scores, in the rows' order."""
+    sample = scores[::SAMPLED]
+    bound = np.partition(sample, -count)[-count] if len(sample) > count else -np.inf
+    rows = np.flatnonzero(scores >= bound)
+    return np.sort(rows[np.argpartition(scores[rows], -count)[-count:]])
 
 
 def templates(gallery: Gallery, kind: str, rows: Integers) -> Floats:
@@ -74,7 +111,7 @@ def templates(gallery: Gallery, kind: str, rows: Integers) -> Floats:
 
 def photos_at(gallery: Gallery, rows: Integers) -> list[StoredPhoto]:
     with gallery.reading() as layout:
-        return [photos.read(layout, int(row)) for row in rows]
+        return photos.read_all(layout, np.asarray(rows, int))
 
 
 def same_bytes(gallery: Gallery) -> list[Integers]:
@@ -90,15 +127,27 @@ def same_bytes(gallery: Gallery) -> list[Integers]:
     return [rows[order[start : start + n]] for start, n in zip(starts[several], counts[several])]
 
 
-def _codes(
-    gallery: Gallery, layout: Layout, kind: str, step: int
-) -> Iterator[tuple[int, NDArray[Any]]]:
+def _codes(gallery: Gallery, layout: Layout, kind: str) -> Iterator[tuple[int, NDArray[Any]]]:
     """Blocks of rows and where each starts: from memory, or from the file if they are too many."""
     shelf, count = layout.shelf(kind), len(layout.photos)
-    held = _mirrored(gallery, layout, kind, "codes") if count * shelf.size <= MOST_HELD else None
-    for start in range(0, count, step):
-        rows = min(step, count - start)
-        yield start, shelf.codes.read(start, rows) if held is None else held[start : start + rows]
+    if count * shelf.size <= MOST_HELD:
+        yield 0, _mirrored(gallery, layout, kind, "codes")
+    else:
+        for rows in blocks(count):
+            yield rows[0], shelf.codes.take(rows)
+
+
+def _multiply(queries: Floats, codes: NDArray[np.int8], products: Floats) -> None:
+    """(Q, D) with (n, D), into (Q, n). Few codes do not repay loading a compiled loop."""
+    if len(queries) == 1 and codes.size >= LEAST_COMPILED:
+        from canthus.gallery.scan_loop import dot_codes
+
+        dot_codes(queries[0], codes, products[0])
+    else:
+        step = max(SCAN_BLOCK // codes.shape[1], 1)
+        for start in range(0, len(codes), step):
+            block = np.s_[start : start + step]
+            np.matmul(queries, codes[block].astype(np.float32).T, out=products[:, block])
 
 
 def _counted(mask: Booleans, expected: int) -> Booleans:

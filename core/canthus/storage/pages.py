@@ -22,7 +22,9 @@ class Pages(io.RawIOBase):
         return self._position
 
     def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
-        self._position = offset + (0, self._position, self.size + len(self.tail))[whence]
+        if whence != os.SEEK_SET:
+            offset += self._position if whence == os.SEEK_CUR else self.size + len(self.tail)
+        self._position = offset
         return self._position
 
     def truncate(self, size: int | None = None) -> int:
@@ -34,7 +36,7 @@ class Pages(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         view = memoryview(buffer).cast("B")
         start, stop = self._position, self._position + len(view)
-        stored = min(max(self.size - start, 0), len(view))
+        stored = len(view) if stop <= self.size else max(self.size - start, 0)
         if stored:
             self.disk.seek(start)
             if self.disk.readinto(view[:stored]) != stored:

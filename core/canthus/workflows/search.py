@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from canthus.arrays import Booleans, Floats, Integers, Pixels
+from canthus.arrays import Floats, Integers, Pixels
 from canthus.engine import Engine
 from canthus.errors import GalleryError, InputError
 from canthus.face.face import Face
@@ -92,16 +92,28 @@ def search(
     settings: SearchSettings | None = None,
 ) -> Workflow[SearchResult]:
     settings = settings or SearchSettings()
+    yield Progress("Describing the face")
+    probe = describe(engine, pixels, face, settings)
+    if isinstance(probe, SearchResult):
+        return probe
+    yield Progress("Searching the gallery")
+    return rank(engine, gallery, probe, settings)
+
+
+def describe(
+    engine: Engine, pixels: Pixels, face: Face, settings: SearchSettings
+) -> Sample | SearchResult:
+    """The part of a search that needs no gallery: the probe, or else its refusal."""
     if settings.top < 1 or not 0 < settings.false_alarm_rate < 1:
         raise InputError("A search needs a top of 1 or more, and a rate between 0 and 1.")
     quality = assess(pixels, face)
     if quality.unsuitable and not (settings.override or "").strip():
         return SearchResult("unsuitable", quality.unsuitable)
-    yield Progress("Describing the face")
-    probe = Sample(
-        engine.templates(pixels, face, whole_faces(engine.named_kinds).values()), quality.condition
-    )
-    yield Progress("Searching the gallery")
+    kinds = whole_faces(engine.named_kinds).values()
+    return Sample(engine.templates(pixels, face, kinds), quality.condition)
+
+
+def rank(engine: Engine, gallery: Gallery, probe: Sample, settings: SearchSettings) -> SearchResult:
     with gallery.reading():
         return _rank(engine, gallery, probe, settings)
 
@@ -109,29 +121,30 @@ def search(
 def _rank(
     engine: Engine, gallery: Gallery, probe: Sample, settings: SearchSettings
 ) -> SearchResult:
-    eligible, owners = index.eligible(gallery, settings.where), index.owners(gallery)
-    if not eligible.any():
+    scope = index.scope(gallery, settings.where)
+    if not scope.photos:
         cause = "No one has those field values" if settings.where else "The gallery is empty"
         return SearchResult("no_candidate", f"{cause}, so no one was searched.")
-    kinds, notes = _usable_kinds(engine, gallery, eligible)
+    kinds, notes = _usable_kinds(engine, gallery, scope)
     matcher = build_matcher(settings.matcher, kinds)
-    rough = np.where(eligible, np.float32(0), np.float32(-np.inf))
+    rough = np.zeros(len(scope.owners), np.float32)
+    rough[scope.left_out] = -np.inf
     for kind, query in matcher.queries(probe).items():
         rough += index.scan(gallery, kind, query[None])[0]
     rows, best = _best_photos(
-        gallery, matcher, probe, rough, owners, max(settings.top, RUNNERS_UP.stop)
+        gallery, matcher, probe, rough, scope, max(settings.top, RUNNERS_UP.stop)
     )
 
-    people, photos = int(np.count_nonzero(np.bincount(owners[eligible]))), int(eligible.sum())
+    people, photos = scope.people, scope.photos
     rate, line = settings.false_alarm_rate, None
     if measured := calibration(matcher.name, probe.condition):
         line = measured.threshold(best, people, photos, rate)
         if people >= SIZES[0] and best[RUNNERS_UP.start] > measured.floor(photos, rate):
             notes.append(CROWDED)
-    elif (
-        line := borrowed_threshold(best, rough[eligible].std(), probe.condition, people, rate)
-    ) is None:
-        notes.append(f"No threshold can be set for {matcher.name} on so few people.")
+    else:
+        deviation = np.delete(rough, scope.left_out).std()
+        if (line := borrowed_threshold(best, deviation, probe.condition, people, rate)) is None:
+            notes.append(f"No threshold can be set for {matcher.name} on so few people.")
 
     candidates = _candidates(gallery, probe, kinds, rows[: settings.top], best, line)
     leading, revision = tuple(best[: RUNNERS_UP.stop].tolist()), gallery.summary().revision
@@ -172,14 +185,10 @@ def _candidates(
 
 
 def _usable_kinds(
-    engine: Engine, gallery: Gallery, eligible: Booleans
+    engine: Engine, gallery: Gallery, scope: index.Scope
 ) -> tuple[dict[str, str], list[str]]:
     """The kinds that every searched photo has, so that no one is left out, and what is amiss."""
-    kinds = {
-        name: kind
-        for name, kind in engine.named_kinds.items()
-        if index.holding(gallery, kind)[eligible].all()
-    }
+    kinds = {name: kind for name, kind in engine.named_kinds.items() if kind in scope.kinds}
     if not kinds:
         raise GalleryError(
             "The gallery's templates are from other models. Run `canthus gallery rebuild`."
@@ -193,12 +202,12 @@ def _usable_kinds(
 
 
 def _best_photos(
-    gallery: Gallery, matcher: Matcher, probe: Sample, rough: Floats, owners: Integers, top: int
+    gallery: Gallery, matcher: Matcher, probe: Sample, rough: Floats, scope: index.Scope, top: int
 ) -> tuple[Integers, Floats]:
     """The row and score of the best photo of each of the `top` people, best first."""
-    count, total = top + SHORTLIST, int(np.isfinite(rough).sum())
+    count, total, owners = top + SHORTLIST, scope.photos, scope.owners
     while True:  # someone with many photos must not crowd the others out
-        rows = np.sort(np.argpartition(-rough, min(count, total) - 1)[: min(count, total)])
+        rows = index.highest(rough, min(count, total))
         if count >= total or len(np.unique(owners[rows])) >= top + SHORTLIST // 2:
             break
         count *= 4

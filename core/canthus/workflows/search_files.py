@@ -1,0 +1,43 @@
+"""Searching with many probes: every core describes them, and the caller ranks each in turn."""
+
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+from canthus.arrays import Floats
+from canthus.engine import Engine
+from canthus.errors import InputError
+from canthus.face.choice import FaceChoice
+from canthus.gallery.gallery import Gallery
+from canthus.matchers.sample import Sample
+from canthus.workers.tasks import Task, run_tasks
+from canthus.workflows.locate import Refusal, locate
+from canthus.workflows.search import SearchResult, SearchSettings, describe, rank
+
+
+def search_files(
+    engine: Engine,
+    gallery: Gallery,
+    paths: Sequence[Path],
+    wanted: FaceChoice | Floats,
+    settings: SearchSettings,
+) -> Generator[SearchResult | Refusal, None, None]:
+    """One for each path, in order. Closing the generator stops the workers."""
+    tasks = (Task(None, partial(_describe, path, wanted, settings)) for path in paths)
+    with closing(run_tasks(engine, tasks, len(paths))) as outcomes:
+        for _, outcome in filter(None, outcomes):
+            match outcome:
+                case Sample():
+                    yield rank(engine, gallery, outcome, settings)
+                case InputError():
+                    yield Refusal("unreadable", str(outcome))
+                case SearchResult() | Refusal():
+                    yield outcome
+
+
+def _describe(
+    path: Path, wanted: FaceChoice | Floats, settings: SearchSettings, engine: Engine
+) -> Sample | SearchResult | Refusal:
+    found = locate(engine, path, wanted)
+    return found if isinstance(found, Refusal) else describe(engine, *found.pair, settings)
