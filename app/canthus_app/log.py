@@ -30,6 +30,8 @@ def explain(error: BaseException) -> str:
     outlives an erasure.
     """
     summary = f"Something unexpected went wrong: {type(error).__name__}: {error}."
+    if isinstance(error, OSError) and error.strerror:  # the system has said what is wrong
+        summary = f"Could not use {error.filename or 'a file'}: {error.strerror}."
     place = "".join(traceback.format_tb(error.__traceback__))
     try:
         _logger(log_file()).error("%s\n%s", type(error).__name__, place)

@@ -13,7 +13,9 @@ import pytest
 from canthus.errors import GalleryError
 from canthus.gallery import search
 from canthus.gallery.adding import add_photos
+from canthus.gallery.backup import back_up, restore
 from canthus.gallery.gallery import Gallery
+from canthus.progress import finish
 from canthus.storage import journal, locks
 from canthus.storage.drafts import beside
 from canthus.storage.pages import Pages
@@ -196,3 +198,18 @@ def test_an_interrupt_inside_hdf5_cancels_the_change(gallery, monkeypatch):
         patch.setattr(Pages, "write", interrupted_write)
         add_photos(gallery, [made_up("Di")])
     assert gallery.path.read_bytes() == before
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links and limits on names differ")
+@pytest.mark.parametrize("name", ["loop.h5", "x" * 300, "/"], ids=["loop", "long", "root"])
+def test_a_path_that_leads_nowhere_is_named(closed, tmp_path, name):
+    (tmp_path / "loop.h5").symlink_to("loop.h5")
+    path = tmp_path / name
+    for attempt in Gallery.open, Gallery.open_or_create, lambda p: finish(restore(p, closed, True)):
+        with pytest.raises(GalleryError, match=f"{path}[ .:]"):
+            attempt(path)
+
+
+def test_a_folder_is_no_name_for_a_backup(gallery, tmp_path):
+    with pytest.raises(GalleryError, match="it is a folder"):
+        finish(back_up(gallery, tmp_path))

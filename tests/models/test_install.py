@@ -100,3 +100,10 @@ def test_a_models_folder_that_cannot_be_written_is_named(hub, tmp_path, publishe
     (tmp_path / "file").touch()
     with pytest.raises(InputError, match=r"models folder .* cannot be changed"):
         finish(download(published, tmp_path / "file" / "models", hub.url))
+
+
+def test_a_models_folder_that_cannot_be_read_is_a_problem_and_no_failure(tmp_path):
+    (tmp_path / "file").touch()
+    (problem,) = installed(tmp_path / "file").problems.values()
+    assert f"{tmp_path / 'file'} cannot be read" in problem
+    assert installed(tmp_path / "absent").problems == {}

@@ -8,6 +8,7 @@ from canthus.gallery.gallery import Gallery
 from canthus.gallery.layout import FORMAT
 from canthus.progress import Workflow
 from canthus.storage.creation import replacing
+from canthus.storage.drafts import real_path
 from canthus.storage.header import Header
 
 ERASED_RETURN = "Anyone who was erased after the backup was made is in the gallery again."
@@ -25,7 +26,7 @@ def restore(backup: Path, path: Path, replace: bool = False) -> Workflow[None]:
 
 
 def _copy(source: Path, path: Path, replace: bool) -> Workflow[None]:
-    if path.resolve() == source.resolve():
+    if real_path(path) == real_path(source):
         raise InputError("A gallery cannot be copied onto itself. Choose another name.")
     with replacing(path) as partial:
         if path.exists():

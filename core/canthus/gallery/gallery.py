@@ -1,5 +1,6 @@
 """An open gallery, and looking things up in it. The modules beside this one change and scan it."""
 
+import os
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Literal, Self
@@ -38,7 +39,7 @@ class Gallery:
 
     @classmethod
     def open_or_create(cls, path: Path) -> Self:
-        return cls.open(path) if path.exists() else cls.create(path)
+        return cls.open(path) if os.path.lexists(path) else cls.create(path)
 
     def close(self) -> None:
         self.file.close()

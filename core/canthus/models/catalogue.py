@@ -102,7 +102,11 @@ def installed(folder: Path) -> Installed:
     descriptors = []
     if SFACE in whole:
         descriptors.append(DescriptorSpec(SFACE.name, folder / SFACE.file, 128, SFACE.licence))
-    for manifest in manifests(folder):
+    try:
+        described = manifests(folder)
+    except InputError as error:
+        described, problems["folder"] = [], str(error)
+    for manifest in described:
         name = descriptor_name(manifest)
         try:
             if any(spec.name == name for spec in descriptors):
@@ -114,7 +118,12 @@ def installed(folder: Path) -> Installed:
 
 
 def manifests(folder: Path) -> list[Path]:
-    return sorted(folder.glob("[!.]*.toml"))
+    try:
+        return sorted(file for file in folder.iterdir() if file.match("[!.]*.toml"))
+    except FileNotFoundError:
+        return []
+    except OSError as error:
+        raise InputError(f"The models folder {folder} cannot be read: {error.strerror}.") from None
 
 
 def listing(folder: Path) -> list[Listed]:

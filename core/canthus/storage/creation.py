@@ -10,7 +10,7 @@ import h5py
 from canthus.errors import GalleryError
 from canthus.storage import journal
 from canthus.storage.damage import failing_to
-from canthus.storage.drafts import beside, draft
+from canthus.storage.drafts import beside, draft, real_path
 from canthus.storage.form import Form
 from canthus.storage.header import Header, new_generation
 from canthus.storage.interrupts import uninterrupted
@@ -34,8 +34,10 @@ def creating(path: Path, form: Form[Any]) -> Iterator[h5py.File]:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A draft of the file at `path`, which no instance may have open for writing meanwhile."""
-    path = path.resolve()
+    path = real_path(path)
     with failing_to("write", path):
+        if path.is_dir():
+            raise OSError(0, "it is a folder, so name a file in it")
         if not path.parent.is_dir():
             raise OSError(0, "its folder does not exist")
         lock = WriterLock(path)

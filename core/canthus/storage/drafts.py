@@ -9,7 +9,12 @@ from pathlib import Path
 
 
 def beside(path: Path, role: str) -> Path:
-    return path.with_name(f"{path.name}-{role}")
+    return Path(f"{path}-{role}")
+
+
+def real_path(path: Path) -> Path:
+    """Unlike `Path.resolve`, it leaves a loop of links for opening the file to report."""
+    return Path(os.path.realpath(path))
 
 
 def private(path: str | Path, flags: int) -> int:

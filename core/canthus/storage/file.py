@@ -17,7 +17,7 @@ from canthus.errors import GalleryError
 from canthus.progress import Progress, Workflow
 from canthus.storage import journal
 from canthus.storage.damage import failing_to, hdf5_errors
-from canthus.storage.drafts import beside
+from canthus.storage.drafts import beside, real_path
 from canthus.storage.form import STRUCTURE, Contents, Form
 from canthus.storage.header import Header
 from canthus.storage.locks import WriterLock, locked
@@ -30,7 +30,7 @@ class JournalledFile(Generic[Contents]):
     """Any thread may use it. One that cannot be written to opens read-only, with the reason."""
 
     def __init__(self, path: Path, form: Form[Contents], *, read_only: bool = False) -> None:
-        self.path = path.resolve()  # so that every name of it leads to one lock and one journal
+        self.path = real_path(path)  # so that every name of it leads to one lock and one journal
         self.read_only = "it was opened for reading" if read_only else None
         self._form = form
         self._journal = beside(self.path, "journal")
@@ -51,7 +51,7 @@ class JournalledFile(Generic[Contents]):
             if self._in_use is not None:
                 yield self._in_use
                 return
-            if self._journal.exists():
+            if os.path.lexists(self._journal):  # if it is out of reach, opening will say why
                 # Where that is not allowed, the journal's pages are laid over the file instead.
                 with suppress(GalleryError), self._disk(exclusive=True) as disk, suppress(OSError):
                     journal.recover(disk, self._journal)
