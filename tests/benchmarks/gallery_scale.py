@@ -73,8 +73,7 @@ def changes(path):
         times["enrol one"] = [timed(add_photos, gallery, [new]) for new in newcomers]
         times["find by label"] = [timed(gallery.find, f"Person {i}") for i in range(REPEATS)]
         times["find by hash"] = [
-            timed(already_held, gallery, new.claim, f"{i:064x}", new.origin)
-            for i, new in enumerate(newcomers)
+            timed(already_held, gallery, new.claim, f"{i:064x}") for i, new in enumerate(newcomers)
         ]
         ids = [gallery.find(new.claim.label)[0].id for new in newcomers]
         times["find by id"] = [timed(gallery.subject, name) for name in ids]

@@ -54,7 +54,7 @@ def test_importing_again_undoes_no_rename_or_merge(gallery, who):
 
 def test_already_held_foretells_the_outcome(gallery):
     def held(new):
-        return already_held(gallery, new.claim, hashlib.sha256(new.data).hexdigest(), new.origin)
+        return already_held(gallery, new.claim, hashlib.sha256(new.data).hexdigest())
 
     assert held(made_up("Ann")).status == "duplicate"
     assert held(made_up("Ann", 5)) is None

@@ -10,7 +10,7 @@ from canthus.gallery.fields import checked_fields, checked_label, fold, has_valu
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.layout import Layout, State
 from canthus.gallery.photos import PhotoText
-from canthus.gallery.records import Analysis, Claim, NewPhoto, Origin, Outcome, Subject
+from canthus.gallery.records import Analysis, Claim, NewPhoto, Outcome, Subject
 from canthus.gallery.subjects import SubjectText
 
 
@@ -29,7 +29,7 @@ def add_photos(gallery: Gallery, batch: Sequence[NewPhoto]) -> list[Outcome]:
     outcomes, templates = [], []
     with gallery.writing() as layout:
         for new, sha256 in zip(batch, hashes):
-            decision = _decide(layout, new.claim, sha256, new.origin)
+            decision = _decide(layout, new.claim, sha256)
             if isinstance(decision, Outcome):
                 outcomes.append(decision)
                 continue
@@ -47,16 +47,14 @@ def add_photos(gallery: Gallery, batch: Sequence[NewPhoto]) -> list[Outcome]:
     return outcomes
 
 
-def already_held(gallery: Gallery, claim: Claim, sha256: str, origin: Origin) -> Outcome | None:
+def already_held(gallery: Gallery, claim: Claim, sha256: str) -> Outcome | None:
     """What `add_photos` would say of a photo that it would not add. None if it would add it."""
     with gallery.reading() as layout:
-        decision = _decide(layout, claim, sha256, origin)
+        decision = _decide(layout, claim, sha256)
         return decision if isinstance(decision, Outcome) else None
 
 
-def _decide(
-    layout: Layout, claim: Claim, sha256: str, origin: Origin
-) -> Outcome | tuple[int | None, SubjectText]:
+def _decide(layout: Layout, claim: Claim, sha256: str) -> Outcome | tuple[int | None, SubjectText]:
     """Why a photo is not to be added; or its subject's row, if any, and what it says of them."""
     try:
         fields = checked_fields(claim.fields, layout.totals.fields)
@@ -73,8 +71,6 @@ def _decide(
         return Outcome("rejected", str(error))
     for row in photos.with_hash(layout, sha256):
         photo, text = layout.photos[row], photos.text_of(layout, row)
-        if (text.origin.page, text.origin.seconds) != (origin.page, origin.seconds):
-            continue
         # Importing again must not undo a rename, a merge or a move.
         moved = text.enrolled_as == label and _same_key(layout, photo.subject, claim) is not False
         if photo.subject in rows or (moved and not by_id):

@@ -87,7 +87,7 @@ def _look_up(gallery: Gallery, entry: Entry, path: Path, original: Original) -> 
     file = plain_text(str(Address.parse(entry.path).file))
     captured = entry.captured or original.captured
     origin = Origin(file, entry.source, captured, original.page, original.time)
-    held = already_held(gallery, claim, original.sha256, origin)
+    held = already_held(gallery, claim, original.sha256)
     # A photo that waits for review is looked at again: this import may say which face is meant.
     if held and held.status != "review":
         return Settled(path, held)
