@@ -88,3 +88,13 @@ def test_an_id_fits_only_its_own(gallery, name):
     for look_up in gallery.subject, gallery.photo, gallery.original:
         with pytest.raises(InputError, match="has the id"):
             look_up(name)
+
+
+def test_a_split_that_undoes_a_merge_takes_the_name_back(gallery, who):
+    editing.edit_subject(gallery, replace(who("Bob"), label="Robert Quill"))
+    photos = who("Robert Quill").photo_ids
+    for label in "Cy", "Robert Quill":
+        editing.merge(gallery, who("Ann").id, who(label).id)
+    erasure.erase(gallery, editing.split(gallery, photos, "Robert Quill").id)
+    assert who("Ann").fields[editing.ALIASES] == "Cy"
+    assert b"Robert Quill" not in gallery.path.read_bytes()

@@ -6,7 +6,7 @@ from dataclasses import replace
 from canthus.errors import InputError
 from canthus.gallery import photos, subjects
 from canthus.gallery.erasure import erase_if_never_enrolled
-from canthus.gallery.fields import checked_fields, checked_label, joined
+from canthus.gallery.fields import checked_fields, checked_label, fold, joined, without
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.layout import Layout, State
 from canthus.gallery.records import Analysis, Origin, Subject
@@ -87,9 +87,11 @@ def split(gallery: Gallery, photo_ids: Sequence[str], label: str) -> Subject:
         owners = {layout.photos[row].subject for row in rows}
         if len(owners) != 1:
             raise InputError("Choose one or more photos of a single subject.")
-        old = subjects.read(layout, owners.pop())
+        (owner,) = owners
+        old = subjects.read(layout, owner)
         new = subjects.create(layout, SubjectText(checked_label(label), {}))
         subjects.set_retention(layout, new, old.review_by, old.legal_hold)
+        _drop_alias(layout, owner, label)
         layout.log.add("split", old.id, subjects.id_of(layout, new))
         for row in rows:
             _hand_over(layout, row, new)
@@ -105,6 +107,16 @@ def move_photo(gallery: Gallery, photo_id: str, subject_id: str) -> None:
         if not layout.subjects[subject].legal_hold:  # or it could be erased from there
             subjects.require_no_hold(layout, owner)
         _hand_over(layout, row, subject)
+
+
+def _drop_alias(layout: Layout, subject: int, label: str) -> None:
+    """Where a split undoes a merge, the name goes too, or no erasure would reach it."""
+    text = subjects.text_of(layout, subject)
+    fields = {
+        name: without(value, label) if fold(name) == fold(ALIASES) else value
+        for name, value in text.fields.items()
+    }
+    subjects.rewrite(layout, subject, replace(text, fields=checked_fields(fields, ())))
 
 
 def _hand_over(layout: Layout, row: int, subject: int) -> None:

@@ -56,6 +56,10 @@ def joined(first: Mapping[str, str], second: Mapping[str, str]) -> dict[str, str
     }
 
 
+def without(stored: str, unwanted: str) -> str:
+    return SEPARATOR.join(v for v in stored.split(SEPARATOR) if not has_value(unwanted, v))
+
+
 def has_value(stored: str, wanted: str) -> bool:
     return enclosed(wanted) in enclosed(stored)
 
