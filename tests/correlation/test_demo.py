@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from canthus.errors import CanthusError, InputError
 from canthus.gallery.adding import add_subject
 from canthus.gallery.erasure import erase
 from canthus.gallery.gallery import Gallery
@@ -59,3 +60,15 @@ def test_the_demo_is_mended_without_losing_what_the_user_added(engine, few_peopl
     with Gallery.open(path) as gallery:
         assert gallery.find("Mine") and gallery.find("Demo Aspen")
         assert gallery.summary().kinds == dict.fromkeys(engine.kinds, 3)
+
+
+def test_a_demo_that_cannot_enrol_its_people_says_why(engine, few_people, monkeypatch):
+    def fail(*_):
+        raise InputError("The model gave no usable descriptor.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(engine, "templates", fail)
+        with pytest.raises(CanthusError, match=r"cannot enrol Demo .* no usable descriptor"):
+            finish(demo.open_demo(engine))
+    with Gallery.open(finish(demo.open_demo(engine)).gallery) as gallery:
+        assert gallery.summary().photos == 3

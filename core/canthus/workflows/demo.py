@@ -1,12 +1,14 @@
 """The demo: a gallery of people who do not exist, and probes to search it with."""
 
 import json
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from platformdirs import user_cache_path
 
+from canthus.errors import CanthusError
 from canthus.progress import Workflow
 from canthus_resources import FOLDER
 
@@ -52,10 +54,17 @@ def open_demo(engine: "Engine") -> Workflow[Demo]:
     # The window lists the probes at start-up, which must not wait for these.
     from canthus.gallery.gallery import Gallery
     from canthus.media.entries import list_entries
-    from canthus.workflows.enrol import enrol
+    from canthus.workflows.enrol import Enrolled, enrol
 
     path = user_cache_path("canthus", appauthor=False, ensure_exists=True) / "demo.h5"
     with Gallery.open_or_create(path) as gallery:
         if not gallery.read_only:  # or else another window has it open, and has done this
-            yield from enrol(engine, gallery, list_entries([PEOPLE]), choice="largest")
+            with closing(enrol(engine, gallery, list_entries([PEOPLE]), "largest")) as reports:
+                for report in reports:
+                    for row in report.rows if isinstance(report, Enrolled) else ():
+                        if row.status not in ("enrolled", "duplicate"):
+                            raise CanthusError(
+                                f"The demo cannot enrol {row.subject}. {row.message}"
+                            )
+                    yield report
     return Demo(path, demo_probes())
