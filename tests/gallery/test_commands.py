@@ -82,3 +82,9 @@ def test_check_back_up_and_restore(command, gallery, tmp_path):
     command("restore", "--from", tmp_path / "backup.h5", "--replace")
     assert verdict(0) == (True, 0)
     assert command("duplicates") == []
+
+
+def test_a_field_that_is_given_twice_is_wrong_usage(command):
+    assert listed(command, "--where", "Town=Leeds", "--where", "Case=9") == [("Ann", 2)]
+    with pytest.raises(SystemExit, match="2"):
+        command("list", "--where", "Town=Leeds", "--where", "town=York")

@@ -3,7 +3,7 @@
 import argparse
 import sys
 from contextlib import closing
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +14,11 @@ if TYPE_CHECKING:
     from canthus.engine import Engine
     from canthus.gallery.gallery import Gallery
 
+REVIEW_ADVICE = (
+    "Photos in review are not searched. Enrol them again with --face or --eyes,"
+    " or list them with `canthus gallery reviews`."
+)
+
 
 def add_parser(commands: Commands) -> None:
     parser = add_command(commands, "enroll", "add photos to a gallery, creating it if needed")
@@ -21,7 +26,7 @@ def add_parser(commands: Commands) -> None:
     parser.add_argument("gallery", type=Path, metavar="GALLERY")
     paths = parser.add_argument(
         "paths",
-        type=Path,
+        type=_given_path,
         nargs="+",
         default=[],
         metavar="PATH",
@@ -49,6 +54,13 @@ def add_parser(commands: Commands) -> None:
     parser.set_defaults(run=run, refuse=parser.error)
 
 
+def _given_path(text: str) -> Path:
+    """A script's unset variable must not import everything in the working folder."""
+    if not text:
+        raise argparse.ArgumentTypeError("expected a file or a folder, and this is empty")
+    return Path(text)
+
+
 def _print_model_notes(engine: "Engine", gallery: "Gallery") -> None:
     from canthus.workflows.rebuild import missing_models
 
@@ -65,8 +77,8 @@ def run(arguments: argparse.Namespace) -> int:
 
     from canthus.engine import Engine
     from canthus.gallery.gallery import Gallery
-    from canthus.media.entries import list_entries, manifest_entries
-    from canthus.media.entry import plain_text
+    from canthus.media.entries import for_subject, list_entries, manifest_entries
+    from canthus.media.table import SUFFIXES as TABLES
     from canthus.progress import Progress, finish
     from canthus.workflows.enrol import Enrolled, enrol
 
@@ -75,9 +87,9 @@ def run(arguments: argparse.Namespace) -> int:
     for manifest in arguments.manifest:
         entries += manifest_entries(manifest, day_first)
     if arguments.subject is not None:
-        if arguments.manifest:
+        if arguments.manifest or any(path.suffix.lower() in TABLES for path in arguments.paths):
             arguments.refuse("a manifest names its own subjects, so --subject does not go with it")
-        entries = [replace(entry, subject=plain_text(arguments.subject)) for entry in entries]
+        entries = [for_subject(entry, arguments.subject) for entry in entries]
     if arguments.eyes and len(entries) > 1:
         arguments.refuse(f"--eyes places the face in one photo, and there are {len(entries)}")
     choice = np.array(arguments.eyes) if arguments.eyes else arguments.face
@@ -97,4 +109,6 @@ def run(arguments: argparse.Namespace) -> int:
             counts = finish(workflow, report)
     summary = ", ".join(f"{count:,} {status}" for status, count in sorted(counts.items()))
     print(summary or "No files were named, so nothing was enrolled.", file=sys.stderr)
+    if counts["review"]:
+        print(REVIEW_ADVICE, file=sys.stderr)
     return 1 if counts["review"] or counts["rejected"] else 0

@@ -7,6 +7,7 @@ from datetime import date
 from typing import TYPE_CHECKING, Any
 
 from canthus.errors import InputError
+from canthus.gallery.fields import fold
 from canthus_app.cli.gallery_verb import (
     SUBJECT_HELP,
     Arguments,
@@ -78,7 +79,6 @@ def _add(gallery: "Gallery", arguments: Arguments) -> None:
 
 def _edit(gallery: "Gallery", arguments: Arguments) -> None:
     from canthus.gallery.editing import edit_subject
-    from canthus.gallery.fields import fold
 
     subject = one_subject(gallery, arguments.subject)
     spellings = {fold(name): name for name in subject.fields}

@@ -13,6 +13,11 @@ from canthus.media.entry import Entry, plain_text
 from canthus.media.manifest import read_manifest
 
 _SYSTEM_NAMES = ("thumbs.db", "desktop.ini", "__macosx", "@eadir", "$recycle.bin")
+_AMBIGUOUS = (
+    "Several of the folders hold a file of this name, which may show different people. If each"
+    " folder is a subject, give the folder that holds them. If not, name the subject or import them"
+    " one by one."
+)
 
 
 def list_entries(paths: Iterable[Path], day_first: bool | None = None) -> list[Entry]:
@@ -38,7 +43,7 @@ def list_entries(paths: Iterable[Path], day_first: bool | None = None) -> list[E
     for indices in loose.values():
         if len(indices) > 1 and len({entries[i].path.parent.resolve() for i in indices}) > 1:
             for index in indices:
-                entries[index] = _ambiguous(entries[index])
+                entries[index] = replace(entries[index], problem=_AMBIGUOUS)
     return entries
 
 
@@ -49,20 +54,19 @@ def manifest_entries(path: Path, day_first: bool | None = None) -> list[Entry]:
         return [Entry(path, "", problem=str(error))]
 
 
+def for_subject(entry: Entry, label: str, subject_id: str | None = None) -> Entry:
+    """As the analyst names it, whatever its file, folder or manifest would."""
+    problem = None if entry.problem == _AMBIGUOUS else entry.problem
+    return replace(
+        entry, subject=_label(label), subject_id=subject_id, key_field=None, problem=problem
+    )
+
+
 def _loose(path: Path) -> Entry:
     try:
         return Entry(path, _label(Address.parse(path).file.stem))
     except InputError as error:
         return Entry(path, "", problem=str(error))
-
-
-def _ambiguous(entry: Entry) -> Entry:
-    problem = (
-        f"Several of the folders hold a file called {entry.subject}, which may show different"
-        " people. If each folder is a subject, give the folder that holds them. If not, import"
-        " them one by one."
-    )
-    return replace(entry, problem=problem)
 
 
 def _walk(folder: Path, subject: str | None, above: tuple[Path, ...]) -> Iterator[Entry]:

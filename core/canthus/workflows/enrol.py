@@ -23,6 +23,8 @@ from canthus.workflows.enrol_faces import Examined, examine_all
 from canthus.workflows.enrol_files import Opened, Settled, open_entry, rejected
 from canthus.workflows.rebuild import rebuild
 
+FACE_KEPT = "It keeps the face that was chosen then: to change that, correct the photo."
+
 _Results: TypeAlias = list[Examined | InputError]
 _Finished: TypeAlias = tuple[Opened, _Results | InputError]
 
@@ -80,7 +82,7 @@ def enrol(
             if not batch:
                 yield Progress("Enrolling", done, len(entries))
                 continue
-            rows = _commit(gallery, batch)
+            rows = _commit(gallery, batch, choice)
             done += len(batch)
             counts.update(row.status for row in rows)
             yield Enrolled("Enrolling", done, len(entries), rows)
@@ -98,7 +100,9 @@ def _bytes(finished: _Finished) -> int:
     return sum(len(photo.original.data) for photo in finished[0].pending)
 
 
-def _commit(gallery: Gallery, batch: list[_Finished]) -> tuple[Row, ...]:
+def _commit(
+    gallery: Gallery, batch: list[_Finished], choice: FaceChoice | Floats
+) -> tuple[Row, ...]:
     photos = [
         (opened.entry, photo) for opened, results in batch for photo in _ready(opened, results)
     ]
@@ -110,6 +114,8 @@ def _commit(gallery: Gallery, batch: list[_Finished]) -> tuple[Row, ...]:
             file, outcome = str(photo.path), photo.outcome
         else:
             file, outcome = photo.file, _concluded(gallery, photo, next(outcomes))
+        if outcome.status == "duplicate" and (entry.face or not isinstance(choice, str | None)):
+            outcome = replace(outcome, message=f"{outcome.message} {FACE_KEPT}")
         ids = outcome.subject_id, outcome.photo_id
         rows.append(Row(file, entry.subject, outcome.status, outcome.message, *ids))
     return tuple(rows)

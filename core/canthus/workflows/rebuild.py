@@ -14,6 +14,7 @@ from canthus.gallery.gallery import Gallery
 from canthus.gallery.kinds import drop_kind, lacking, put_templates
 from canthus.gallery.records import StoredPhoto
 from canthus.gallery.search import photos_at
+from canthus.matchers.deep import EYES_SUFFIX
 from canthus.media.photo import decode_photo
 from canthus.media.still import working_memory
 from canthus.progress import Progress, Workflow
@@ -38,7 +39,8 @@ def needs_rebuild(engine: Engine, gallery: Gallery) -> int:
 def missing_models(engine: Engine, gallery: Gallery) -> list[str]:
     """The models whose templates the gallery holds, but which this computer lacks."""
     held = _names(gallery.summary().kinds)
-    return sorted(held - _names(engine.kinds)) if held else []
+    absent = held - _names(engine.kinds) if held else held
+    return sorted({name.removesuffix(EYES_SUFFIX) for name in absent})
 
 
 def rebuild(engine: Engine, gallery: Gallery, scheduler: str | None = None) -> Workflow[Rebuilt]:
