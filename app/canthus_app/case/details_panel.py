@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QLineEdit
 from canthus.workflows.case_verify import Verification, verify
 from canthus_app.case.report_dialog import ReportDialog
 from canthus_app.case.typed import Typed
-from canthus_app.gallery.prompt import form
 from canthus_app.jobs import Job
 from canthus_app.state import AppState
 from canthus_app.widgets.controls import button, row
@@ -19,6 +18,7 @@ from canthus_app.widgets.note_edit import NoteEdit
 from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.panel import Panel
 from canthus_app.widgets.progress import JobProgress
+from canthus_app.widgets.prompt import form
 from canthus_app.widgets.scrolling import scrolling
 from canthus_app.widgets.text import Label
 

@@ -11,7 +11,6 @@ from canthus.casework.contents import Contents
 from canthus.casework.records import Examination, Exhibit, Picture, Probe, Record, Search
 from canthus_app.case import wording
 from canthus_app.case.desk import Desk
-from canthus_app.case.table import Table
 from canthus_app.case.typed import Typed
 from canthus_app.examine.original_view import OriginalView
 from canthus_app.examine.sheet import SIDES
@@ -24,6 +23,7 @@ from canthus_app.widgets.facts import Facts
 from canthus_app.widgets.note_edit import NoteEdit
 from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.panel import Panel
+from canthus_app.widgets.table import Table
 from canthus_app.widgets.text import counted
 
 Lines = list[tuple[str, str]]

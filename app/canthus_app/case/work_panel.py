@@ -7,12 +7,12 @@ from canthus.casework.contents import Contents
 from canthus.casework.records import Examination, Probe, Record, Search
 from canthus_app.case import wording
 from canthus_app.case.desk import Desk
-from canthus_app.case.table import Table
 from canthus_app.report.wording import moment
 from canthus_app.theme import icon
 from canthus_app.widgets.controls import Segments
 from canthus_app.widgets.empty import EmptyState
 from canthus_app.widgets.panel import Panel
+from canthus_app.widgets.table import Table
 from canthus_app.widgets.text import counted
 
 _ICONS: dict[type[Record], str] = {Probe: "photo", Search: "search", Examination: "examine"}

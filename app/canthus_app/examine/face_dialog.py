@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QWidget
 
 from canthus.arrays import Pixels
 from canthus.face.face import Face
-from canthus_app.gallery.prompt import Prompt
 from canthus_app.jobs import Job
 from canthus_app.state import AppState
 from canthus_app.widgets.face_editor import FaceEditor, Marked
+from canthus_app.widgets.prompt import Prompt
 
 
 class FaceDialog(Prompt):

@@ -14,10 +14,10 @@ from canthus.progress import Progress, Workflow
 from canthus_app.case.wording import decision
 from canthus_app.examine.bench import Bench
 from canthus_app.examine.lineup import Lineup
-from canthus_app.gallery.card_painting import draw_picture
 from canthus_app.jobs import Job
 from canthus_app.widgets.controls import action, button
 from canthus_app.widgets.panel import Panel
+from canthus_app.widgets.pictures import draw_picture
 from canthus_app.widgets.text import confirm, counted, plain_tip
 
 SIDE = 44

@@ -18,7 +18,6 @@ from canthus_app.examine.original_view import OriginalView
 from canthus_app.examine.sheet import SIDES
 from canthus_app.jobs import Job
 from canthus_app.search import loading
-from canthus_app.search.wording import taken
 from canthus_app.widgets.controls import action, button, column, holder, row, tool_button
 from canthus_app.widgets.empty import EmptyState
 from canthus_app.widgets.frame_dialog import choose_frame
@@ -26,6 +25,7 @@ from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.opening import ask_for_photos
 from canthus_app.widgets.progress import JobProgress
 from canthus_app.widgets.text import ElidedLabel, Label
+from canthus_app.wording import taken
 
 _ADVICE = (
     "Open or drop one, or examine a candidate in Search.",

@@ -23,8 +23,9 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractItemView
 
 from canthus_app import theme
-from canthus_app.gallery.card_painting import draw_captions, draw_picture, kept_icon
+from canthus_app.gallery.card_painting import draw_captions
 from canthus_app.gallery.cards import CardModel, Index
+from canthus_app.widgets.pictures import draw_picture, kept_icon
 
 PADDING = 6
 BADGE = 22

@@ -1,34 +1,13 @@
 """How a card looks: the same in the grid, in a list and in a dialog."""
 
-from functools import cache
-
-from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from canthus_app import theme
 from canthus_app.gallery.cards import Card
-from canthus_app.widgets.pictures import draw_rounded
+from canthus_app.widgets.pictures import draw_picture
 from canthus_app.widgets.text import plain_tip
-
-kept_icon = cache(theme.icon)  # a list draws the same few for every frame
-
-
-def draw_picture(painter: QPainter, square: QRect, picture: QImage | None) -> None:
-    """None, which has yet to be read, leaves the square blank. A null image gets an icon."""
-    radius = min(6, square.width() / 7)
-    if picture is not None and not picture.isNull():
-        middle = QRect(0, 0, *[min(picture.width(), picture.height())] * 2)
-        middle.moveCenter(picture.rect().center())
-        draw_rounded(painter, picture.copy(middle), QRectF(square), radius)
-        return
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(theme.colours().hover))
-    painter.drawRoundedRect(square, radius, radius)
-    if picture is not None:
-        inset = max(0, square.width() - 12) // 3
-        kept_icon("face").paint(painter, square.adjusted(inset, inset, -inset, -inset))
 
 
 def draw_captions(painter: QPainter, area: QRect, title: str, detail: str) -> None:

@@ -6,9 +6,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from canthus.errors import InputError
-from canthus_app.gallery.prompt import Prompt
 from canthus_app.jobs import Job
 from canthus_app.state import AppState
+from canthus_app.widgets.prompt import Prompt
 
 
 class ChangeDialog(Prompt):

@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 from canthus.face.choice import FaceChoice
 from canthus.gallery.records import Subject
 from canthus.media import table
-from canthus.media.entries import list_entries
+from canthus.media.entries import for_subject, list_entries
 from canthus.media.entry import Entry
-from canthus_app.gallery.prompt import Prompt, form
 from canthus_app.gallery.tables import RowTable, TextModel
 from canthus_app.jobs import Job
 from canthus_app.widgets.controls import column, holder, row
 from canthus_app.widgets.progress import JobProgress
+from canthus_app.widgets.prompt import Prompt, form
 from canthus_app.widgets.text import ElidedLabel, counted
 
 FACE_CHOICES: dict[str, FaceChoice] = {
@@ -139,10 +139,8 @@ def _as_asked(entry: Entry, subject: Subject | None, label: str | None, source: 
     if source and not entry.source:
         entry = replace(entry, source=source)
     if subject:
-        return replace(entry, subject=subject.label, subject_id=subject.id)
-    return (
-        entry if label is None else replace(entry, subject=label, subject_id=None, key_field=None)
-    )
+        return for_subject(entry, subject.label, subject.id)
+    return entry if label is None else for_subject(entry, label)
 
 
 def _cells(entry: Entry) -> tuple[str, str, str]:

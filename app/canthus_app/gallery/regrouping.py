@@ -12,9 +12,9 @@ from canthus_app.gallery.card_painting import CardTile
 from canthus_app.gallery.cards import Card, CardModel
 from canthus_app.gallery.change_dialog import ChangeDialog
 from canthus_app.gallery.listings import photo_listing
-from canthus_app.gallery.prompt import form
 from canthus_app.state import AppState
 from canthus_app.widgets.controls import row
+from canthus_app.widgets.prompt import form
 from canthus_app.widgets.text import Label
 
 TILE = 88

@@ -7,7 +7,6 @@ from canthus.arrays import Pixels
 from canthus.face.quality import Quality, assess
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.records import Origin, StoredPhoto
-from canthus.media.video import clock
 from canthus.workflows.correct import stored_pixels
 from canthus_app.gallery.listings import file_name
 from canthus_app.jobs import Job
@@ -15,6 +14,7 @@ from canthus_app.widgets.controls import column
 from canthus_app.widgets.face_view import FaceView
 from canthus_app.widgets.facts import Facts
 from canthus_app.widgets.text import Label
+from canthus_app.wording import place_in_file
 
 GRACE = 120  # ms
 
@@ -25,11 +25,7 @@ def _origin_facts(origin: Origin) -> list[tuple[str, str]]:
         ("Source", origin.source or "Not known"),
         ("File", file_name(origin)),
     ]
-    if origin.page is not None:
-        facts.append(("Page", str(origin.page)))
-    if origin.seconds is not None:
-        facts.append(("Video time", clock(origin.seconds)))
-    return facts
+    return facts + place_in_file(origin.page, origin.seconds)
 
 
 class PhotoDetails(QWidget):
@@ -70,12 +66,11 @@ class PhotoDetails(QWidget):
         self.view.set_photo(pixels)
         self.view.set_faces([photo.face], photo.face)
         self.view.show_face()
-        pose, (height, width) = photo.face.pose, pixels.shape[:2]
-        angles = f"Yaw {round(pose.yaw)}°, pitch {round(pose.pitch)}°, roll {round(pose.roll)}°"
+        height, width = pixels.shape[:2]
         self.facts.state(
             [
-                ("Quality", f"{photo.quality:.2f}, {quality.eye_distance:.0f} px between the eyes"),
-                ("Pose", angles.replace("-", "−")),
+                ("Quality", f"{photo.quality:.2f}"),
+                *quality.facts,
                 *_origin_facts(photo.origin),
                 ("Size", f"{width:,} × {height:,} px"),
                 ("SHA-256", photo.sha256),

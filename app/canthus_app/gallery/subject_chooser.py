@@ -9,11 +9,11 @@ from canthus.gallery.browse import Query, rows_of, select
 from canthus.gallery.gallery import Gallery
 from canthus_app.gallery.cards import Card, CardModel, Listing
 from canthus_app.gallery.listings import subject_listing
-from canthus_app.gallery.prompt import Prompt
 from canthus_app.gallery.subject_filter import find_box
 from canthus_app.gallery.tables import CardList
 from canthus_app.widgets.controls import column
 from canthus_app.widgets.progress import JobProgress
+from canthus_app.widgets.prompt import Prompt
 from canthus_app.widgets.text import ElidedLabel, counted
 
 

@@ -14,9 +14,9 @@ from canthus.gallery.fields import LONGEST_VALUE, fold
 from canthus.gallery.records import Subject
 from canthus.media.dates import parse_date
 from canthus_app.gallery.change_dialog import ChangeDialog
-from canthus_app.gallery.prompt import form
 from canthus_app.state import AppState
 from canthus_app.widgets.controls import action, button, column, row, tool_button
+from canthus_app.widgets.prompt import form
 from canthus_app.widgets.scrolling import scrolling
 from canthus_app.widgets.text import Label
 

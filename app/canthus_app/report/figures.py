@@ -15,9 +15,9 @@ from canthus.face.face import Face
 from canthus_app.report import typesetting as t
 from canthus_app.report.flow import Drawing
 from canthus_app.search.plane_drawing import Levels, draw_plane
-from canthus_app.search.wording import signed
 from canthus_app.widgets.face_marks import draw_landmarks
 from canthus_app.widgets.pictures import fitted, reduced, shade, to_image
+from canthus_app.wording import signed
 
 FINEST = 2.5  # pixels a length, which is 360 an inch
 

@@ -7,8 +7,8 @@ from canthus.casework.checklist import checklist
 from canthus.casework.records import Examination, Exhibit, Opinion, Picture, Search
 from canthus_app.report import typesetting as t
 from canthus_app.report.flow import Cell
-from canthus_app.search.wording import place_in_file, signed
 from canthus_app.widgets.text import counted
+from canthus_app.wording import place_in_file, signed
 
 _REFUSALS = {
     "unsuitable": "Refused: unsuitable probe",

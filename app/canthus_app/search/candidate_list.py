@@ -17,10 +17,10 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 
 from canthus_app.search.loading import Row
 from canthus_app.search.state import SearchState
-from canthus_app.search.wording import signed, taken
 from canthus_app.theme import colours, font
 from canthus_app.widgets.pictures import draw_rounded
 from canthus_app.widgets.text import plain_tip
+from canthus_app.wording import signed, taken
 
 Index = QModelIndex | QPersistentModelIndex
 _Align = Qt.AlignmentFlag

@@ -6,9 +6,9 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from canthus.arrays import Floats
 from canthus.correlation.plane import MASK_RADIUS, WINDOW_RADIUS, Plane
-from canthus_app.search.wording import signed
 from canthus_app.theme import LIGHT, Colours, font
 from canthus_app.widgets.pictures import fitted, shade, to_image
+from canthus_app.wording import signed
 
 Levels = tuple[float, float]
 

@@ -5,10 +5,10 @@ from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPen
 
 from canthus_app.jobs import Job
 from canthus_app.search.pose_pictures import PITCHES, PosePainter
-from canthus_app.search.wording import degrees
 from canthus_app.theme import colours, font
 from canthus_app.widgets.canvas import ARROWS, Canvas
 from canthus_app.widgets.pictures import fitted, to_image
+from canthus_app.wording import degrees
 
 
 class PoseGrid(Canvas):

@@ -5,10 +5,10 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from canthus.workflows.correlate import PsrByPose
-from canthus_app.search.wording import degrees
 from canthus_app.theme import colours, font
 from canthus_app.widgets.canvas import Canvas
 from canthus_app.widgets.pictures import shade
+from canthus_app.wording import degrees
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 

@@ -9,7 +9,6 @@ from canthus_app.jobs import Job
 from canthus_app.search.pose_grid import PoseGrid
 from canthus_app.search.pose_pictures import LOOKS, PosePainter
 from canthus_app.search.state import SearchState
-from canthus_app.search.wording import degrees
 from canthus_app.theme import colours, theme
 from canthus_app.widgets.controls import Segments, action, holder, row, tool_button
 from canthus_app.widgets.empty import EmptyState
@@ -18,6 +17,7 @@ from canthus_app.widgets.panel import Panel
 from canthus_app.widgets.pictures import rgb
 from canthus_app.widgets.saving import ask_to_save_image
 from canthus_app.widgets.turntable import Turntable
+from canthus_app.wording import degrees
 
 
 class PosesPanel(Panel):

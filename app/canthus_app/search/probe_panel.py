@@ -9,7 +9,6 @@ from canthus.casework.records import Marking
 from canthus_app.case.probe_queue import ProbeQueue
 from canthus_app.case.queueing import Queueing, add_faces
 from canthus_app.search.state import SearchState
-from canthus_app.search.wording import place_in_file
 from canthus_app.widgets.controls import action, button, column, holder, tool_button
 from canthus_app.widgets.empty import EmptyState
 from canthus_app.widgets.face_editor import FaceEditor, Marked
@@ -19,6 +18,7 @@ from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.opening import ask_for_photos
 from canthus_app.widgets.panel import Panel
 from canthus_app.widgets.progress import JobProgress
+from canthus_app.wording import place_in_file
 
 
 class ProbePanel(Panel):

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QSizePolicy
 
 from canthus.correlation.plane import MASK_RADIUS, WINDOW_RADIUS, Plane
 from canthus_app.search.heat_map import reading
-from canthus_app.search.wording import signed
 from canthus_app.widgets.plot import Plot
+from canthus_app.wording import signed
 
 _BAND = QColor(122, 133, 151, 34)  # the mask lies within the window, so it shows darker
 

@@ -3,7 +3,7 @@
 from canthus.workflows.compare import Comparison
 from canthus.workflows.search import Candidate
 from canthus_app.search.options import MATCHERS
-from canthus_app.search.wording import signed
+from canthus_app.wording import signed
 
 _PARTS = {name: caption for name, (caption, _) in MATCHERS.items()} | {"sface": "SFace"}
 

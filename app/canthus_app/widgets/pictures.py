@@ -1,12 +1,16 @@
 """Between the engine's pixels and Qt's images."""
 
+from functools import cache
+
 import cv2
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 
 from canthus.arrays import Floats, Pixels
+from canthus_app import theme
 
+kept_icon = cache(theme.icon)  # a list draws the same few for every frame
 _VIRIDIS = cv2.applyColorMap(np.arange(256, dtype=np.uint8), cv2.COLORMAP_VIRIDIS)
 
 
@@ -67,3 +71,20 @@ def draw_rounded(painter: QPainter, image: QImage, area: QRectF, radius: float =
     painter.setClipPath(outline, Qt.ClipOperation.IntersectClip)
     painter.drawImage(place, image)
     painter.restore()
+
+
+def draw_picture(painter: QPainter, square: QRect, picture: QImage | None) -> None:
+    """None, which has yet to be read, leaves the square blank. A null image gets an icon."""
+    radius = min(6, square.width() / 7)
+    if picture is not None and not picture.isNull():
+        middle = QRect(0, 0, *[min(picture.width(), picture.height())] * 2)
+        middle.moveCenter(picture.rect().center())
+        draw_rounded(painter, picture.copy(middle), QRectF(square), radius)
+        return
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(theme.colours().hover))
+    painter.drawRoundedRect(square, radius, radius)
+    if picture is not None:
+        inset = max(0, square.width() - 12) // 3
+        kept_icon("face").paint(painter, square.adjusted(inset, inset, -inset, -inset))

@@ -1,4 +1,4 @@
-"""The frame of every dialog here: a heading, a body, a place for errors, and two buttons."""
+"""The frame of a dialog: a heading, a body, a place for errors, and two buttons."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QWidget

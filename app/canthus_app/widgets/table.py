@@ -9,13 +9,16 @@ from canthus_app.widgets.text import plain_tip
 
 
 class Table(QTreeWidget):
-    def __init__(self, name: str, *headings: str, wide: int) -> None:
-        super().__init__()
+    def __init__(self, name: str, *headings: str, wide: int = 0) -> None:
+        """Without headings, it lists names with a short word beside each."""
+        super().__init__(columnCount=len(headings) or 2)
         self.setRootIsDecorated(False)
         self.setItemsExpandable(False)
         self.setUniformRowHeights(True)
         self.setAccessibleName(name)
         self.setHeaderLabels(headings)
+        self.setHeaderHidden(not headings)
+        self.setMinimumHeight(self.fontMetrics().height() + 8)
         self.setAllColumnsShowFocus(True)
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
