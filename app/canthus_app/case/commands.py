@@ -11,6 +11,7 @@ from canthus_app.widgets.controls import action
 from canthus_app.widgets.text import confirm
 
 if TYPE_CHECKING:
+    from canthus.casework.records import Digest
     from canthus_app.window import Window
 
 SUFFIX = ".case"
@@ -22,7 +23,7 @@ class CaseCommands(QObject):
         super().__init__(window)
         self._window = window
         self._desk = desk = window.state.desk
-        self.new = action(self, "&New case…", self._ask_to_create, "Ctrl+Shift+N")
+        self.new = action(self, "&New case…", self._ask_to_create, "Ctrl+Alt+N")
         self.choose = action(self, "&Open a case…", self._ask_to_open, "Ctrl+Alt+O")
         self.save = action(self, "&Save as a case…", self.ask_to_save, "Ctrl+S")
         self.report = action(self, "Re&port…", self._report, "Ctrl+P")
@@ -56,17 +57,20 @@ class CaseCommands(QObject):
 
     def ask_to_save(self) -> bool:
         """Give the quick search a file. Returns whether it has one."""
-        if not self._desk.path and (path := self._ask_for_file("Save as a case", new=True)):
-            self._desk.save_as(path)
-            self._desk.settle()
-        return self._desk.path is not None
+        desk = self._desk
+        if not desk.path:
+            desk.settle()
+            photos = self._ask_for_photos()
+            if photos is not None and (path := self._ask_for_file("Save as a case", new=True)):
+                desk.save_as(path, photos)
+                desk.settle()
+        return desk.path is not None
 
     def may_leave(self) -> bool:
         desk, window = self._desk, self._window
         desk.settle()
-        losses = [tab.workspace.unrecorded_work() for tab in window.tabs if tab.workspace]
-        losses.append(desk.trouble and f"Some changes could not be saved. {desk.trouble}")
-        lost = " ".join(filter(None, losses))
+        unsaved = desk.trouble and f"Some changes could not be saved. {desk.trouble}"
+        lost = f"{self._unrecorded()} {unsaved}".strip()
         if lost and not confirm(window, lost, "Leave anyway, and lose that work?", "Leave"):
             return False
         if not desk.holds_unsaved_work():
@@ -82,6 +86,20 @@ class CaseCommands(QObject):
         answer = box.exec()
         box.deleteLater()
         return answer == _Button.Discard or (answer == _Button.Save and self.ask_to_save())
+
+    def _unrecorded(self) -> str:
+        losses = (tab.workspace.unrecorded_work() for tab in self._window.tabs if tab.workspace)
+        return " ".join(filter(None, losses))
+
+    def _ask_for_photos(self) -> "list[Digest] | None":
+        """Those whose work belongs in the case. None if the analyst cancels."""
+        from canthus_app.case.matters_dialog import MattersDialog
+
+        matters = self._desk.matters()
+        if len(matters) < 2:
+            return list(matters)
+        dialog = MattersDialog(self._window, matters, self._desk.at_hand, self._unrecorded())
+        return dialog.chosen if dialog.exec() else None
 
     def _leaving(self, change: Callable[[], None]) -> None:
         if self.may_leave():

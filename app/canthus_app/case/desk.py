@@ -1,6 +1,6 @@
 """The case that the workspaces share. Until it is given a file, it is a quick search."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -14,6 +14,8 @@ from canthus_app.recent import Recent
 if TYPE_CHECKING:  # the window must appear before these have loaded
     from canthus.casework.case import Case
     from canthus.casework.contents import Contents
+    from canthus.casework.matters import Matter
+    from canthus.casework.records import Digest
     from canthus.gallery.gallery import Gallery
 
 Result = TypeVar("Result")
@@ -44,6 +46,7 @@ class Desk(QObject):
         self.recent = Recent(settings, "cases")
         self.lane = Lane(self)
         self.trouble = ""  # why some changes are not in the case
+        self.at_hand = ""  # the hash of the questioned photo that was last brought on screen
         self._case: Case | None = None
         self._told: Contents | None = None
         self._unwritten: list[Callable[[], None]] = []
@@ -115,18 +118,18 @@ class Desk(QObject):
             self._told = self._case.contents
             self.changed.emit()
 
+    def matters(self) -> "dict[Digest, Matter]":
+        from canthus.casework.matters import matters
+
+        return matters(self.case.contents)
+
     def holds_unsaved_work(self) -> bool:
         """Whether a quick search has something that searching again would not bring back."""
         if not self._case or self.path:
             return False
         contents = self._case.contents
-        written = any(
-            each.markers or each.observations or each.notes or each.opinion
-            for each in contents.examinations.values()
-        )
         described = len(contents.versions(contents.details)) > 1
-        noted = described or any(each.notes for each in contents.probes.values())
-        return bool(written or noted or contents.reviews)
+        return described or any(each.judged for each in self.matters().values())
 
     def open(self, path: Path, *, create: bool = False) -> None:
         def work() -> "Case":
@@ -136,10 +139,15 @@ class Desk(QObject):
 
         self.lane.add(Task(work, self._adopt, self.refused.emit))
 
-    def save_as(self, path: Path) -> None:
+    def save_as(self, path: Path, photos: "Collection[Digest]") -> None:
+        """Save the work on those questioned photos, and discard any other."""
         self.collecting.emit()
-        work = partial(self.case.save_as, path)
-        self.lane.add(Task(work, lambda _: self.recent.remember(path), self.refused.emit))
+        if self.matters().keys() <= set(photos):
+            whole = partial(self.case.save_as, path)
+            self.lane.add(Task(whole, lambda _: self.recent.remember(path), self.refused.emit))
+        else:
+            part = partial(self.case.save_part_as, path, photos)
+            self.lane.add(Task(part, self._adopt, self.refused.emit))
 
     def close(self) -> None:
         self._adopt(None)

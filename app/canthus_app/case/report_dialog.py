@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QRadioButton, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QRadioButton, QWidget
 
 from canthus.casework.candidate_list import write_candidates
 from canthus.casework.case import Case
@@ -11,15 +11,15 @@ from canthus.casework.disclosure import LEAD_ONLY, Disclosure, ReportOptions
 from canthus.progress import Workflow
 from canthus_app.case.desk import Desk
 from canthus_app.case.wording import is_hidden, probe_title
-from canthus_app.gallery.prompt import Prompt
 from canthus_app.jobs import Job
 from canthus_app.report.pdf import write_report
-from canthus_app.widgets.controls import column, holder
+from canthus_app.widgets.controls import column
 from canthus_app.widgets.progress import JobProgress
+from canthus_app.widgets.prompt import Prompt
 from canthus_app.widgets.saving import ask_for_name
 from canthus_app.widgets.text import Label
+from canthus_app.widgets.tick_list import TickList
 
-SHOWN_PROBES = 6
 _UNNAMED = (
     "Otherwise only those who were examined or put forward blind are named and shown, or, before"
     " any review, those above the threshold. The rest appear by rank and score."
@@ -38,20 +38,12 @@ class ReportDialog(Prompt):
         self.pdf.setChecked(True)
         self.csv = QRadioButton("The candidate lists, as CSV")
         self.csv.setEnabled(bool(contents.searches))
-        self.probes = QListWidget()
-        self.probes.setAccessibleName("Probes to cover")
-        self.probes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        line = self.fontMetrics().height() + 8
-        for probe in contents.probes.values():
-            item = QListWidgetItem(probe_title(probe), self.probes)
-            item.setCheckState(Qt.CheckState.Checked)
-            item.setSizeHint(QSize(0, line))
-        self.probes.setFixedHeight(line * min(self.probes.count(), SHOWN_PROBES) + 2)
+        titles = {number: probe_title(probe) for number, probe in contents.probes.items()}
+        self.probes = TickList("Probes", titles, titles)
         self.name_others = QCheckBox("Name the other candidates too")
-        scope = holder(column(Label("Probes", "strong"), self.probes, spacing=4))
         self.body.addLayout(column(self.pdf, self.csv))
-        self.body.addWidget(scope)
-        scope.setVisible(self.probes.count() > 1)
+        self.body.addWidget(self.probes)
+        self.probes.setVisible(len(titles) > 1)
         explained = Label(_UNNAMED, "caption", wrap=True)
         explained.setIndent(23)
         self.body.addLayout(column(self.name_others, explained, spacing=2))
@@ -62,13 +54,11 @@ class ReportDialog(Prompt):
         self.job.failed.connect(self.notice.error)
         self.job.busy_changed.connect(self._follow)
         self.job.ended.connect(desk.refresh)
-        self.probes.itemChanged.connect(self._follow)
+        self.probes.changed.connect(self._follow)
         self._follow()
 
     def options(self) -> ReportOptions:
-        numbers = list(self._desk.case.contents.probes)
-        ticks = [self.probes.item(row).checkState() for row in range(self.probes.count())]
-        ticked = [n for n, tick in zip(numbers, ticks) if tick == Qt.CheckState.Checked]
+        numbers, ticked = list(self._desk.case.contents.probes), self.probes.ticked()
         return ReportOptions(None if ticked == numbers else ticked, self.name_others.isChecked())
 
     def go_on(self) -> None:

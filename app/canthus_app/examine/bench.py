@@ -57,6 +57,12 @@ class Bench(QObject):
         return bool(self.lineup and self.lineup.blind)
 
     @property
+    def matcher(self) -> str:
+        """The one that made the list, so that a candidate has the same score here."""
+        search = self.lineup and self.desk.case.contents.searches[self.lineup.search]
+        return search.settings.matcher if search else "fused"
+
+    @property
     def editable(self) -> bool:
         return bool(self.sheet and not self.sheet.sealed and not self.desk.read_only)
 
@@ -179,6 +185,8 @@ class Bench(QObject):
         self.sides_changed.emit()
 
     def _announce(self) -> None:
+        if self.sheet:
+            self.desk.at_hand = self.sheet.exhibits[0].picture.sha256
         self.pair_changed.emit()
         self.sides_changed.emit()
         self.edited.emit()

@@ -6,6 +6,7 @@ from canthus.workflows.case_compare import record_comparison
 from canthus.workflows.compare import Comparison, compare
 from canthus_app.examine.bench import Bench
 from canthus_app.jobs import Job
+from canthus_app.search.options import MATCHERS
 from canthus_app.search.scores import score_facts
 from canthus_app.theme import MARGIN
 from canthus_app.widgets.controls import column
@@ -50,7 +51,8 @@ class ScoresPage(QWidget):
         self._comparison, self._unkept, self._problem = None, None, ""
         pair = [(s.photo.pixels, s.exhibit.face) for s in bench.sides if s and s.exhibit.face]
         if sheet and len(pair) == 2:
-            self.job.start(lambda: compare(bench.app.engine(), pair[0], pair[1]), self._take)
+            engine, matcher = bench.app.engine, bench.matcher
+            self.job.start(lambda: compare(engine(), pair[0], pair[1], matcher), self._take)
         self._display()
 
     def _take(self, comparison: Comparison) -> None:
@@ -94,4 +96,5 @@ class ScoresPage(QWidget):
 
 
 def _facts(comparison: Comparison) -> list[tuple[str, str]]:
-    return [*score_facts(comparison), ("PSR", f"{comparison.psr:.1f}")]
+    matcher, _ = MATCHERS[comparison.matcher.partition(":")[0]]
+    return [("Matcher", matcher), *score_facts(comparison), ("PSR", f"{comparison.psr:.1f}")]

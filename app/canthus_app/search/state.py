@@ -164,6 +164,8 @@ class SearchState(QObject):
             self.picture_wanted.emit(probe)
             return
         self.probe = probe
+        if probe:
+            self.app.desk.at_hand = probe.sha256
         self.mark(None)
         self.probe_changed.emit()
 

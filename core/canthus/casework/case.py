@@ -2,7 +2,7 @@
 
 import io
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
@@ -14,6 +14,7 @@ from canthus.casework.checklist import CURRENT, checklist
 from canthus.casework.contents import Contents, Kind
 from canthus.casework.forgetting import without_erased
 from canthus.casework.layout import FORMAT, Layout
+from canthus.casework.matters import steps_on
 from canthus.casework.records import (
     BlindReview,
     Details,
@@ -86,6 +87,14 @@ class Case:
                 layout.flush()
             self._attach(JournalledFile(path, FORMAT))
             self._unsaved = {}
+
+    def save_part_as(self, path: Path, photos: Collection[Digest]) -> Self:
+        """A new case, of a quick search's work on those questioned photos and nothing else."""
+        part = type(self)()
+        with self._turn:
+            part._hold(tuple(steps_on(self.contents, photos)), self._unsaved)
+        part.save_as(path)
+        return part
 
     def close(self) -> None:
         if self._file:
@@ -181,9 +190,12 @@ class Case:
         """A quick search lets go of photos that have left the gallery. A saved case keeps them."""
         with self._turn:
             if not self.path:
-                self.contents = Contents(tuple(without_erased(self.contents.steps, gallery)))
-                named = set().union(*(step.digests for step in self.contents.steps))
-                self._unsaved = {key: v for key, v in self._unsaved.items() if key in named}
+                self._hold(tuple(without_erased(self.contents.steps, gallery)), self._unsaved)
+
+    def _hold(self, steps: tuple[Step, ...], values: Mapping[Digest, bytes]) -> None:
+        named = set().union(*(step.digests for step in steps))
+        self.contents = Contents(steps)
+        self._unsaved = {key: value for key, value in values.items() if key in named}
 
     def _attach(self, file: JournalledFile[Layout]) -> None:
         try:

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QLabel, QMenu
 
 from canthus.casework.records import Observation
 from canthus.media.tone import Tone
@@ -187,3 +187,30 @@ def test_what_an_examiner_types_stays_text(window, pair, page, opine, qtbot, tur
     assert "&lt;b&gt;A" in item.toolTip(1)
     labels = [each for each in window.findChildren(QLabel) if "<b>" in each.text()]
     assert len(labels) >= 3 and {each.textFormat() for each in labels} == {Qt.TextFormat.PlainText}
+
+
+def test_a_candidate_keeps_the_score_of_the_matcher_that_listed_them(
+    window, listed, click, wait, on_bench
+):
+    listed.search.adjust(matcher="spartans")
+    wait(lambda: listed.search.record)
+    listed.search.select(0)
+    click(listed.reference_panel.examine)
+    scores = on_bench(window).findings.scores
+    wait(lambda: scores.shown)
+    assert dict(scores.facts.shown)["Matcher"] == "Spartans"
+    assert abs(scores.shown.score - listed.search.record.candidates[0].measure.score) < 0.005
+
+
+def test_no_key_has_two_meanings_in_a_workspace(window, listed, turn_to):
+    def keys(menu):
+        for each in menu.actions():
+            if each.isVisible():
+                yield from (key.toString() for key in each.shortcuts())
+                yield from keys(QMenu.menuInAction(each)) if QMenu.menuInAction(each) else ()
+
+    for tab in window.tabs:
+        turn_to(window, tab.title)
+        offered = list(keys(window.menuBar()))
+        assert "Ctrl+O" in offered
+        assert not {key for key in offered if offered.count(key) > 1}, tab.title

@@ -1,4 +1,5 @@
 import csv
+from types import SimpleNamespace
 
 import pytest
 from PySide6.QtWidgets import QLabel
@@ -6,6 +7,7 @@ from PySide6.QtWidgets import QLabel
 from canthus.casework.case import Case
 from canthus.errors import GalleryError
 from canthus.gallery.erasure import erase
+from canthus_app.case.matters_dialog import MattersDialog
 from canthus_app.case.report_dialog import ReportDialog
 
 
@@ -161,3 +163,61 @@ def test_the_candidate_list_names_the_others_only_when_asked(
         wait(details.made.text)
         rows = list(csv.reader(path.read_text(encoding="utf-8-sig").splitlines()))[1:]
         assert len(rows) == 4 and (names[-1] in rows[-1]) == everyone
+
+
+@pytest.fixture
+def matters_dialog(monkeypatch):
+    """It is accepted, after `.then` has had it."""
+
+    def accept(dialog):
+        state.then(dialog)
+        dialog.proceed.click()
+        return dialog.result()
+
+    state = SimpleNamespace(then=lambda dialog: None)
+    monkeypatch.setattr(MattersDialog, "exec", accept)
+    return state
+
+
+def test_a_saved_case_holds_nothing_of_an_earlier_matter(
+    window, listed, demo, saved, matters_dialog, click, wait, on_bench, turn_to, contents
+):
+    for name in ("turned", "masked"):  # back to the first probe, which adds no step
+        listed.receive_files([demo.probes[name].path])
+        wait(lambda name=name: listed.search.record and name in listed.search.probe.photo.name)
+    assert window.state.desk.at_hand == contents().probes[1].picture.sha256
+    listed.search.resume(2)
+    wait(lambda: listed.search.number == 2 and listed.search.record)
+    listed.search.select(0)
+    click(listed.reference_panel.examine)
+    click(on_bench(window).findings.checklist.rows["eyes"].buttons["similar"])
+    wait(lambda: contents().comparisons)
+    earlier = contents().probes[1].picture
+    path = saved()
+    assert [(n, each.picture.name) for n, each in contents().probes.items()] == [(1, "turned.jpg")]
+    assert [(n, each.probe) for n, each in contents().searches.items()] == [(1, 1)]
+    assert contents().examinations[1].search == 1 and contents().list_seen(1)
+    for trace in (earlier.name.encode(), earlier.sha256.encode()):
+        assert trace not in path.read_bytes()
+    assert demo.probes["masked"].path.read_bytes()[1000:1100] not in path.read_bytes()
+    details = turn_to(window, "Case").details
+    click(details.check)
+    wait(details.verdict.text)
+    assert details.verdict.property("level") == "info"
+
+
+def test_findings_are_not_left_out_of_a_case_without_a_warning(
+    window, pair, demo, saved, matters_dialog, click, wait, turn_to, contents
+):
+    def tick_all(dialog):
+        assert "findings on 1 unticked photo will be lost" in dialog.notice.text()
+        dialog.photos.all.click()
+        assert not dialog.notice.text()
+
+    click(pair.findings.checklist.rows["eyes"].buttons["similar"])
+    window.show_workspace("Search", lambda w: w.receive_files([demo.probes["masked"].path]))
+    wait(lambda: window.tabs[0].workspace and window.tabs[0].workspace.search.face)
+    matters_dialog.then = tick_all
+    saved()
+    assert len(contents().probes) == len(contents().examinations) == 1
+    assert window.state.desk.path and pair.bench.sheet

@@ -1,0 +1,78 @@
+"""A quick search may hold unrelated matters. Each is one questioned photo and the work on it.
+
+All the faces of a photo stay together, so a list that was seen cannot be left out to make a later
+review of it look blind.
+"""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from canthus.casework.contents import Contents
+from canthus.casework.records import (
+    BlindReview,
+    Comparison,
+    Details,
+    Digest,
+    Examination,
+    Probe,
+    Record,
+    Search,
+    Showing,
+)
+from canthus.casework.steps import Step
+
+# The field that holds the number of the record that each kind follows from.
+_PARENTS: dict[type[Record], tuple[str, type[Record]]] = {
+    Search: ("probe", Probe),
+    Showing: ("search", Search),
+    BlindReview: ("search", Search),
+    Examination: ("search", Search),
+    Comparison: ("examination", Examination),
+}
+
+
+@dataclass(frozen=True)
+class Matter:
+    name: str
+    judged: bool  # it has something that searching again would not bring back
+
+
+def matters(contents: Contents) -> dict[Digest, Matter]:
+    """By their photos' hashes."""
+    probes, examinations = contents.probes, contents.examinations.values()
+    reviewed = (contents.searches[each.search].probe for each in contents.reviews.values())
+    judged = {probes[number].picture.sha256 for number in reviewed if number}
+    judged |= {each.picture.sha256 for each in probes.values() if each.notes}
+    judged |= {
+        each.questioned.picture.sha256
+        for each in examinations
+        if each.markers or each.observations or each.notes or each.opinion
+    }
+    pictures = [each.picture for each in probes.values()]
+    pictures += [each.questioned.picture for each in examinations]
+    return {each.sha256: Matter(each.name, each.sha256 in judged) for each in pictures}
+
+
+def steps_on(contents: Contents, photos: Collection[Digest]) -> Iterator[Step]:
+    """Those of some matters, numbered as if there had been no others."""
+    numbers: dict[type[Record], dict[int, int]] = {}
+    for step in contents.steps:
+        record = step.record
+        field, kind = _PARENTS.get(type(record), ("", Record))
+        changes: dict[str, Any] = {}
+        if parent := getattr(record, field, None):
+            changes[field] = numbers.get(kind, {}).get(parent)
+            kept = changes[field] is not None
+        else:
+            kept = isinstance(record, Details) or _photo_of(record) in photos
+        if kept:
+            own = numbers.setdefault(type(record), {})
+            changes["number"] = own.setdefault(record.number, len(own) + 1)
+            yield replace(step, record=replace(record, **changes))
+
+
+def _photo_of(record: Record) -> Digest | None:
+    if isinstance(record, Examination):
+        return record.questioned.picture.sha256
+    return record.picture.sha256 if isinstance(record, Probe) else None
