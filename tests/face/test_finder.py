@@ -136,6 +136,19 @@ def test_placing_by_the_eyes_keeps_them_and_finds_the_rest(engine, portrait):
     assert np.linalg.norm(placed.points - face.points, axis=1).mean() < 0.08 * face.eye_distance
 
 
+@pytest.mark.parametrize("quarters", [0, 1, 2])
+def test_eyes_in_either_order_give_the_face_the_right_way_up(engine, portrait, quarters):
+    pixels = np.ascontiguousarray(np.rot90(portrait[0], quarters))
+    (face,) = engine.finder.find(pixels)
+    for eyes in face.eyes, face.eyes[::-1]:
+        assert eye_error(engine.finder.place(pixels, eyes), face.eyes) < 0.01
+
+
+def test_eyes_where_nothing_is_seen_give_an_upright_face(engine):
+    wall = np.full((200, 200, 3), 180, np.uint8)
+    assert abs(engine.finder.place(wall, [[130, 90], [70, 90]]).pose.roll) < 5
+
+
 @pytest.mark.parametrize(
     ("eyes", "cause"), [([[9, 9], [900, 9]], "inside"), ([[9, 9], [9, 9]], "apart")]
 )

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from canthus.arrays import Pixels
+from canthus.arrays import Floats, Pixels
 from canthus.errors import InputError
 from canthus.face.choice import off_centre
 from canthus.face.detector import Detector
@@ -25,6 +25,7 @@ LEAST_HEIGHT = 14  # pixels. Any blob can pass for a smaller face.
 LEAST_ODDS = 1000
 CROWD = 4  # faces
 CENTRAL = 0.2  # eye distances from the centre. A nearer face would overlap this one.
+SURE_WAY_UP = 0.98  # a confidence that a whole face seldom gets when it is fitted upside down
 SURE_SCORE = 0.8  # a proposal this good is also tried on its sides and upside down
 
 
@@ -66,19 +67,36 @@ class Finder:
             yield from self._confirm(pixels, self._second.propose(pixels, scale), taken)
 
     def place(self, pixels: Pixels, eyes: ArrayLike) -> Face:
-        """The face with these eye centres, (2, 2), whether or not anything is detected there."""
-        from canthus.face.masm import fit_from_eyes
+        """The face with these eye centres, (2, 2), whether or not anything is detected there.
 
+        They can come in either order. Where the photo does not show which way up the face is, it
+        is not upside down, and on its side the first eye is the person's right.
+        """
         eyes = np.asarray(eyes, float)
         if not inside(eyes, pixels).all():
             height, width = pixels.shape[:2]
             raise InputError(f"Both eyes must lie inside the photo, which is {width} x {height}.")
         if np.linalg.norm(eyes[1] - eyes[0]) < 3:
             raise InputError("The two eyes must be at least 3 pixels apart.")
+        across, down = eyes[1] - eyes[0]
+        if -across > abs(down):  # far likelier than a face that is upside down
+            eyes = eyes[::-1]
+        face, confidence = self._fit_eyes(pixels, eyes)
+        if confidence < SURE_WAY_UP:
+            turned, confidence = self._fit_eyes(pixels, eyes[::-1])
+            if confidence > SURE_WAY_UP:
+                return turned
+        return face
+
+    def _fit_eyes(self, pixels: Pixels, eyes: Floats) -> tuple[Face, float]:
+        """With the first eye as the person's right; and how sure the network is of such a face."""
+        from canthus.face.masm import fit_from_eyes
+
         face = fit_from_eyes(pixels, eyes)
         seen = self._landmarker.fit(pixels, Frame.of(face.camera))
-        # Where the network sees no face, it cannot say what is covered either.
-        return replace(face, visible=face.visible & seen.visible) if seen.confidence > 0.5 else face
+        if seen.confidence > 0.5:  # where it sees no face, it cannot say what is covered either
+            face = replace(face, visible=face.visible & seen.visible)
+        return face, seen.confidence
 
     def _confirm(
         self, pixels: Pixels, proposals: list[tuple[Frame, float]], taken: list[Frame]
