@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
+from canthus.models.catalogue import SFACE
 from canthus.workers import tasks
 from canthus.workflows.demo import PEOPLE, SECOND
 from canthus_app.cli.main import main
@@ -125,3 +126,27 @@ def test_the_table_names_the_candidate_and_calls_it_a_lead(capsys, demo):
     heading, _, _, first, *_ = capsys.readouterr().out.splitlines()
     assert "never an identification" in heading
     assert first.split()[0] == "1" and first.endswith("Demo Oak")
+
+
+def test_a_face_from_a_group_can_be_compared_with_a_portrait(canthus, demo):
+    group = demo.probes["group"].path
+    (second,) = canthus("search", demo.gallery, group, "--face", 2)[1]
+    best = second["candidates"][0]
+    portrait = PEOPLE / best["subject"] / "neutral.jpg"
+    for pair in (group, portrait), (portrait, group):
+        (row,) = canthus("compare", *pair, "--face", 2)[1]
+        assert row["parts"] == pytest.approx(best["parts"], abs=0.02)
+    assert canthus("compare", NEUTRAL, SMILING, "--face", 2)[1][0]["status"] == "no_face"
+
+
+def test_a_field_that_no_one_has_is_wrong_usage(canthus, demo):
+    with pytest.raises(SystemExit, match="2"):
+        canthus("search", demo.gallery, SMILING, "--where", "Twon=York")
+
+
+@pytest.mark.parametrize("command", ["compare", "inspect"])
+def test_a_corrupt_model_is_named_and_left_out(command, capsys, monkeypatch, tmp_path):
+    (tmp_path / SFACE.file).write_bytes(b"cut short")
+    monkeypatch.setenv("CANTHUS_MODELS", str(tmp_path))
+    assert main([command, str(NEUTRAL), str(SMILING)]) == 0
+    assert "SFace is not used" in capsys.readouterr().err

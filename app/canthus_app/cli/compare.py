@@ -10,15 +10,17 @@ from typing import TYPE_CHECKING, Any
 from canthus.progress import finish
 from canthus.ratios.scale import SCALE
 from canthus_app.cli import options
-from canthus_app.cli.output import Table, cell
+from canthus_app.cli.output import Table, cell, print_notes
 
 if TYPE_CHECKING:
+    from canthus.engine import Engine
     from canthus.workflows.compare import Comparison
+    from canthus.workflows.locate import Located, Refusal
 
 
 def add_parser(commands: options.Commands) -> None:
     parser = options.add_command(commands, "compare", "score one photo against another")
-    parser.epilog = "--face applies to both photos, and --eyes to A."
+    parser.epilog = "--face applies to each photo with several faces, and --eyes to A."
     parser.add_argument("a", type=Path, metavar="A", help="the probe")
     parser.add_argument("b", type=Path, metavar="B", help="the reference")
     options.add_face_options(parser)
@@ -31,17 +33,14 @@ def run(arguments: argparse.Namespace) -> int:
     from canthus.engine import Engine
     from canthus.face.quality import assess
     from canthus.workflows.compare import compare
-    from canthus.workflows.locate import Refusal, locate
+    from canthus.workflows.locate import Refusal
 
     engine, faces = Engine(), []
+    print_notes(engine.problems)
     table = Table(arguments.json, status=13, score=7, psr=7, log10_lr=8, message=0)
     row: dict[str, Any] = {"a": str(arguments.a), "b": str(arguments.b), "status": "compared"}
     row |= {"message": "", "score": None, "psr": None, "log10_lr": None}
-    for path, wanted in (
-        (arguments.a, arguments.eyes or arguments.face),
-        (arguments.b, arguments.face),
-    ):
-        found = locate(engine, path, wanted)
+    for found in _locate_both(engine, arguments):
         if (
             not isinstance(found, Refusal)
             and not arguments.override
@@ -58,6 +57,21 @@ def run(arguments: argparse.Namespace) -> int:
         _print_facts((*comparison.ratio.facts, *(("Note", note) for note in comparison.notes)))
         _print_facts((("Ratio or inverse", "Verbal scale"), *SCALE))
     return 0
+
+
+def _locate_both(engine: "Engine", arguments: argparse.Namespace) -> "list[Located | Refusal]":
+    """A number that picks from a group does not count against a portrait on the other side."""
+    from canthus.workflows.locate import Located, Refusal, locate
+
+    paths, choices = (arguments.a, arguments.b), (arguments.eyes or arguments.face, arguments.face)
+    both = [locate(engine, path, wanted) for path, wanted in zip(paths, choices)]
+    if isinstance(arguments.face, int) and any(isinstance(side, Located) for side in both):
+        for side, path in enumerate(paths):
+            if isinstance(both[side], Refusal) and isinstance(
+                only := locate(engine, path), Located
+            ):
+                both[side] = only
+    return both
 
 
 def _columns(comparison: "Comparison") -> dict[str, Any]:

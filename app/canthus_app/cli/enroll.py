@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from canthus_app.cli.options import Commands, add_command, add_face_options
-from canthus_app.cli.output import ProgressLines, Table, cell
+from canthus_app.cli.output import ProgressLines, Table, print_notes
 
 if TYPE_CHECKING:
     from canthus.engine import Engine
@@ -68,8 +68,7 @@ def _print_model_notes(engine: "Engine", gallery: "Gallery") -> None:
         f"This computer lacks the gallery's {name} model. Its templates are kept, but none is made."
         for name in missing_models(engine, gallery)
     )
-    for note in (*engine.problems, *absent):
-        print(cell(note), file=sys.stderr)
+    print_notes((*engine.problems, *absent))
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -2,10 +2,9 @@
 
 import argparse
 import math
-import sys
 from typing import TYPE_CHECKING
 
-from canthus.errors import InputError
+from canthus.errors import CanthusError, InputError
 from canthus.progress import finish
 from canthus_app.cli.gallery_verb import (
     ID_WIDTH,
@@ -15,16 +14,17 @@ from canthus_app.cli.gallery_verb import (
     photo_row,
     photo_table,
 )
-from canthus_app.cli.options import Commands, add_face_options
-from canthus_app.cli.output import ProgressLines, Table, cell
+from canthus_app.cli.options import FACE_ADVICE, Commands, add_face_options
+from canthus_app.cli.output import ProgressLines, Table, print_notes
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
 
     from canthus.arrays import Pixels
     from canthus.engine import Engine
     from canthus.face.face import Face
     from canthus.gallery.gallery import Gallery
+    from canthus.media.photo import Photo
 
 
 def add_verbs(verbs: Commands) -> None:
@@ -60,43 +60,40 @@ def _reviews(gallery: "Gallery", arguments: Arguments) -> None:
 
 def _resolve(gallery: "Gallery", arguments: Arguments) -> None:
     from canthus.engine import Engine
-    from canthus.workflows.correct import correct, stored_pixels
+    from canthus.workflows.correct import correct, stored_original
 
     engine, item = Engine(), gallery.review(arguments.photo)
-    face = _chosen(engine, stored_pixels(gallery, item.id), item.faces, arguments)
+    face = _chosen(engine, stored_original(gallery, item.id), arguments, lambda _: item.faces)
     photo_table(arguments).print(photo_row(correct(engine, gallery, item.id, face)))
 
 
 def _correct(gallery: "Gallery", arguments: Arguments) -> None:
     from canthus.engine import Engine
     from canthus.face.masm import refit
-    from canthus.workflows.correct import correct, stored_pixels
+    from canthus.workflows.correct import correct, stored_original
 
     if not (arguments.face or arguments.eyes or arguments.pin):
-        raise InputError("Say what to correct, with --face, --eyes or --pin.")
-    engine, photo = Engine(), gallery.photo(arguments.photo)
-    pixels, face = stored_pixels(gallery, photo.id), photo.face
+        raise CanthusError("Say what to correct, with --face, --eyes or --pin.")
+    engine, stored = Engine(), gallery.photo(arguments.photo)
+    photo, face = stored_original(gallery, stored.id), stored.face
     if arguments.face or arguments.eyes:
-        face = _chosen(engine, pixels, engine.finder.find(pixels), arguments)
+        face = _chosen(engine, photo, arguments)
     if arguments.pin:
-        face = refit(pixels, face, dict(arguments.pin))
-    photo_table(arguments).print(photo_row(correct(engine, gallery, photo.id, face)))
+        face = refit(photo.pixels, face, dict(arguments.pin))
+    photo_table(arguments).print(photo_row(correct(engine, gallery, stored.id, face)))
 
 
 def _chosen(
-    engine: "Engine", pixels: "Pixels", faces: "Sequence[Face]", arguments: Arguments
+    engine: "Engine",
+    photo: "Photo",
+    arguments: Arguments,
+    find: "Callable[[Pixels], Sequence[Face]] | None" = None,
 ) -> "Face":
-    import numpy as np
+    from canthus.workflows.locate import Refusal, pick_face
 
-    from canthus.face.choice import choose_face
-
-    if arguments.eyes:
-        return engine.finder.place(pixels, np.array(arguments.eyes))
-    face = choose_face(faces, arguments.face, pixels)
-    if face is None:
-        raise InputError(
-            f"Faces found: {len(faces)}. Pick one of them with --face, or place one with --eyes."
-        )
+    face, _ = pick_face(engine, photo, arguments.eyes or arguments.face, find)
+    if isinstance(face, Refusal):
+        raise InputError(f"{face.message} {FACE_ADVICE}")
     return face
 
 
@@ -105,8 +102,7 @@ def _rebuild(gallery: "Gallery", arguments: Arguments) -> int:
     from canthus.workflows.rebuild import rebuild
 
     engine = Engine()
-    for problem in engine.problems:
-        print(f"canthus: {cell(problem)}", file=sys.stderr)
+    print_notes(engine.problems)
     rebuilt = finish(rebuild(engine, gallery), ProgressLines())
     problems = rebuilt.problems if arguments.json else " ".join(rebuilt.problems) or "none"
     table = Table(arguments.json, rebuilt=8, problems=0)

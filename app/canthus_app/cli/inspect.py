@@ -5,9 +5,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from canthus.errors import InputError
 from canthus_app.cli import options
-from canthus_app.cli.output import Table
+from canthus_app.cli.output import Table, print_notes
 
 if TYPE_CHECKING:
     from canthus.arrays import Pixels
@@ -27,8 +26,9 @@ def run(arguments: argparse.Namespace) -> int:
     from canthus.media.photo import photo_paths
 
     engine, refused = Engine(), False
+    print_notes(engine.problems)
     table = Table(arguments.json, image=32, face=4, box=22, yaw=4, pitch=5, roll=4, message=0)
-    for path in (page for path in arguments.images for page in photo_paths(path)):
+    for path in (page for file in arguments.images for page in photo_paths(file)):
         row: dict[str, Any] = {"image": str(path), **_inspect(engine, path, arguments)}
         refused |= not row["faces"]
         if arguments.json or not row["faces"]:
@@ -43,27 +43,15 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _inspect(engine: "Engine", path: Path, arguments: argparse.Namespace) -> dict[str, Any]:
-    from canthus.face.choice import choose_face
-    from canthus.media.photo import read_photo
+    from canthus.workflows.locate import Refusal, locate
 
-    try:
-        pixels = read_photo(path).pixels
-    except InputError as error:
-        return {"status": "unreadable", "message": str(error), "faces": []}
-    try:
-        faces = (
-            [engine.finder.place(pixels, arguments.eyes)]
-            if arguments.eyes
-            else engine.finder.find(pixels)
-        )
-    except InputError as error:
-        return {"status": "no_face", "message": str(error), "faces": []}
-    message = f"There is no face number {arguments.face}." if faces else "No face was found."
-    if arguments.face:
-        faces = [face] if (face := choose_face(faces, arguments.face, pixels)) else []
-    if not faces:
-        return {"status": "no_face", "message": message, "faces": []}
-    return {"status": "ok", "message": "", "faces": [_describe(pixels, face) for face in faces]}
+    wanted = arguments.eyes or arguments.face
+    located = locate(engine, path, wanted or "largest")
+    if isinstance(located, Refusal):
+        return asdict(located) | {"faces": []}
+    faces = [located.face] if wanted else located.found
+    described = [_describe(located.photo.pixels, face) for face in faces]
+    return {"status": "ok", "message": "", "faces": described}
 
 
 def _describe(pixels: "Pixels", face: "Face") -> dict[str, Any]:

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 MATCHERS = ("fused", "deep", "spartans", "pls")
+FACE_ADVICE = "--face picks one of the faces that `canthus inspect` lists, and --eyes places one."
 
 
 def add_command(commands: Commands, name: str, summary: str) -> argparse.ArgumentParser:
@@ -30,7 +31,7 @@ def add_face_options(parser: argparse.ArgumentParser) -> None:
         "--eyes",
         type=_eyes,
         metavar="X1,Y1,X2,Y2",
-        help="place the face by hand: the two eye centres in pixels, the image's left first",
+        help="place the face by hand: the two eye centres in pixels",
     )
 
 

@@ -3,7 +3,7 @@
 import json
 import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from canthus.progress import Progress
@@ -41,6 +41,11 @@ def cell(value: object) -> str:
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
+def print_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        print(cell(note), file=sys.stderr)
+
+
 class ProgressLines:
     """Reports a long job's progress, and stays quiet for a short one."""
 
@@ -54,4 +59,6 @@ class ProgressLines:
             return
         self._last = time.monotonic()
         counted = f" ({progress.done:,} of {progress.total:,})" if progress.total else ""
-        print(cell(progress.message) + counted + (left and f", {left}"), file=sys.stderr, flush=True)
+        print(
+            cell(progress.message) + counted + (left and f", {left}"), file=sys.stderr, flush=True
+        )

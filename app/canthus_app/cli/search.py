@@ -1,16 +1,16 @@
 """`canthus search`: rank a gallery against each probe."""
 
 import argparse
-import sys
 from contextlib import closing, nullcontext
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from canthus.errors import InputError
 from canthus.progress import Progress, finish
 from canthus_app.cli import options
 from canthus_app.cli.gallery_verb import add_field_option
-from canthus_app.cli.output import ProgressLines, Table, cell
+from canthus_app.cli.output import ProgressLines, Table, cell, print_notes
 
 if TYPE_CHECKING:
     from canthus.casework.case import Case
@@ -46,6 +46,7 @@ def add_parser(commands: options.Commands) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from canthus.casework.case import Case
     from canthus.engine import Engine
+    from canthus.gallery.browse import matching
     from canthus.gallery.gallery import Gallery
     from canthus.media.photo import photo_paths
     from canthus.workflows.search import SearchSettings
@@ -69,16 +70,20 @@ def run(arguments: argparse.Namespace) -> int:
         Case.open_or_create(arguments.case) if arguments.case else nullcontext() as case,
         closing(search_files(engine, gallery, paths, wanted, settings)) as results,
     ):
+        try:
+            matching(gallery, settings.where)
+        except InputError as error:  # it is no probe's fault
+            arguments.refuse(cell(error))
         for done, path in enumerate(paths):
             lines(Progress("Searching", done, len(paths)))
             if case or arguments.psr:  # these need the probe's pixels, which workers do not return
                 row = _search_here(engine, gallery, case, path, settings, arguments)
             else:
                 row = _row(path, next(results))
-            for note in row.get("notes", ()):
-                if note not in told:
-                    told.add(note)
-                    print(cell(note), file=sys.stderr)
+            advice = [options.FACE_ADVICE] if row["status"] in ("no_face", "several_faces") else []
+            notes = [note for note in (*row.get("notes", ()), *advice) if note not in told]
+            print_notes(notes)
+            told.update(notes)
             refused |= row["status"] not in ("candidates", "no_candidate")
             if arguments.json:
                 Table(as_json=True).print(row)
@@ -136,7 +141,7 @@ def _add_psr(gallery: "Gallery", probe: "Located", candidates: list[dict[str, An
 def _print_list(row: dict[str, Any], with_psr: bool) -> None:
     print(f"{cell(row['probe'])}: {row['status'].replace('_', ' ')}. {cell(row['message'])}")
     if row["candidates"]:
-        print(f"Threshold {cell(row['threshold'])}, among {row['searched']:,} people.")
+        print(f"Threshold {cell(row['threshold'])}, people searched: {row['searched']:,}.")
         table = Table(
             False, rank=4, score=7, **{"psr": 7} if with_psr else {}, above_threshold=15, subject=0
         )

@@ -6,12 +6,16 @@ from canthus.face.face import Face
 from canthus.gallery.editing import set_face
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.records import StoredPhoto
-from canthus.media.photo import decode_photo
+from canthus.media.photo import Photo, decode_photo
 from canthus.workflows.analysis import analyse
 
 
+def stored_original(gallery: Gallery, photo_id: str) -> Photo:
+    return decode_photo(gallery.original(photo_id), gallery.origin(photo_id).name)
+
+
 def stored_pixels(gallery: Gallery, photo_id: str) -> Pixels:
-    return decode_photo(gallery.original(photo_id), gallery.origin(photo_id).name).pixels
+    return stored_original(gallery, photo_id).pixels
 
 
 def correct(engine: Engine, gallery: Gallery, photo_id: str, face: Face) -> StoredPhoto:

@@ -2,18 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
-from canthus.arrays import Floats
 from canthus.engine import Engine
 from canthus.errors import InputError
-from canthus.face.choice import FaceChoice, choose_face
-from canthus.face.face import Face
 from canthus.face.quality import assess
 from canthus.gallery.records import Analysis, Undecided
 from canthus.gallery.thumbnail import make_thumbnail
 from canthus.media.original import Original
 from canthus.media.photo import decode
 from canthus.workflows.analysis import analyse
+from canthus.workflows.locate import Refusal, Wanted, pick_face
 
 
 @dataclass(frozen=True)
@@ -23,9 +22,8 @@ class Examined:
 
 
 def examine_all(
-    originals: Sequence[Original], wanted: FaceChoice | Face | Floats, engine: Engine
+    originals: Sequence[Original], wanted: Wanted, engine: Engine
 ) -> list[Examined | InputError]:
-    """`wanted` is a rule for choosing, the face itself, or its two eye centres."""
     results: list[Examined | InputError] = []
     for original in originals:
         try:
@@ -35,26 +33,12 @@ def examine_all(
     return results
 
 
-def _examine(engine: Engine, original: Original, wanted: FaceChoice | Face | Floats) -> Examined:
-    pixels = decode(original).pixels
-    if isinstance(wanted, Face):
-        face = wanted
-    elif wanted is None or isinstance(wanted, str | int):
-        faces = engine.finder.find(pixels, until_central=wanted == "centre")
-        if (chosen := choose_face(faces, wanted, pixels)) is None:
-            reason = _why_undecided(original.name, len(faces), wanted)
-            return Examined(Undecided(reason, tuple(faces), make_thumbnail(pixels)))
-        face = chosen
-    else:
-        face = engine.finder.place(pixels, wanted)
-    quality = assess(pixels, face)
+def _examine(engine: Engine, original: Original, wanted: Wanted) -> Examined:
+    photo, central = decode(original), isinstance(wanted, str) and wanted == "centre"
+    find = partial(engine.finder.find, until_central=central)
+    face, found = pick_face(engine, photo, wanted, find)
+    if isinstance(face, Refusal):
+        return Examined(Undecided(face.message, found, make_thumbnail(photo.pixels)))
+    quality = assess(photo.pixels, face)
     warnings = (quality.unsuitable or "", *quality.warnings)
-    return Examined(analyse(engine, pixels, face, quality), " ".join(warnings).strip())
-
-
-def _why_undecided(name: str, faces: int, choice: FaceChoice) -> str:
-    if not faces:
-        return f"No face was found in {name}. Place one by its eyes, or discard the photo."
-    if isinstance(choice, int):
-        return f"{name} has no face number {choice}: it shows {faces}. Pick the subject's."
-    return f"{name} shows several faces ({faces}). Pick the subject's."
+    return Examined(analyse(engine, photo.pixels, face, quality), " ".join(warnings).strip())

@@ -1,8 +1,9 @@
 """From a file to the one face that is meant, or to the reason why there is none."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from canthus.arrays import Floats, Pixels
 from canthus.engine import Engine
@@ -11,12 +12,19 @@ from canthus.face.choice import FaceChoice, choose_face
 from canthus.face.face import Face
 from canthus.media.photo import Photo, read_photo
 
+# A rule for choosing among the faces, the face itself, or its two eye centres, (2, 2).
+Wanted: TypeAlias = FaceChoice | Face | Floats
+
 
 @dataclass(frozen=True, eq=False)
 class Located:
     photo: Photo
     face: Face
-    among: int = 0  # the faces that were found; 0 for one placed by hand
+    found: tuple[Face, ...] = ()  # none where the face was placed by hand
+
+    @property
+    def among(self) -> int:
+        return len(self.found)
 
     @property
     def pair(self) -> tuple[Pixels, Face]:
@@ -29,26 +37,46 @@ class Refusal:
     message: str
 
 
-def locate(engine: Engine, path: Path, wanted: FaceChoice | Floats = None) -> Located | Refusal:
-    """`wanted` is a rule for choosing among the faces, or the two eye centres, (2, 2)."""
+def locate(engine: Engine, path: Path, wanted: Wanted = None) -> Located | Refusal:
     try:
         photo = read_photo(path)
     except InputError as error:
         return Refusal("unreadable", str(error))
+    try:
+        face, found = pick_face(engine, photo, wanted)
+    except InputError as error:
+        return Refusal("no_face", str(error))
+    return face if isinstance(face, Refusal) else Located(photo, face, found)
+
+
+def pick_face(
+    engine: Engine,
+    photo: Photo,
+    wanted: Wanted,
+    find: Callable[[Pixels], Sequence[Face]] | None = None,
+) -> tuple[Face | Refusal, tuple[Face, ...]]:
+    """The face that is meant, or why none is; and those that it was chosen from.
+
+    Args:
+        find: gives the faces to choose from, where they are not simply all that the finder finds.
+
+    Raises:
+        InputError: for eyes that no face in this photo can have.
+    """
+    if isinstance(wanted, Face):
+        return wanted, ()
     if not (wanted is None or isinstance(wanted, str | int)):
         try:
-            return Located(photo, engine.finder.place(photo.pixels, wanted))
+            return engine.finder.place(photo.pixels, wanted), ()
         except InputError as error:
-            return Refusal("no_face", f"{photo.name}: {error}")
-    faces = engine.finder.find(photo.pixels)
-    if face := choose_face(faces, wanted, photo.pixels):
-        return Located(photo, face, len(faces))
+            raise InputError(f"{photo.name}: {error}") from None
+    found = tuple((find or engine.finder.find)(photo.pixels))
+    return choose_face(found, wanted, photo.pixels) or _why(photo.name, len(found), wanted), found
+
+
+def _why(name: str, faces: int, choice: FaceChoice) -> Refusal:
     if not faces:
-        return Refusal(
-            "no_face", f"No face was found in {photo.name}. If it shows one, give its eyes."
-        )
-    if isinstance(wanted, int):
-        return Refusal(
-            "no_face", f"{photo.name} has no face number {wanted}: it shows {len(faces)}."
-        )
-    return Refusal("several_faces", f"{photo.name} shows {len(faces)} faces. Pick one.")
+        return Refusal("no_face", f"No face was found in {name}. If it shows one, give its eyes.")
+    if isinstance(choice, int):
+        return Refusal("no_face", f"{name} has no face number {choice}: it shows {faces}.")
+    return Refusal("several_faces", f"{name} shows several faces ({faces}). Pick one.")

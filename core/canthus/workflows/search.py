@@ -13,7 +13,6 @@ from canthus.face.face import Face
 from canthus.face.quality import Condition, assess
 from canthus.gallery import search as index
 from canthus.gallery.gallery import Gallery
-from canthus.matchers.deep import EYES_SUFFIX
 from canthus.matchers.matcher import Matcher, build_matcher, part_scores, pls_matcher, whole_faces
 from canthus.matchers.pls import Votes
 from canthus.matchers.sample import Sample
@@ -194,7 +193,7 @@ def _usable_kinds(
             "The gallery's templates are from other models. Run `canthus gallery rebuild`."
         )
     notes = list(engine.problems)
-    if absent := [name for name in missing_models(engine, gallery) if EYES_SUFFIX not in name]:
+    if absent := missing_models(engine, gallery):
         notes.append(f"Searched without {', '.join(absent)}, which this computer lacks.")
     if stale := [name for name in whole_faces(engine.named_kinds) if name not in kinds]:
         notes.append(f"Searched without {', '.join(stale)}, until the gallery is rebuilt.")
