@@ -8,6 +8,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from enum import Enum
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,7 @@ from canthus.gallery.fields import SEPARATOR, enclosed, fold
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.layout import Layout, State
 from canthus.gallery.records import Subject
-from canthus.storage.table import blocks
+from canthus.storage.table import BLOCK, blocks
 
 PAGE = 256
 MOST_COPIED = 50_000  # NumPy holds up every thread while it copies strings, though not to sort
@@ -67,7 +68,8 @@ def select(gallery: Gallery, query: Query) -> Integers:
         if len(rows) <= MOST_COPIED:
             rows = rows[np.argsort(keys[rows], stable=True)][::step]
         else:
-            order = np.argsort(keys, stable=True)
+            sort = partial(np.argsort, keys, stable=True)
+            order = gallery.mirrors.derived(layout, ("order", query.sort), sort)
             rows = order[chosen[order]][::step]
         if keys.dtype.kind in "ST":
             rows = rows[np.argsort((keys == keys.dtype.type())[rows], stable=True)]
@@ -116,7 +118,10 @@ def field_values(gallery: Gallery, name: str, limit: int = 200) -> list[str]:
 
 
 def _containing(texts: NDArray[Any], part: str) -> Booleans:
-    return np.strings.find(texts, np.array(_storable(part), texts.dtype)) >= 0
+    """In pieces, since NumPy holds up every thread while it looks."""
+    sought = np.array(_storable(part), texts.dtype)
+    pieces = np.array_split(texts, len(texts) // BLOCK + 1)
+    return np.concatenate([np.strings.find(piece, sought) >= 0 for piece in pieces])
 
 
 def _sort_keys(gallery: Gallery, sort: Column | str) -> NDArray[Any]:
@@ -133,8 +138,13 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 
 def _natural(text: str) -> str:
     """Sorts 9 before 10, and an accented letter with its plain one."""
-    plain = _ACCENT.sub("", unicodedata.normalize("NFD", text.casefold()))
-    return _NUMBER.sub(lambda number: f"{len(number[1]):02}{number[1]}", plain)
+    plain = text.casefold()
+    if not plain.isascii():
+        plain = _ACCENT.sub("", unicodedata.normalize("NFD", plain))
+    parts = _NUMBER.split(plain)
+    for i in range(1, len(parts), 2):
+        parts[i] = str(len(parts[i])).zfill(2) + parts[i]
+    return "".join(parts)
 
 
 def _words(text: dict[str, Any]) -> str:
@@ -166,9 +176,10 @@ def _texts(
     """A string for every subject's row, derived from their stored text."""
 
     def load(layout: Layout, rows: Integers) -> NDArray[Any]:
-        texts = layout.text.take(layout.subjects.take(rows)["text"].tolist())
-        decoded = json.loads(b"[" + b",".join(text or b"null" for text in texts) + b"]")
-        derived = [_storable(derive(text)) if text else "" for text in decoded]
+        texts, derived = layout.text.take(layout.subjects.take(rows)["text"]), []
+        for start in range(0, len(texts), PAGE):  # so few die young, and escape Python's collector
+            listed = b",".join([text or b"null" for text in texts[start : start + PAGE]])
+            derived += [_storable(derive(t)) if t else "" for t in json.loads(b"[%b]" % listed)]
         return np.array(derived, np.dtypes.StringDType())
 
     with gallery.reading() as layout:

@@ -5,12 +5,13 @@ HDF5's own variable-length values are freed without being overwritten, so they c
 
 import json
 import zlib
-from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
 import h5py
 import numpy as np
+from numpy.typing import NDArray
 
+from canthus.arrays import Integers
 from canthus.storage.damage import DamageError
 from canthus.storage.table import Column
 
@@ -33,15 +34,19 @@ class Heap:
     def __getitem__(self, span: Span) -> bytes:
         return self._verified(span, self._read(span[0], span[1]))
 
-    def take(self, spans: Sequence[Span]) -> list[bytes]:
-        values = [b""] * len(spans)
+    def take(self, spans: NDArray[Any]) -> list[bytes]:
+        """`spans` is an array of `SPAN`."""
+        values = np.full(len(spans), b"", object)
         for run in _runs(spans):
-            first = spans[run[0]][0]
-            data = self._read(first, sum(spans[run[-1]][:2]) - first)
-            for i in run:
-                start, length, _ = spans[i]
-                values[i] = self._verified(spans[i], data[start - first : start - first + length])
-        return values
+            first = int(spans["start"][run[0]])
+            starts = spans["start"][run] - first
+            ends = starts + spans["length"][run]
+            data = self._read(first, int(ends.max()))
+            found = [data[start:end] for start, end in zip(starts.tolist(), ends.tolist())]
+            for i in np.flatnonzero(spans["crc"][run] != list(map(zlib.crc32, found))):
+                self._verified(spans[run[i]].item(), found[i])
+            values[run] = np.array(found, object)
+        return list(values)
 
     def wipe(self, span: Span) -> None:
         start, length, _ = span
@@ -67,18 +72,12 @@ class Heap:
         return value
 
 
-def _runs(spans: Sequence[Span]) -> Iterable[list[int]]:
-    run: list[int] = []
-    end = 0
-    for i in sorted(range(len(spans)), key=spans.__getitem__):
-        start, length, _ = spans[i]
-        if run and start > end + GAP:
-            yield run
-            run = []
-        run.append(i)
-        end = start + length
-    if run:
-        yield run
+def _runs(spans: NDArray[Any]) -> list[Integers]:
+    """The spans' indices, in groups that lie close together."""
+    order = np.argsort(spans["start"], stable=True)
+    starts, lengths = spans["start"][order], spans["length"][order]
+    apart = starts[1:] > (starts + lengths + GAP)[:-1]
+    return np.split(order, np.flatnonzero(apart) + 1) if len(spans) else []
 
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
