@@ -14,6 +14,9 @@ from canthus.matchers.threshold import CHANCES, FILE, RATES, RUNNERS_UP, SIZES, 
 from probe_sets import CONDITIONS, read_arguments, same_person, training_faces, view_1
 
 DRAWS = 20
+# Deviations added to every line. Without them the groups keep to the rate on average; with them the
+# worst of FairFace's training groups stays near twice the rate.
+GUARD = 0.4
 
 
 def leads(scores: Floats, size: int, random: np.random.Generator) -> Floats:
@@ -41,9 +44,8 @@ def calibrate(lfw: Floats, fairface: Floats, alike: Booleans) -> Calibration:
         margins.append(np.max([np.quantile(each, 1 - np.array(RATES)) for each in found], axis=0))
     look_alikes = np.quantile(fairface[alike & np.isfinite(fairface)], 1 - np.array(CHANCES))
     deviation = round(float(lfw[np.isfinite(lfw)].std()), 4)
-    return Calibration(
-        np.round(margins, 4).tolist(), look_alikes.astype(float).round(4).tolist(), deviation
-    )
+    guarded = [np.round(np.array(x, float) + GUARD * deviation, 4) for x in (margins, look_alikes)]
+    return Calibration(guarded[0].tolist(), guarded[1].tolist(), deviation)
 
 
 def main() -> None:

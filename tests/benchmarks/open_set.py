@@ -89,27 +89,32 @@ def main():
                 "missed": round(1 - found[1], 4),
             }
     RATES_FILE.write_text(json.dumps(rates, indent=1) + "\n")
+    by_group(cache, labels)
 
+
+def by_group(cache, labels):
+    """FairFace shows some people several times, unmarked. Faces that recur are model-labelled."""
     strangers, enrolled = fairface(labels, 0, 1400), fairface(labels, 1400, 3600)
-    repeated = same_person(cache, strangers, enrolled)
-    print(f"\nFairFace: {repeated.sum()} pairs are left out as one person.")
+    sets = (strangers, enrolled)
+    once = [sum(same_person(cache, one, other).sum(1) for other in sets) <= 1 for one in sets]
+    everyone = [np.ones(len(one.paths), bool) for one in sets]
+    print(f"\nFairFace: {sum((~kept).sum() for kept in once)} of 3,600 faces recur.")
     for matcher in (each for each in cache.matchers() if each.name.startswith("fused")):
-        print(f"\n{matcher.name}: in a mixed gallery of 1,000 / in 100 of their own group")
-        columns = {}
-        for condition in CONDITIONS:
-            measured = calibration(matcher.name, condition)
-            others = np.where(
-                repeated, -np.inf, cache.scores(matcher, strangers, condition, enrolled)
-            )
-            mixed = searches(measured, others, 1000)
-            for group in np.unique(strangers.labels):
-                ours, theirs = strangers.labels == group, enrolled.labels == group
-                alike = searches(measured, others[ours][:, theirs], min(100, theirs.sum()))
-                columns.setdefault(f"{group} ({ours.sum()})", []).append(
-                    f"{mixed[ours].mean():.1%} / {alike.mean():.1%}"
-                )
-        for group, cells in columns.items():
-            row(group, *cells)
+        scores = {c: cache.scores(matcher, strangers, c, enrolled) for c in CONDITIONS}
+        for title, (probes, references) in (("without", once), ("with", everyone)):
+            print(f"\n{matcher.name}, {title} them: a mixed 1,000 / 100 of their own group")
+            ours, theirs, columns = strangers.labels[probes], enrolled.labels[references], {}
+            for condition in CONDITIONS:
+                measured = calibration(matcher.name, condition)
+                others = scores[condition][probes][:, references]
+                mixed = searches(measured, others, 1000)
+                for group in np.unique(ours):
+                    own = others[ours == group][:, theirs == group]
+                    alike = searches(measured, own, min(100, own.shape[1]))
+                    cell = f"{100 * mixed[ours == group].mean():.1f} / {100 * alike.mean():.1f}"
+                    columns.setdefault(f"{group} ({len(own)})", []).append(cell)
+            for group, cells in columns.items():
+                row(group, *cells)
 
 
 if __name__ == "__main__":

@@ -155,3 +155,13 @@ def test_eyes_where_nothing_is_seen_give_an_upright_face(engine):
 def test_senseless_eyes_are_refused(engine, portrait, eyes, cause):
     with pytest.raises(InputError, match=cause):
         engine.finder.place(portrait[0], eyes)
+
+
+def test_an_ear_in_a_huge_portrait_is_no_second_face(engine):
+    pixels = read_photo(demo_probes()["masked"].path).pixels
+    huge = cv2.resize(pixels, None, fx=10, fy=10, interpolation=cv2.INTER_CUBIC)
+    assert len(engine.finder.find(huge)) == 1
+
+
+def test_faces_that_lie_different_ways_up_are_all_found(engine, portrait):
+    assert len(engine.finder.find(np.hstack([portrait[0], portrait[0][::-1, ::-1]]))) == 2

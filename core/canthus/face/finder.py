@@ -23,6 +23,7 @@ LEAST_SIDE = 200  # a smaller photo is enlarged to this, up to twice
 LEAST_HEIGHT = 14  # pixels. Any blob can pass for a smaller face.
 # The two networks' odds, multiplied. Faces far exceed this; ears, hair and leaves seldom reach it.
 LEAST_ODDS = 1000
+ASKEW_ODDS = 300_000  # for a face that is not the same way up as the photo's surest one
 CROWD = 4  # faces
 CENTRAL = 0.2  # eye distances from the centre. A nearer face would overlap this one.
 SURE_WAY_UP = 0.98  # a confidence that a whole face seldom gets when it is fitted upside down
@@ -107,7 +108,10 @@ class Finder:
                 continue
             tries = (self._settle(pixels, start, score) for start in _starts(frame, score))
             face = next((face for face in tries if face), None)
-            if face and not _overlaps(settled := Frame.of(face.camera), taken):
+            if not face or _overlaps(settled := Frame.of(face.camera), taken):
+                continue
+            askew = taken and math.cos(settled.roll - taken[0].roll) < 0.5
+            if not askew or _reaches(ASKEW_ODDS, score, face.confidence):
                 taken.append(settled)
                 yield face
 
@@ -118,9 +122,13 @@ class Finder:
             return None
         one, other = (self._landmarker.fit(pixels, frame, mirrored) for mirrored in (False, True))
         confidence = (one.confidence + other.confidence) / 2
-        if confidence < 0.9 or score * confidence < LEAST_ODDS * (1 - score) * (1 - confidence):
+        if confidence < 0.9 or not _reaches(LEAST_ODDS, score, confidence):
             return None
         return Face((one.points + other.points) / 2, one.visible & other.visible, confidence)
+
+
+def _reaches(odds: float, score: float, confidence: float) -> bool:
+    return score * confidence >= odds * (1 - score) * (1 - confidence)
 
 
 def _starts(frame: Frame, score: float) -> Iterator[Frame]:
