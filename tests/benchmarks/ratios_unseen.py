@@ -2,7 +2,7 @@
 
 PYTHONPATH=resources/recipes python tests/benchmarks/ratios_unseen.py LFW VAL.csv MODELS CACHE
 
-The London set is taken from the folder `london` beside LFW.
+The London set is taken from the folder `london` beside LFW. Each pair is scored one way round.
 """
 
 import numpy as np

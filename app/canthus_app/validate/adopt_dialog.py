@@ -28,8 +28,8 @@ class AdoptDialog(Prompt):
         )
         caution = (
             "Adopt it only if these photos are like your cases. Photos of one sitting, or of "
-            "people who look nothing alike, give ratios that are too strong. Few people give narrow "
-            "limits: the Tippett page sets it beside the calibration in use."
+            "people who look nothing alike, give ratios that are too strong. Few people give "
+            "narrow limits: the Tippett page sets it beside the calibration in use."
         )
         self.body.addWidget(Label(effect, wrap=True))
         self.body.addLayout(form(("Name", self.name), ("Who is in the photos", self.population)))

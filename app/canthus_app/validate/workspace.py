@@ -35,6 +35,7 @@ START = (
 )
 READY = "Ready to run", "Press Run. Each photo is read once, however many matchers are ticked."
 RUNNING = "Measuring", "The figures and curves appear here. The other workspaces stay usable."
+ADOPTED = "Comparisons now use it wherever it fits. These figures are from before that."
 
 
 class ValidateWorkspace(Workspace):
@@ -143,7 +144,9 @@ class ValidateWorkspace(Workspace):
 
     def _ask_to_adopt(self) -> None:
         if self.evaluation:
-            AdoptDialog(self, self.state, self.evaluation.adoptable).open()
+            dialog = AdoptDialog(self, self.state, self.evaluation.adoptable)
+            dialog.accepted.connect(partial(self.notice.info, ADOPTED))
+            dialog.open()
 
     def _exported(self, folder: Path) -> None:
         self.notice.info(f"The plots and CSV files are in {folder}")

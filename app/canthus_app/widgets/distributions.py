@@ -68,7 +68,7 @@ class PairDistributions(QWidget):
             plot.setToolTip(plain_tip(plot.reading))
             plot.setAccessibleDescription(plot.reading)
         named = (("Scores", scores), ("PSRs", psrs))
-        self._sources.setText(" ".join(f"{name} of {d.source}." for name, d in named if d))
+        self._sources.setText("\n".join(f"{name} from {d.source}." for name, d in named if d))
 
 
 def _of_1000(share: float) -> str:

@@ -47,7 +47,9 @@ class RatioView(QWidget):
         while self._facts.rowCount():
             self._facts.removeRow(0)
         for name, value in facts:
-            self._facts.addRow(Label(name, "muted"), _paragraph(value))
+            label = Label(name, "muted")
+            label.setAlignment(Qt.AlignmentFlag.AlignTop)
+            self._facts.addRow(label, _paragraph(value))
 
 
 def _paragraph(text: str) -> Label:

@@ -42,7 +42,7 @@ class Fit:
     def extent(self) -> str:
         return (
             f"{sum(self.same):,} same-person pairs of {self.people:,} people, and "
-            f"{sum(self.different):,} different-person pairs of {self.others:,}"
+            f"{sum(self.different):,} different-person pairs of {self.others:,} people"
         )
 
     def distributions(self, name: str) -> Distributions:
