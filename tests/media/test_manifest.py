@@ -24,6 +24,9 @@ FORMS = {
     "spaces": CLEAN.replace(",", " , "),
     "Windows lines": CLEAN.replace("\n", "\r\n"),
     "title": 'sep=,\nCustody photos; "March, 2024\n,,,,\n' + CLEAN,
+    "wrapped heading": CLEAN.replace("captured", '"capture\ndate"').replace(
+        "file,", '"file\nname",'
+    ),
     "blank rows": CLEAN.replace("\n", "\n\n,,,,\n"),
     "header's case": CLEAN.replace("file,subject,captured", 'File,"SUBJECT",Capture_Date'),
     "paths' case": CLEAN.replace("photos/a.jpg", "PHOTOS/A.JPG"),

@@ -42,14 +42,17 @@ def read_tables(path: Path, is_header: IsHeader) -> list[Table]:
 
 
 def _text_tables(path: Path, is_header: IsHeader) -> list[Table]:
-    """The delimiter is the one that makes a header of some line."""
+    """The delimiter is the one that makes a header of some row, which may span lines."""
     lines = io.StringIO(read_text(path), newline=None).readlines()
-    for start, line in enumerate(lines[:HEADER_REACH]):
+    for start in range(min(len(lines), HEADER_REACH)):
         for delimiter in ",;\t|":
-            names = [name.strip().strip('"') for name in line.split(delimiter)]
-            if is_header(names):
-                rows = _text_rows(lines, start, delimiter, path.name)
-                return [_table(next(rows)[1], rows, is_header)]
+            rows = _text_rows(lines, start, delimiter, path.name)
+            try:
+                _, header = next(rows)
+            except InputError:  # a title, or a header with another delimiter
+                continue
+            if is_header(header):
+                return [_table(header, rows, is_header)]
     return []
 
 
