@@ -72,7 +72,9 @@ def test_a_manifest_gives_fields_and_dates_and_keeps_namesakes_apart(enroll, peo
         lines.append(f"{entry.path};Ash;{key};01/02/2024;Custody")
     (tmp_path / "m.txt").write_text("\n".join(lines))
     assert "ambiguous" in enroll("--manifest", tmp_path / "m.txt")[1][0]["message"]
-    assert enroll("--manifest", tmp_path / "m.txt", "--dates", "day-first")[0] == 0
+    status, rows = enroll("--manifest", tmp_path / "m.txt", "--dates", "day-first")
+    assert status == 0
+    assert ["has another “ID”" in row["message"] for row in rows] == [False, True, False]
     with Gallery.open(tmp_path / "g.h5") as gallery:
         found = gallery.find("Ash")
         assert {s.fields["ID"]: len(s.photo_ids) for s in found} == {"07": 2, "7": 1}

@@ -33,16 +33,17 @@ def add_photos(gallery: Gallery, batch: Sequence[NewPhoto]) -> list[Outcome]:
             if isinstance(decision, Outcome):
                 outcomes.append(decision)
                 continue
+            note = "" if decision[0] is not None else _namesake_note(layout, new.claim)
             subject, text = _settle(layout, *decision), PhotoText(new.origin, decision[1].label)
             row = photos.create(layout, subject, new.data, sha256, text, new.finding)
             ids = subjects.id_of(layout, subject), photos.id_of(layout, row)
             if isinstance(new.finding, Analysis):
                 templates.append((row, new.finding.templates))
                 layout.log.add("enrol", *ids)
-                outcomes.append(Outcome("enrolled", "", *ids))
+                outcomes.append(Outcome("enrolled", note, *ids))
             else:
                 layout.log.add("queue", *ids)
-                outcomes.append(Outcome("review", new.finding.reason, *ids))
+                outcomes.append(Outcome("review", f"{new.finding.reason} {note}".strip(), *ids))
         photos.store_templates(layout, templates)
     return outcomes
 
@@ -95,6 +96,13 @@ def _same_key(layout: Layout, row: int, claim: Claim) -> bool | None:
         for fields in (claim.fields, subjects.text_of(layout, row).fields)
     )
     return has_value(stored, claimed) if fold(claimed) and stored else None
+
+
+def _namesake_note(layout: Layout, claim: Claim) -> str:
+    """For a new subject. A column that only numbers the rows must not split a person unseen."""
+    if claim.key_field and subjects.labelled(layout, label := checked_label(claim.label)):
+        return f"This is a new subject: the {label} already held has another “{claim.key_field}”."
+    return ""
 
 
 def _settle(layout: Layout, row: int | None, claimed: SubjectText) -> int:

@@ -125,8 +125,10 @@ def _concluded(gallery: Gallery, photo: _Ready, outcome: Outcome) -> Outcome:
     finding = photo.new.finding
     if outcome.status == "review" and outcome.photo_id and isinstance(finding, Analysis):
         set_face(gallery, outcome.photo_id, finding)  # it was waiting for just this choice
-        outcome = replace(outcome, status="enrolled")
-    return replace(outcome, message=photo.warning) if outcome.status == "enrolled" else outcome
+        outcome = replace(outcome, status="enrolled", message="")
+    if outcome.status != "enrolled":
+        return outcome
+    return replace(outcome, message=f"{outcome.message} {photo.warning}".strip())
 
 
 def _ready(opened: Opened, results: _Results | InputError) -> Iterator[_Ready | Settled]:
