@@ -88,3 +88,15 @@ def test_a_field_that_is_given_twice_is_wrong_usage(command):
     assert listed(command, "--where", "Town=Leeds", "--where", "Case=9") == [("Ann", 2)]
     with pytest.raises(SystemExit, match="2"):
         command("list", "--where", "Town=Leeds", "--where", "town=York")
+
+
+def test_someone_held_under_another_spelling_or_an_alias_is_pointed_out(command):
+    (bob,) = command("merge", "Bob", "Cy")
+    for name in "bob", "Cy":
+        (row,) = command("erase", name, "--yes", status=1)
+        assert f"Bob ({bob['id']})" in row["message"]
+
+
+def test_a_label_in_a_refusal_cannot_steer_the_terminal(command, gallery, capsys):
+    assert main(["gallery", "show", str(gallery.path), "[2J"]) == 1
+    assert "\\x1b[2J007" in capsys.readouterr().err

@@ -19,6 +19,7 @@ Verb: TypeAlias = Callable[["Gallery", Arguments], int | None]  # the exit statu
 
 SUBJECT_HELP = "a label, or an id where namesakes share it"
 ID_WIDTH = 15
+MOST_SUGGESTED = 3
 
 
 def add_verb(
@@ -52,11 +53,22 @@ def add_confirmation(parser: argparse.ArgumentParser) -> None:
 def one_subject(gallery: "Gallery", name: str) -> "Subject":
     found = gallery.find(name)
     if not found:
-        raise InputError(f"No subject has the label or id {name}.")
+        raise InputError(f"No subject has the label or id {name}.{_near_misses(gallery, name)}")
     if len(found) > 1:
         ids = ", ".join(subject.id for subject in found)
         raise InputError(f"{len(found)} subjects are labelled {name}. Give one's id: {ids}.")
     return found[0]
+
+
+def _near_misses(gallery: "Gallery", name: str) -> str:
+    """Someone who is held in another letter case, or as an alias, must not pass for absent."""
+    from canthus.gallery.browse import Query, each_subject, select
+
+    if not name.strip():
+        return ""
+    near = each_subject(gallery, select(gallery, Query(name))[:MOST_SUGGESTED])
+    listed = ", ".join(f"{subject.label} ({subject.id})" for subject in near)
+    return listed and f" Among those whose label or fields hold those words: {listed}."
 
 
 def subject_table(arguments: Arguments) -> Table:

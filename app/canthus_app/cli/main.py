@@ -20,6 +20,7 @@ from canthus_app.cli import (
     search,
     self_test,
 )
+from canthus_app.cli.output import cell
 
 # Each module has `add_parser(commands)`, which sets `run(arguments) -> exit status` as a default.
 COMMANDS = (
@@ -61,7 +62,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         status: int = arguments.run(arguments)
         return status
     except CanthusError as error:
-        print(f"canthus: {error}", file=sys.stderr)
+        print(f"canthus: {cell(error)}", file=sys.stderr)
         return 1 if isinstance(error, InputError) else 2
     except KeyboardInterrupt:
         print("canthus: stopped.", file=sys.stderr)
@@ -73,7 +74,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Exception as error:
         from canthus_app.log import explain
 
-        print(f"canthus: {explain(error)}", file=sys.stderr)
+        print(f"canthus: {cell(explain(error))}", file=sys.stderr)
         return 2
 
 

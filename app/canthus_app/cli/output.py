@@ -52,6 +52,7 @@ class ProgressLines:
     def __init__(self) -> None:
         self._last = time.monotonic()
         self._time_left = TimeLeft()
+        self._shown = ""
 
     def __call__(self, progress: Progress) -> None:
         left = self._time_left(progress)
@@ -59,6 +60,7 @@ class ProgressLines:
             return
         self._last = time.monotonic()
         counted = f" ({progress.done:,} of {progress.total:,})" if progress.total else ""
-        print(
-            cell(progress.message) + counted + (left and f", {left}"), file=sys.stderr, flush=True
-        )
+        line = cell(progress.message) + counted + (left and f", {left}")
+        if line != self._shown:
+            self._shown = line
+            print(line, file=sys.stderr, flush=True)
