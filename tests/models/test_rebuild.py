@@ -8,6 +8,7 @@ from canthus.engine import Engine
 from canthus.face.face import Face
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.search import photos_at, templates
+from canthus.matchers.threshold import SIZES
 from canthus.media.entries import list_entries
 from canthus.media.photo import read_photo
 from canthus.models.install import add_descriptor, remove
@@ -90,3 +91,17 @@ def test_a_new_version_replaces_the_old(richer, gallery, write_descriptor, folde
     newer = Engine(folder).kinds
     with Gallery.open(gallery.path) as reopened:
         assert newer != richer.kinds and reopened.summary().kinds == dict.fromkeys(newer, 3)
+
+
+def test_a_laboratorys_descriptor_searches_with_a_threshold_where_it_can_have_one(
+    richer, gallery, entries, canthus
+):
+    words = "search", gallery.path, entries[0].path, "--matcher", "deep"
+    finish(rebuild(richer, gallery))
+    (few,) = canthus(*words)[1]
+    assert few["threshold"] is None and "Without a threshold" in few["message"]
+    finish(enrol(richer, gallery, list_entries([PEOPLE])[: SIZES[0]]))
+    (many,) = canthus(*words)[1]
+    first = many["candidates"][0]
+    assert (first["subject"], first["score"]) == (entries[0].subject, pytest.approx(1, abs=1e-3))
+    assert first["above_threshold"] is (first["score"] > many["threshold"])

@@ -92,6 +92,5 @@ def borrowed_threshold(
     lender = calibration("deep:sface", condition)
     if lender is None or people < SIZES[0]:
         return None
-    return (
-        float(best[RUNNERS_UP].mean()) + lender.margin(people, rate) * deviation / lender.deviation
-    )
+    margin = lender.margin(people, rate) * deviation / lender.deviation
+    return float(best[RUNNERS_UP].mean()) + float(margin)

@@ -30,6 +30,7 @@ SHORTLIST = 100  # people beyond those asked for
 
 LEAD = "A candidate is a lead for an examiner, never an identification."
 EXCLUDES_NO_ONE = "No one scored above the threshold. That excludes no one."
+NO_THRESHOLD = "Without a threshold, the list raises no candidate. That excludes no one."
 CROWDED = (
     "Unusually many people score high, which has raised the threshold."
     " Check whether one person is enrolled under several ids."
@@ -161,7 +162,7 @@ def _rank(
     found = (line, candidates, people, tuple(notes), basis)
     if candidates[0].above_threshold:
         return SearchResult("candidates", LEAD, *found)
-    return SearchResult("no_candidate", EXCLUDES_NO_ONE, *found)
+    return SearchResult("no_candidate", NO_THRESHOLD if line is None else EXCLUDES_NO_ONE, *found)
 
 
 def _candidates(
