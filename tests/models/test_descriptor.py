@@ -62,3 +62,11 @@ def test_a_broken_descriptor_is_listed_with_its_cause_and_can_be_removed(write_d
     assert "lab_net.onnx does not exist" in row.message
     remove(row.name, folder)
     assert list(folder.iterdir()) == []
+
+
+def test_a_network_that_no_longer_runs_is_not_listed_as_installed(write_descriptor, folder):
+    spec = add_descriptor(write_descriptor().with_suffix(".onnx"), folder)
+    assert listing(folder)[-1].status == "installed"
+    spec.path.write_bytes(b"overwritten")
+    row = listing(folder)[-1]
+    assert row.status == "unusable" and "lab_net.onnx is no ONNX network" in row.message

@@ -10,7 +10,12 @@ from platformdirs import user_data_path
 
 from canthus.errors import InputError
 from canthus.media.files import read_file
-from canthus.models.descriptor import DescriptorSpec, descriptor_name, read_descriptor_manifest
+from canthus.models.descriptor import (
+    DescriptorSpec,
+    descriptor_name,
+    read_descriptor_manifest,
+    try_out,
+)
 
 _LICENCE_TERMS = {
     "MIT": "MIT licence: free for any use, without warranty. Copies must keep its notice.",
@@ -141,7 +146,11 @@ def listing(folder: Path) -> list[Listed]:
     for spec in held.descriptors:
         if spec.name != SFACE.name:
             about = spec.name, spec.name, purpose, spec.licence, spec.path.stat().st_size
-            rows.append(Listed(*about, "installed", "", None))
+            try:
+                try_out(spec)
+                rows.append(Listed(*about, "installed", "", None))
+            except InputError as error:
+                rows.append(Listed(*about, "unusable", str(error), None))
     for name, problem in problems.items():
         rows.append(Listed(name, name, purpose, "", 0, "unusable", problem, None))
     return rows

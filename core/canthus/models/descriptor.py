@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+import numpy as np
+
 from canthus.errors import InputError
 from canthus.media.files import read_file, read_text
 
@@ -55,6 +57,28 @@ def read_descriptor_manifest(manifest: Path) -> DescriptorSpec:
     if str(settings.get("sha256", digest)).lower() != digest:
         raise InputError(f"{network.name} is corrupt: its SHA-256 is not the one in its manifest.")
     return spec
+
+
+def try_out(spec: DescriptorSpec) -> None:
+    """Raises `InputError` unless the network runs as its manifest says."""
+    from canthus.network import Network
+
+    shape = (1, 3, spec.side, spec.side)
+    noise = np.random.default_rng(0).uniform(0, 255, shape)
+    batch = (noise - np.reshape(spec.mean, (3, 1, 1))) / np.reshape(spec.std, (3, 1, 1))
+    try:
+        output = Network(spec.path, shape)(batch.astype(np.float32))[0]
+    except Exception as error:  # OpenVINO's messages end with the cause
+        cause = str(error).strip().rpartition("\n")[2]
+        raise InputError(
+            f"{spec.path.name} is no ONNX network that takes an input of shape {shape}: {cause}"
+        ) from None
+    if output.size != spec.size:
+        raise InputError(
+            f"{spec.path.name} gives {output.size} numbers, but its manifest says {spec.size}."
+        )
+    if not (np.isfinite(output).all() and output.any()):
+        raise InputError(f"{spec.path.name} gives no usable descriptor for a test picture.")
 
 
 def _spec(name: str, network: Path, settings: dict[str, Any]) -> DescriptorSpec:

@@ -4,12 +4,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import numpy as np
-
 from canthus.errors import InputError
 from canthus.media.files import read_file
 from canthus.models.catalogue import PUBLISHED, PublishedModel, manifests, verify
-from canthus.models.descriptor import DescriptorSpec, descriptor_name, read_descriptor_manifest
+from canthus.models.descriptor import (
+    DescriptorSpec,
+    descriptor_name,
+    read_descriptor_manifest,
+    try_out,
+)
 from canthus.progress import Progress, Workflow
 from canthus.storage.drafts import draft
 
@@ -62,8 +65,10 @@ def copy_in(model: PublishedModel, source: Path, folder: Path) -> Workflow[None]
 
 def add_descriptor(manifest: Path, folder: Path) -> DescriptorSpec:
     """Install a laboratory's `NAME.toml` and `NAME.onnx`, once the network has been seen to run."""
+    if manifest.suffix.lower() == ".onnx":
+        manifest = manifest.with_suffix(".toml")
     spec = read_descriptor_manifest(manifest)
-    _try_out(spec)
+    try_out(spec)
     if any(descriptor_name(other) == spec.name for other in manifests(folder)):
         raise InputError(f"A descriptor called {spec.name} is installed already. Remove it first.")
     installed = folder / f"{spec.name}.toml"
@@ -85,27 +90,6 @@ def remove(name: str, folder: Path) -> None:
             raise InputError(f"No model called {name} is installed.")
         for file in files:
             file.unlink(missing_ok=True)
-
-
-def _try_out(spec: DescriptorSpec) -> None:
-    from canthus.network import Network
-
-    shape = (1, 3, spec.side, spec.side)
-    noise = np.random.default_rng(0).uniform(0, 255, shape)
-    batch = (noise - np.reshape(spec.mean, (3, 1, 1))) / np.reshape(spec.std, (3, 1, 1))
-    try:
-        output = Network(spec.path, shape)(batch.astype(np.float32))[0]
-    except Exception as error:  # OpenVINO's messages end with the cause
-        cause = str(error).strip().rpartition("\n")[2]
-        raise InputError(
-            f"{spec.path.name} is no ONNX network that takes an input of shape {shape}: {cause}"
-        ) from None
-    if output.size != spec.size:
-        raise InputError(
-            f"{spec.path.name} gives {output.size} numbers, but its manifest says {spec.size}."
-        )
-    if not (np.isfinite(output).all() and output.any()):
-        raise InputError(f"{spec.path.name} gives no usable descriptor for a test picture.")
 
 
 def _put(path: Path, data: bytes) -> None:
