@@ -167,7 +167,7 @@ def test_the_video_frame_on_screen_is_enrolled_with_its_time(desk, tmp_path):
     desk.proceed()
     desk.turn_to("Subjects")
     desk.pick("door")
-    assert dict(desk.panel.details.facts.shown)["Video time"] == "0:00.333"
+    assert dict(desk.panel.details.facts.shown)["Time in video"] == "0:00.333"
     elm = read_photo(portrait("Elm")).pixels.astype(int)
     assert np.abs(desk.panel.details.view.pixels - elm).mean() < 5
 
