@@ -56,3 +56,12 @@ def test_a_column_shows_its_order_only_if_it_agrees():
 def test_a_date_is_read_rightly_or_not_at_all(day, spelling):
     with suppress(InputError):
         assert parse_date(day.strftime(spelling)) == day
+
+
+def test_two_digit_years_run_from_1950_to_2049():
+    assert [parse_date(f"31 Mar {year}").year for year in ("50", "99", "00", "49")] == [
+        1950,
+        1999,
+        2000,
+        2049,
+    ]

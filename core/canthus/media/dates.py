@@ -72,7 +72,7 @@ def _date(year: str, month: str, day: str) -> date | None:
         return None
     named = (n for n, name in enumerate(_MONTHS, 1) if len(month) > 2 and name.startswith(month))
     try:
-        century = 0 if len(year) == 4 else 2000 if int(year) < 69 else 1900  # as POSIX reads %y
+        century = 0 if len(year) == 4 else 2000 if int(year) < 50 else 1900
         return date(century + int(year), next(named, 0) or int(month), int(day))
     except ValueError:
         return None
