@@ -1,9 +1,8 @@
 """Training the PLS ensemble beside scikit-learn in a loop, and scoring with it.
 
-python tests/benchmarks/pls_speed.py [--models 300] [--size 128]
+It is the `pls` part of speed.py.
 """
 
-import argparse
 import timeit
 
 import numpy as np
@@ -11,6 +10,7 @@ from sklearn.cross_decomposition import PLSRegression
 from threadpoolctl import threadpool_limits
 
 from canthus.matchers import pls
+from speed_table import race_row, row
 
 PAIRS = 5400  # nine folds of LFW
 
@@ -24,14 +24,11 @@ def unit(vectors):
     return (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).astype(np.float32)
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--models", type=int, default=300)
-    parser.add_argument("--size", type=int, default=128, help="of a descriptor")
-    arguments = parser.parse_args()
-    training = pls.Training(models=arguments.models)
+@threadpool_limits.wrap(1)
+def measure():
+    training = pls.Training()
     same = np.arange(PAIRS) % 2 == 0
-    a, noise = np.random.default_rng(0).normal(size=(2, PAIRS, arguments.size))
+    a, noise = np.random.default_rng(0).normal(size=(2, PAIRS, 128))
     a, b = unit(a), unit(noise + a * same[:, None])
 
     def loop():
@@ -44,17 +41,9 @@ def main():
     ensemble, ours = timed(lambda: pls.train(a, b, same, training))
     models, theirs = timed(loop)
     expected = np.array([model.predict(pls.disparity(a, b)) for model in models]).T
-    print(
-        f"{training.models} models, one thread: Canthus {ours:.3f} s, scikit-learn {theirs:.3f} s"
-    )
-    print(f"{theirs / ours:.1f} times as fast")
-    print(
-        f"largest difference of a response: {np.abs(ensemble.responses(a, b) - expected).max():.0e}"
-    )
+    work = f"Training {training.models} PLS models, one thread"
+    race_row(work, ours, "scikit-learn", theirs, wanted=10)
+    gap = np.abs(ensemble.responses(a, b) - expected).max()
+    row("The furthest response from scikit-learn's", f"{gap:.0e}")
     scores, seconds = timed(lambda: ensemble.score(a[:200], b))
-    print(f"scoring: {scores.size / seconds / 1e6:.1f} million pairs a second")
-
-
-if __name__ == "__main__":
-    with threadpool_limits(1):
-        main()
+    row("Scoring with them", f"{scores.size / seconds / 1e6:.1f} million pairs a second")

@@ -1,24 +1,24 @@
-"""Times the window: its start, a search, turning a view, and its longest stall.
+"""The window's times: its start, each kind of job with its longest stall, and turning a view.
 
-python tests/benchmarks/window_speed.py [--gallery GALLERY.h5 --probe PHOTO]
-
-It uses the display that is set, and the demo unless told otherwise. The probe must show one face.
+It is the `window` part of speed.py. Run alone, it opens the window and ends once that is painted.
 """
 
-import argparse
 import itertools
 import os
-import statistics
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QPointF, Qt, QTimer
 
 from canthus_app.application import start
+from canthus_app.jobs import Job
+from speed_table import row, stall_row, timed_row, typical, verdict
 
 TURNING = 2.0  # seconds
+PATIENCE = 120
+IMPORTED = 200
+EVALUATED = 50
 
 
 class Paints(QObject):
@@ -32,22 +32,33 @@ class Paints(QObject):
         return False
 
 
-def until(condition):
+def until(condition, act=lambda: None):
     """Runs the window. Returns the seconds taken, and the longest gap between two timer ticks."""
     loop, ticks = QEventLoop(), [time.perf_counter()]
+
+    def tick():
+        ticks.append(time.perf_counter())
+        if condition() or ticks[-1] - ticks[0] > PATIENCE:
+            loop.quit()
+
+    act()
     timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
-    timer.timeout.connect(lambda: (ticks.append(time.perf_counter()), condition() and loop.quit()))
+    timer.timeout.connect(tick)
     timer.start()
     loop.exec()
     timer.stop()
+    assert ticks[-1] - ticks[0] <= PATIENCE, "the window never finished"
     return ticks[-1] - ticks[0], max(b - a for a, b in itertools.pairwise(ticks))
 
 
-def time_start():
-    began = time.perf_counter()
-    with subprocess.Popen([sys.executable, __file__, "--start"], stdout=subprocess.PIPE) as child:
-        child.stdout.readline()
-        return time.perf_counter() - began
+def step(work, condition, act=lambda: None):
+    stall_row(work, *until(condition, act))
+
+
+def idle(*owners):
+    """A condition: none of the jobs that these objects have now is running."""
+    jobs = [job for owner in owners for job in owner.findChildren(Job)]
+    return lambda: not any(job.busy for job in jobs)
 
 
 def frame_rate(view):
@@ -59,55 +70,93 @@ def frame_rate(view):
 
     paints = Paints(view)
     view.job.ended.connect(turn)
-    turn()
-    until(lambda: time.perf_counter() - began > TURNING)
+    until(lambda: time.perf_counter() - began > TURNING, turn)
     view.job.ended.disconnect(turn)
     return min(len(frames), paints.count) / TURNING
 
 
-def report(step, condition):
-    seconds, stall = until(condition)
-    print(f"{step:44}{seconds:6.2f} s   longest stall {1000 * stall:4.0f} ms")
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--gallery", type=Path)
-    parser.add_argument("--probe", type=Path)
-    parser.add_argument("--start", action="store_true", help=argparse.SUPPRESS)
-    arguments = parser.parse_args()
-    if arguments.start:
-        paints = Paints(start(None, demo=False).welcome.demo)
-        until(lambda: paints.count)
-        print("painted", flush=True)
-        os._exit(0)
-    seconds = statistics.median(time_start() for _ in range(5))
-    print(f"{'Start to a painted window':44}{seconds:6.2f} s")
-
-    window = start(arguments.gallery, demo=not arguments.gallery)
-    tab, state = window.tabs[0], window.state
-    report(
-        "Loading the engine and the gallery", lambda: tab.workspace and not state.rebuilding.busy
+def opened(window, title):
+    tab = next(tab for tab in window.tabs if tab.title == title)
+    step(
+        f"Window: first showing {title}",
+        lambda: tab.workspace,
+        lambda: window.show_workspace(title),
     )
-    workspace = tab.workspace
+    return tab.workspace
+
+
+def searching(window, inputs):
+    workspace = window.tabs[0].workspace
     search, inspector = workspace.search, workspace.correlation_panel
-    for which in ("First", "Second"):
-        search.close_probe()
-        search.open_probe(arguments.probe or state.demo.probes["masked"].path)
-        report(f"{which} probe, from file to list", lambda: search.listing)
-        search.select(0)
-        report(
-            "  and on to every PSR and the inspector",
-            lambda: inspector.inspection and not search.measuring.busy,
-        )
-    for name, view in (
-        ("face", workspace.poses_panel.view),
-        ("surface", inspector.plane_page.surface),
+    for name, path in (
+        ("the first probe", inputs.scene(250, 250)),
+        ("a probe of 50 megapixels", inputs.scene(8660, 5774)),
+        ("a later probe", inputs.scene(300, 300)),
     ):
-        size = f"{view.width()} x {view.height()} at {view.devicePixelRatioF():g}x"
-        print(f"{f'Turning the {name}, {size}':44}{frame_rate(view):6.0f} frames/s")
-    window.close()
+        search.close_probe()
+        work = f"Window: {name}, from file to list"
+        step(work, lambda: search.listing, lambda path=path: search.open_probe(path))
+        step(
+            "Window: on to every PSR and the inspector",
+            lambda: inspector.inspection and search.record and not search.measuring.busy,
+            lambda: search.select(0),
+        )
+    views = {"face": workspace.poses_panel.view, "surface": inspector.plane_page.surface}
+    for name, view in views.items():
+        size = f"{view.width()} × {view.height()} at {view.devicePixelRatioF():g}×"
+        rate = frame_rate(view)
+        target = verdict("30", rate >= 30)
+        row(f"Window: turning the {name}, {size}", f"{rate:.0f} frames a second", target=target)
+
+
+def other_workspaces(window, inputs):
+    from canthus.media.entries import list_entries
+    from canthus_app.gallery.import_dialog import Plan
+    from canthus_app.gallery.importing import Importing
+
+    examine, pair = opened(window, "Examine"), [inputs.scene(4000, 3000), inputs.scene(250, 250)]
+    done = idle(examine)
+    step(
+        "Window: two photos in Examine, one of 12 megapixels",
+        lambda: all(examine.bench.sides) and done(),
+        lambda: examine.receive_files(pair),
+    )
+    opened(window, "Case")
+    validate = opened(window, "Validate")
+    validate.receive_files([inputs.folder(EVALUATED, each=2)])
+    until(idle(validate))
+    work = f"Window: validating on two photos of {EVALUATED} people"
+    step(work, lambda: validate.evaluation, validate.run)
+    importing = opened(window, "Gallery").findChild(Importing)
+    window.state.create_gallery(inputs.scratch / "imported.h5")
+    until(idle(window.state))
+    plan = Plan(list_entries([inputs.folder(IMPORTED)], None), "centre")
+    work = f"Window: importing {len(plan.entries)} photos"
+    step(work, idle(importing), lambda: importing.start(plan))
+
+
+def run_until_painted(_):
+    with subprocess.Popen([sys.executable, __file__], stdout=subprocess.PIPE) as child:
+        assert child.stdout.readline()
+
+
+def measure(inputs):
+    timed_row("Start to a usable window", typical(run_until_painted, range(3)), most=1.5)
+    window = start(inputs.everyone, demo=False)
+    window.resize(1366, 768)
+    state, tab = window.state, window.tabs[0]
+    until(lambda: True)  # its first painting belongs to the start
+    step(
+        f"Window: loading the engine and {len(inputs.people):,} people",
+        lambda: tab.workspace and not state.rebuilding.busy,
+    )
+    searching(window, inputs)
+    other_workspaces(window, inputs)
+    state.shut_down()
 
 
 if __name__ == "__main__":
-    main()
+    paints = Paints(start(None, demo=False).welcome.demo)
+    until(lambda: paints.count)
+    print("painted", flush=True)
+    os._exit(0)

@@ -1,0 +1,59 @@
+"""The commands' times, each from starting its process to its end."""
+
+import itertools
+
+import speed_peer
+from speed_inputs import canthus
+from speed_table import race_row, seconds, timed_row, typical
+
+CENTRE = ("--face", "centre")
+PROBES = 300
+PAIRS = 50
+
+
+def enrolment(inputs):
+    for count in (1, 100):
+        _enrol(inputs, inputs.folder(count), inputs.scratch / f"{count}.h5")
+    count = len(inputs.people)
+    _enrol(inputs, inputs.folder(count), inputs.scratch / f"{count}.h5", wanted=2)
+
+
+def enrolment_of_all(inputs):
+    _enrol(inputs, inputs.photos, inputs.scratch / "all.h5", wanted=2)
+
+
+def _enrol(inputs, folder, gallery, wanted=None):
+    def run_peer():
+        peer = speed_peer.Peer(inputs.scratch)
+        return [peer.describe(photo) for photo in photos]
+
+    photos = sorted(folder.glob("*/*"))
+    gallery.unlink(missing_ok=True)
+    ours, theirs = seconds(canthus, "enroll", gallery, folder, *CENTRE), seconds(run_peer)
+    work = f"`enroll`, photos: {len(photos):,} ({len(photos) / ours:.3g} a second)"
+    race_row(work, ours, speed_peer.NAME, theirs, wanted)
+
+
+def commands(inputs):
+    timed_row("`canthus --help`", typical(canthus, ["--help"] * 5), most=0.2)
+    gallery, among, probe = inputs.everyone, f"{len(inputs.people):,} people", inputs.probes[0]
+    many = itertools.islice(itertools.cycle(inputs.probes), PROBES)
+    case, new = inputs.scratch / "speed.case", inputs.scratch.joinpath
+    name = inputs.people[-1][0].parent.name
+    for work, words in {
+        "`inspect`": ("inspect", probe),
+        "`compare`": ("compare", probe, inputs.people[0][0], *CENTRE),
+        f"`search`, one probe, {among}": ("search", gallery, probe, *CENTRE),
+        f"`search`, {PROBES} probes": ("search", gallery, *many, *CENTRE),
+        "`search --case`, with 10 planes": ("search", gallery, probe, *CENTRE, "--case", case),
+        "`case verify`": ("case", "verify", case),
+        "`case report`, as PDF": ("case", "report", case, new("report.pdf")),
+        f"`evaluate`, two photos of {PAIRS} people": ("evaluate", inputs.folder(PAIRS, each=2)),
+        f"`gallery list`, {among}": ("gallery", "list", gallery),
+        "`gallery check`": ("gallery", "check", gallery),
+        "`gallery duplicates`": ("gallery", "duplicates", gallery),
+        "`gallery export`": ("gallery", "export", gallery, new("exported")),
+        "`gallery backup`": ("gallery", "backup", gallery, new("backup.h5")),
+        "`gallery erase`": ("gallery", "erase", new("backup.h5"), name, "--yes"),
+    }.items():
+        timed_row(work, seconds(canthus, *words))
