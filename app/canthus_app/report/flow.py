@@ -15,6 +15,7 @@ WIDTH = 980.0
 GUTTER = 24.0
 NAMES = 210.0  # the width of the names in a list of facts
 SHORT = 500.0
+WORD = 12  # letters; a longer one may be broken to fit its column
 UNBROKEN = 8  # lines of a row that stay on one page
 
 
@@ -87,8 +88,14 @@ def facts(pairs: Iterable[tuple[str, Cell]]) -> Strips:
 
 def table(columns: Mapping[str, float], rows: Iterable[Sequence[Cell] | Strip]) -> Strips:
     """`columns` gives titles and widths. A width of 0 takes the rest; a negative one, figures."""
-    rest = WIDTH - sum(map(abs, columns.values()))
-    widths = [abs(width) or rest for width in columns.values()]
+    rows = list(rows)
+    lines = [cells for cells in rows if not isinstance(cells, Strip)]
+    least = [
+        _least_width(title, [cells[place] for cells in lines]) + GUTTER * bool(place)
+        for place, title in enumerate(columns)
+    ]
+    fixed = [width and max(abs(width), need) for width, need in zip(columns.values(), least)]
+    widths = [width or WIDTH - sum(fixed) for width in fixed]
     titles = [(title, replace(t.COLUMN, right=width < 0)) for title, width in columns.items()]
     (header,) = kept(row(titles, widths, pad=6, rule=t.MUTED))
     yield header
@@ -96,6 +103,13 @@ def table(columns: Mapping[str, float], rows: Iterable[Sequence[Cell] | Strip]) 
         strips = [cells] if isinstance(cells, Strip) else row(cells, widths, pad=6, rule=t.RULE)
         yield from (replace(strip, header=header) for strip in strips)
     yield from space(6)
+
+
+def _least_width(title: str, cells: Iterable[Cell]) -> float:
+    """What keeps a column's title and its ordinary words whole, in whichever font is installed."""
+    texts = [(c, t.BODY) if isinstance(c, str) else c for c in cells if not isinstance(c, Drawing)]
+    words = {(word, style) for text, style in texts for word in text.split() if len(word) <= WORD}
+    return max(style.width(word) for word, style in {(title, t.COLUMN), *words}) + 1
 
 
 def row(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QTextLayout, QTextOption
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextLayout, QTextOption
 
 from canthus_app.theme import LIGHT, TYPEFACE
 
@@ -37,6 +37,9 @@ class Style:
         for feature in ("calt", "liga"):
             font.setFeature(QFont.Tag(feature), 0)
         return font
+
+    def width(self, text: str) -> float:
+        return QFontMetricsF(self.font).horizontalAdvance(text)
 
 
 BODY = Style()
