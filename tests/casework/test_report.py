@@ -22,7 +22,7 @@ from canthus.media.photo import read_photo
 from canthus.progress import finish
 from canthus.spreadsheet import typed_text
 from canthus.workflows.demo import demo_probes
-from canthus_app.report import flow
+from canthus_app.report import flow, typesetting
 from canthus_app.report.pdf import write_report
 
 
@@ -181,3 +181,20 @@ def test_any_two_photos_give_a_comparison_report(report, tmp_path):
     for wanted in (one.sha256, other.sha256, "Not placed", "Not blind", "edited after the first"):
         assert wanted in text
     assert "Facial comparison report" in text and "investigative" not in text
+
+
+def test_a_wide_font_breaks_no_heading_or_figure_of_a_table(qapp):
+    columns = {"Candidate": 10, "Person": 0, "PSR": -10}
+    header, line, _ = flow.table(columns, [["No", "Someone", "10.177"]])
+    assert header.height == typesetting.COLUMN.leading + 12
+    assert line.height == typesetting.BODY.leading + 12
+
+
+def test_scores_that_were_measured_again_are_all_reported(worked, report):
+    with Case.open(worked) as case:
+        first = case.contents.comparisons[1]
+        assert "Measured before" not in " ".join(report(case))
+        case.add("compare", replace(first, measure=replace(first.measure, score=1.234)))
+        text = " ".join(report(case))
+    assert "Score 1.234" in text
+    assert f"score {first.measure.score:.3f}, ratio {first.ratio.facts[0][1]}" in text

@@ -58,13 +58,15 @@ class Bench(QObject):
 
     @property
     def matcher(self) -> str:
-        """The one that made the list, so that a candidate has the same score here."""
-        search = self.lineup and self.desk.case.contents.searches[self.lineup.search]
-        return search.settings.matcher if search else "fused"
+        """The one that made the list, so that a candidate's score is on the list's scale."""
+        return self.matcher_of(self.lineup.search if self.lineup else None)
 
     @property
     def editable(self) -> bool:
         return bool(self.sheet and not self.sheet.sealed and not self.desk.read_only)
+
+    def matcher_of(self, search: int | None) -> str:
+        return self.desk.case.contents.searches[search].settings.matcher if search else "fused"
 
     def unrecorded(self) -> str | None:
         if any(sheet.drafts for sheet in self._sheets):

@@ -6,6 +6,7 @@ from canthus.workflows.case_compare import record_comparison
 from canthus.workflows.compare import Comparison, compare
 from canthus_app.examine.bench import Bench
 from canthus_app.jobs import Job
+from canthus_app.report.wording import NOT_THE_SEARCH, SELECTED
 from canthus_app.search.options import MATCHERS
 from canthus_app.search.scores import score_facts
 from canthus_app.theme import MARGIN
@@ -15,6 +16,7 @@ from canthus_app.widgets.facts import Facts
 from canthus_app.widgets.progress import JobProgress
 from canthus_app.widgets.ratio_view import RatioView
 from canthus_app.widgets.scrolling import scrolling
+from canthus_app.widgets.text import Label
 
 
 class ScoresPage(QWidget):
@@ -27,10 +29,11 @@ class ScoresPage(QWidget):
         self._problem = ""
         self.job = Job(self)
         self.facts, self.empty = Facts(), EmptyState("peak", "", "")
-        self.ratio = RatioView()
+        self.ratio, self.caveats = RatioView(), Label(role="caption", wrap=True)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.empty)
-        self._pages.addWidget(scrolling(column(self.facts, self.ratio, spacing=MARGIN)))
+        parts = column(self.facts, self.caveats, self.ratio, spacing=MARGIN)
+        self._pages.addWidget(scrolling(parts))
         self.setLayout(column(self._pages, JobProgress(self.job, "Comparing…")))
         self.job.failed.connect(self._fail)
         self.job.busy_changed.connect(self._display)
@@ -65,6 +68,8 @@ class ScoresPage(QWidget):
         bench, sheet, comparison = self._bench, self._bench.sheet, self._unkept
         if not (sheet and sheet.number and comparison):
             return
+        if bench.matcher != bench.matcher_of(sheet.examination.search):
+            return  # a look from another matcher's list must not change what the report gives
         self._unkept, compared = None, sheet.exhibits
 
         def work() -> None:
@@ -84,6 +89,9 @@ class ScoresPage(QWidget):
             self._drawn = comparison
             self.facts.state(_facts(comparison) if comparison else ())
             self.ratio.display(comparison)
+            caveats = [NOT_THE_SEARCH, *[SELECTED] * bool(comparison and comparison.ratio)]
+            self.caveats.setText(" ".join(caveats))
+            self.caveats.setVisible(bench.lineup is not None)
         if bench.blind:
             self.empty.say("Hidden in a blind review", "Record the decision to see the scores.")
         elif self._problem:

@@ -16,31 +16,25 @@ from canthus_app.theme import LIGHT
 from canthus_app.wording import signed
 
 HEIGHT = 204.0
-_NOT_THE_SEARCH = (
-    ". It can differ from the search's, since here the poorer photo, or else each in turn, is taken"
-    " as the probe."
-)
-_SELECTED = (
-    "This person was picked by a search, as one of the most alike among many. The ratio takes no"
-    " account of that, and is not evidence apart from the search."
-)
 
 
 def measurements(case: Case, comparison: Comparison, examination: Examination) -> Strips:
     measure, ratio, from_search = comparison.measure, comparison.ratio, bool(examination.search)
-    notes = [*comparison.notes, *[_SELECTED] * bool(ratio and from_search)]
+    notes = [*comparison.notes, *[wording.SELECTED] * bool(ratio and from_search)]
     measured, examined = ([plain(r.questioned), plain(r.known)] for r in (comparison, examination))
     if measured != examined:
         notes.append("A face was marked anew after this was measured.")
     conditions = " and ".join(f"“{quality.condition}”" for quality in comparison.qualities)
     facts: list[tuple[str, Cell]] = [
+        ("Measured on", wording.moment(comparison.time)),
         ("Matcher", f"{comparison.scoring.matcher}, on faces in the conditions {conditions}"),
-        ("Score", wording.score(measure.score) + _NOT_THE_SEARCH * from_search),
+        ("Score", wording.score(measure.score) + f". {wording.NOT_THE_SEARCH}" * from_search),
         ("PSR", f"{measure.psr:.1f}"),
         *(ratio.facts if ratio else [("Likelihood ratio", f"None. {notes.pop(0)}")]),
     ]
     for side, quality in zip(("Questioned face", "Known face"), comparison.qualities):
         facts.append((side, " ".join([*quality.warnings, quality.unsuitable or ""]).strip()))
+    facts.append(("Measured before", "\n".join(map(_in_brief, _earlier(case, comparison)))))
     yield from flow.heading("The software's measurements, apart from the opinions")
     yield from flow.facts([*facts, ("Notes", "\n".join(notes))])
     yield from _figures(case, comparison)
@@ -48,6 +42,18 @@ def measurements(case: Case, comparison: Comparison, examination: Examination) -
         yield from flow.heading("The verbal scale")
         columns = {"Ratio, or its inverse": 300, "Words": 0}
         yield from flow.together(list(flow.table(columns, ratio.scale)))
+
+
+def _earlier(case: Case, comparison: Comparison) -> list[Comparison]:
+    """Other models, calibrations or landmarks gave these, and none may go unmentioned."""
+    made = case.contents.comparisons.values()
+    return [c for c in made if c.examination == comparison.examination and c is not comparison]
+
+
+def _in_brief(comparison: Comparison) -> str:
+    ratio = f"ratio {comparison.ratio.facts[0][1]}" if comparison.ratio else "no ratio"
+    scored = f"{comparison.scoring.matcher}, score {wording.score(comparison.measure.score)}"
+    return f"{wording.moment(comparison.time)}: {scored}, {ratio}"
 
 
 def _figures(case: Case, comparison: Comparison) -> Strips:

@@ -116,7 +116,8 @@ def _opinion(examination: Examination, opinion: Opinion | None, second: int) -> 
     if not opinion:
         return ["", "None given", "", "", "", ""]
     step = checklist(examination.checklist).step(opinion.step)
-    conditions = ["Blind: name and scores were hidden." if opinion.blind else "Not blind."]
+    hidden = "Blind: name and scores were hidden."
+    conditions = [hidden if opinion.blind else "Not blind: name and scores could be seen."]
     if second:
         first = "hidden" if opinion.independent else "on show"
         conditions.append(f"The first examiner's work was {first}.")

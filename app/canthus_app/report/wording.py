@@ -10,6 +10,14 @@ from canthus_app.report.flow import Cell
 from canthus_app.widgets.text import counted
 from canthus_app.wording import place_in_file, signed
 
+NOT_THE_SEARCH = (
+    "The score can differ from the search's, since here the poorer photo, or else each in turn, is"
+    " taken as the probe."
+)
+SELECTED = (
+    "This person was picked by a search, as one of the most alike among many. The ratio takes no"
+    " account of that, and is not evidence apart from the search."
+)
 _REFUSALS = {
     "unsuitable": "Refused: unsuitable probe",
     "no_face": "Refused: no face found",

@@ -54,8 +54,19 @@ def matters(contents: Contents) -> dict[Digest, Matter]:
     return {each.sha256: Matter(each.name, each.sha256 in judged) for each in pictures}
 
 
-def steps_on(contents: Contents, photos: Collection[Digest]) -> Iterator[Step]:
-    """Those of some matters, numbered as if there had been no others."""
+def steps_on(contents: Contents, photos: Collection[Digest]) -> list[Step]:
+    """Those of some matters, numbered and begun as if there had been no others."""
+    creation, *steps = _renumbered(contents, photos)
+    begun = steps[0].time if steps else creation.time
+    return [
+        replace(step, record=replace(step.record, time=begun))
+        if isinstance(step.record, Details)
+        else step
+        for step in (replace(creation, time=begun), *steps)
+    ]
+
+
+def _renumbered(contents: Contents, photos: Collection[Digest]) -> Iterator[Step]:
     numbers: dict[type[Record], dict[int, int]] = {}
     for step in contents.steps:
         record = step.record

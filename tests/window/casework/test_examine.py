@@ -189,7 +189,7 @@ def test_what_an_examiner_types_stays_text(window, pair, page, opine, qtbot, tur
     assert len(labels) >= 3 and {each.textFormat() for each in labels} == {Qt.TextFormat.PlainText}
 
 
-def test_a_candidate_keeps_the_score_of_the_matcher_that_listed_them(
+def test_a_candidate_is_scored_by_the_matcher_that_listed_them(
     window, listed, click, wait, on_bench
 ):
     listed.search.adjust(matcher="spartans")
@@ -199,7 +199,24 @@ def test_a_candidate_keeps_the_score_of_the_matcher_that_listed_them(
     scores = on_bench(window).findings.scores
     wait(lambda: scores.shown)
     assert dict(scores.facts.shown)["Matcher"] == "Spartans"
+    assert scores.caveats.text().startswith("The score can differ from the search's")
     assert abs(scores.shown.score - listed.search.record.candidates[0].measure.score) < 0.005
+
+
+def test_a_look_from_another_matchers_list_leaves_the_kept_scores(
+    window, listed, click, wait, on_bench, turn_to, contents
+):
+    for matcher in ("fused", "spartans"):
+        turn_to(window, "Search").search.adjust(matcher=matcher)
+        wait(lambda: listed.search.record)
+        listed.search.select(0)
+        click(listed.reference_panel.examine)
+        findings = on_bench(window).findings
+        wait(lambda scores=findings.scores: scores.shown)
+        click(findings.checklist.rows["eyes"].buttons["similar"])
+        contents()
+    assert findings.scores.shown.matcher == "spartans" and len(contents().examinations) == 1
+    assert [each.scoring.matcher for each in contents().comparisons.values()] == ["fused:deep"]
 
 
 def test_no_key_has_two_meanings_in_a_workspace(window, listed, turn_to):

@@ -197,6 +197,7 @@ def test_a_saved_case_holds_nothing_of_an_earlier_matter(
     assert [(n, each.picture.name) for n, each in contents().probes.items()] == [(1, "turned.jpg")]
     assert [(n, each.probe) for n, each in contents().searches.items()] == [(1, 1)]
     assert contents().examinations[1].search == 1 and contents().list_seen(1)
+    assert contents().details.time == contents().steps[1].time
     for trace in (earlier.name.encode(), earlier.sha256.encode()):
         assert trace not in path.read_bytes()
     assert demo.probes["masked"].path.read_bytes()[1000:1100] not in path.read_bytes()
