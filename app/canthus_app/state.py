@@ -52,6 +52,7 @@ class AppState(QObject):
         self.summary: Summary | None = None
         self.demo: Demo | None = None  # while the open gallery is the demo's
         self.opening, self.rebuilding, self.counting = Job(self), Job(self), Job(self)
+        self._make_engine: Callable[[], Engine]
         self._make_engine = (lambda: engine) if engine else cache(_new_engine)
         self._engine_lock = threading.Lock()
         self._handles: list[Gallery] = []  # all that are open, also by a job that was cancelled

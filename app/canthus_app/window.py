@@ -21,6 +21,7 @@ from canthus_app.tabs import WORKSPACES, Tab
 from canthus_app.theme import GAP, theme
 from canthus_app.welcome import Welcome
 from canthus_app.widgets.controls import button, column, holder
+from canthus_app.widgets.menu_buttons import add_items
 from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.text import confirm
 
@@ -48,7 +49,7 @@ class Window(QMainWindow):
 
     def warm_up(self) -> None:
         """Load the engine and the workspaces while the user is still looking round."""
-        self._warming.start(self._load, lambda problems: problems and self.notice.warning(problems))
+        self._warming.start(self._load, lambda said: self.notice.warning(said) if said else None)
 
     def scheme(self) -> str:
         return str(self.state.settings.value("appearance", "system"))
@@ -89,7 +90,7 @@ class Window(QMainWindow):
 
     def leaving(self, change: Callable[[], None]) -> Callable[[], object]:
         """`change`, which ends the use of this gallery, once the user agrees to what it stops."""
-        return lambda: self._may_leave() and change()  # type: ignore[func-returns-value]
+        return lambda: change() if self._may_leave() else None
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _files(event.mimeData()) or event.mimeData().hasImage():
@@ -160,10 +161,10 @@ class Window(QMainWindow):
         if self.state.gallery or tab is not self.tabs[0]:
             tab.use()
         workspace, own = tab.workspace, self._workspace_menus[tab.title]
-        self.undo_group.setActiveStack(workspace.undo_stack if workspace else None)
+        stack = workspace.undo_stack if workspace else None
+        self.undo_group.setActiveStack(stack)  # type: ignore[arg-type]  # Qt takes None too
         if workspace and not own.actions():
-            for item in workspace.menu_actions():
-                own.addAction(item) if item else own.addSeparator()
+            add_items(own, workspace.menu_actions())
         for menu in self._workspace_menus.values():  # a hidden menu's shortcuts are off too
             menu.menuAction().setVisible(menu is own and not own.isEmpty())
 

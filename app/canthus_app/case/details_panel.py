@@ -46,7 +46,7 @@ class DetailsPanel(Panel):
         self.verdict, self.made = Notice(), Notice(view)
         self.verifying = Job(self)
         lines = [(name.capitalize(), field) for name, field in self.fields.items()]
-        parts = form(*lines), self.notes, self._quick, self.facts, self.verdict, self.made
+        parts = form(*lines), self.notes, self._quick, self.facts, self.made, self.verdict
         self.body.addWidget(scrolling(*parts))
         self.body.addWidget(JobProgress(self.verifying, "Verifying…"))
         self.body.addLayout(row(self.save, self.check, None, self.report))

@@ -169,7 +169,7 @@ def _of_search(contents: Contents, search: Search) -> Lines:
         ("Time", moment(search.time)),
         ("Gallery", f"{gallery.name}, revision {gallery.revision:,}"),
         ("Searched", counted(ranking.people, "person", "people") if ranking else ""),
-        ("Only", ", ".join(f"{name}: {value}" for name, value in settings.where.items())),
+        ("Only", settings.limits),
         ("Matcher", ranking.scoring.matcher if ranking else settings.matcher),
         ("False alarms", percent(settings.false_alarm_rate)),
         ("Threshold", "" if line is None else score(line)),

@@ -2,7 +2,8 @@
 
 from canthus.casework.contents import Contents
 from canthus.casework.records import BlindReview, Examination, Opinion, Probe, Search
-from canthus_app.report.wording import outcome
+from canthus_app.report.wording import outcome, percent
+from canthus_app.widgets.text import counted
 
 HIDDEN = "Hidden for a blind review"
 
@@ -17,6 +18,14 @@ def result(contents: Contents, search: Search) -> str:
 
 def probe_title(probe: Probe) -> str:
     return f"{probe.number}. {probe.picture.name}"
+
+
+def search_title(search: Search) -> str:
+    """With what commonly sets it apart from the other searches of its probe."""
+    settings, pins = search.settings, len(search.marking.pins) if search.marking else 0
+    marks = [settings.matcher, percent(settings.false_alarm_rate), settings.limits]
+    marks.append(counted(pins, "pin") if pins else "")
+    return f"Search {search.number} ({', '.join(filter(None, marks))})"
 
 
 def compared_with(contents: Contents, examination: Examination) -> str:

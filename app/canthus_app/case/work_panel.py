@@ -79,7 +79,7 @@ class WorkPanel(Panel):
             self._add(probe, wording.probe_title(probe), state, None)
         for search in contents.searches.values():
             under = self.items.get((Probe, search.probe or 0))
-            self._add(search, f"Search {search.number}", wording.result(contents, search), under)
+            self._add(search, wording.search_title(search), wording.result(contents, search), under)
         for each in contents.examinations.values():
             names = wording.examiners(each)
             state = f"Opinion by {names}" if names else "No opinion yet"

@@ -25,6 +25,7 @@ class OpinionForm(QWidget):
         super().__init__()
         self._bench, self._field = bench, "opinion"
         self._title, self._statement = Label(role="strong"), Label(role="caption", wrap=True)
+        self._statement.reserve(2)
         self._group = QButtonGroup(self)
         self.steps = {step.value: QRadioButton() for step in reversed(checklist(CURRENT).scale)}
         for value, each in self.steps.items():

@@ -27,7 +27,6 @@ class OpinionCard(QFrame):
         super().__init__()
         self.step, self.reasons = Label(role="strong", wrap=True), Label(wrap=True)
         self.examiner, self.how = ElidedLabel(), Label(role="caption", wrap=True)
-        self.reasons.setMinimumWidth(1)  # one long word must not widen the card
         self.reasons.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         parts = Label(title, "caption"), self.step, self.examiner, self.how, self.reasons
         self.setLayout(column(*parts, None, *buttons, spacing=4))

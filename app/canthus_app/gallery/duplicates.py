@@ -16,16 +16,17 @@ from canthus_app.gallery.card_painting import CardTile
 from canthus_app.gallery.cards import Card, Listing, on_card
 from canthus_app.gallery.changes import Changes
 from canthus_app.gallery.listings import card_of, photo_card
-from canthus_app.gallery.menus import menu_of, more_button
 from canthus_app.gallery.queue_page import QueuePage
 from canthus_app.gallery.stored_photo import PhotoDetails
 from canthus_app.jobs import Job
 from canthus_app.theme import MARGIN
 from canthus_app.widgets.controls import action, button, column, row, tool_button
 from canthus_app.widgets.empty import EmptyState
+from canthus_app.widgets.menu_buttons import menu_of, more_button
 from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.panel import Panel
 from canthus_app.widgets.progress import JobProgress
+from canthus_app.widgets.scrolling import scrolling
 from canthus_app.widgets.text import Label
 from canthus_app.workspace import Workspace
 
@@ -58,8 +59,9 @@ class Side(QWidget):
         remove = on_card(lambda: self.photo, changes.remove_photo)
         self.remove = action(self, "&Remove this photo…", remove)
         more = more_button(menu_of(self, (self.go_to, self.remove), "Subject"))
-        self.setLayout(column(row(self.owner, more), self.details.view, self.details))
-        self.details.setFixedHeight(11 * self.fontMetrics().height())  # both photos stay level
+        facts = scrolling(self.details)
+        facts.setFixedHeight(11 * self.fontMetrics().height())  # both photos stay level
+        self.setLayout(column(row(self.owner, more), self.details.view, facts))
 
 
 class DuplicatesPage(QueuePage):

@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QPushButton, QStackedWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from canthus.media.entry import Entry
 from canthus.spreadsheet import write_csv
@@ -16,12 +16,12 @@ from canthus_app.gallery.changes import Changes
 from canthus_app.gallery.import_dialog import Plan, short_path
 from canthus_app.gallery.import_sources import ImportSources
 from canthus_app.gallery.importing import Importing
-from canthus_app.gallery.menus import menu_of
 from canthus_app.gallery.tables import RowTable, TextModel
 from canthus_app.state import AppState
 from canthus_app.theme import colours
 from canthus_app.widgets.controls import Segments, action, button, column, holder, row, tool_button
 from canthus_app.widgets.empty import EmptyState
+from canthus_app.widgets.menu_buttons import menu_button, menu_of
 from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.panel import Panel
 from canthus_app.widgets.progress import JobProgress
@@ -60,8 +60,7 @@ class ImportPage(Panel):
         self._taken = 0  # of the rows
         self.sources = ImportSources(self)
         self.menu = menu_of(self, self.sources.choices, "&Import")
-        self._more = QPushButton("Import more")
-        self._more.setMenu(self.menu)
+        self._more = menu_button("Import more", self.menu)
         self.save = tool_button(
             action(self, "Save as CSV…", self._export, icon="export"), with_text=True
         )

@@ -12,12 +12,12 @@ from canthus_app.gallery.card_painting import CardTile
 from canthus_app.gallery.cards import Card, Listing, on_card
 from canthus_app.gallery.changes import Changes
 from canthus_app.gallery.listings import card_of, file_name, photo_card
-from canthus_app.gallery.menus import menu_of, more_button
 from canthus_app.gallery.queue_page import QueuePage
 from canthus_app.jobs import Job
 from canthus_app.widgets.controls import action, button, row
 from canthus_app.widgets.empty import EmptyState
 from canthus_app.widgets.face_editor import FaceEditor
+from canthus_app.widgets.menu_buttons import menu_of, more_button
 from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.panel import Panel
 from canthus_app.widgets.text import Label
@@ -34,7 +34,6 @@ class ReviewPage(QueuePage):
         self._edited: str | None = None  # the id of the photo in the editor
         self.editor = FaceEditor(self.state)
         self.reason, self.notice = Label(role="muted", wrap=True), Notice()
-        self.reason.setMinimumWidth(1)
         self.owner = CardTile(height=56)
         self.enrol = button("Enrol this face", self._enrol, primary=True)
         self.discard = button("Discard…", on_card(lambda: self.card, changes.remove_photo))

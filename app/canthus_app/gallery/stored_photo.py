@@ -37,8 +37,7 @@ class PhotoDetails(QWidget):
         self.view, self.facts = FaceView("Enrolled photo"), Facts()
         self.view.setMinimumHeight(140)
         self.warnings = Label(role="warning", wrap=True)
-        self.warnings.setMinimumWidth(1)
-        self.setLayout(column(self.facts, self.warnings, spacing=4))
+        self.setLayout(column(self.warnings, self.facts, spacing=4))
         self.job = Job(self)
         self.job.failed.connect(self._blank)
         # The last photo must not linger under someone else's name, nor blink away for a quick one.
@@ -67,14 +66,10 @@ class PhotoDetails(QWidget):
         self.view.set_faces([photo.face], photo.face)
         self.view.show_face()
         height, width = pixels.shape[:2]
+        size = ("Size", f"{width:,} × {height:,} px")
         self.facts.state(
-            [
-                ("Quality", f"{photo.quality:.2f}"),
-                *quality.facts,
-                *_origin_facts(photo.origin),
-                ("Size", f"{width:,} × {height:,} px"),
-                ("SHA-256", photo.sha256),
-            ]
+            [*_origin_facts(photo.origin), size, ("SHA-256", photo.sha256)],
+            [("Quality", f"{photo.quality:.2f}"), *quality.facts],
         )
         self._warn(" ".join(filter(None, (quality.unsuitable, *quality.warnings))))
 

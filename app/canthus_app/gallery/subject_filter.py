@@ -14,6 +14,7 @@ from canthus_app.gallery.subject_table import Key, heading, keys_for
 from canthus_app.jobs import Job
 from canthus_app.state import AppState
 from canthus_app.widgets.controls import action, column, row, tool_button
+from canthus_app.widgets.menu_buttons import menu_button
 from canthus_app.widgets.text import ElidedLabel, plain_caption
 
 TYPING_PAUSE = 200  # ms
@@ -40,8 +41,8 @@ class SubjectFilter(QWidget):
         self._pause.timeout.connect(self._read)
         self.text.textChanged.connect(lambda: self._pause.start())
         self.text.returnPressed.connect(self._read)
-        self.filter_button = _menu_button("Filter", "filter", self._fill_filters)
-        self.sort_button = _menu_button("", "ascending", self._fill_orders)
+        self.filter_button = _filled_button(self, "Filter", "filter", self._fill_filters)
+        self.sort_button = _filled_button(self, "", "ascending", self._fill_orders)
         self._condition_rows = column(spacing=4)
         self.setLayout(
             column(row(self.text, self.filter_button, self.sort_button), self._condition_rows)
@@ -156,12 +157,14 @@ class Condition(QWidget):
         self.value.setEditText(typed)
 
 
-def _menu_button(text: str, icon: str, fill: Callable[[QMenu], None]) -> QPushButton:
-    result = QPushButton(theme.icon(icon), text)
-    menu = QMenu(result)
+def _filled_button(
+    parent: QWidget, text: str, icon: str, fill: Callable[[QMenu], None]
+) -> QPushButton:
+    menu = QMenu(parent)
+    result = menu_button(text, menu)
+    result.setIcon(theme.icon(icon))
     menu.aboutToShow.connect(menu.clear)
     menu.aboutToShow.connect(lambda: fill(menu))
-    result.setMenu(menu)
     return result
 
 

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QWidget
 
 from canthus_app.gallery.cards import Card, on_card
 from canthus_app.gallery.changes import Changes
-from canthus_app.gallery.menus import menu_of, more_button
 from canthus_app.gallery.subject_list import SubjectList
 from canthus_app.gallery.subject_panel import SubjectPanel
 from canthus_app.widgets.controls import action, button, column, tool_button
 from canthus_app.widgets.empty import EmptyState
+from canthus_app.widgets.menu_buttons import menu_of, more_button
 from canthus_app.workspace import Workspace
 
 

@@ -1,10 +1,9 @@
 """Blind review, from the list's side: starting one, and keeping a new list out of sight."""
 
-from PySide6.QtWidgets import QMenu, QPushButton
-
 from canthus_app.search.state import SearchState
 from canthus_app.widgets.controls import action, button
 from canthus_app.widgets.empty import EmptyState
+from canthus_app.widgets.menu_buttons import menu_button, menu_of
 
 
 class Blinding(EmptyState):
@@ -23,10 +22,8 @@ class Blinding(EmptyState):
         )
         self.hiding.setCheckable(True)
         self.hiding.setChecked(desk.blind)
-        self.menu_button = QPushButton("Blind review", flat=True)
-        menu = QMenu(self.menu_button)
-        menu.addActions([self.start, self.hiding])
-        self.menu_button.setMenu(menu)
+        menu = menu_of(self, (self.start, self.hiding))
+        self.menu_button = menu_button("Blind review", menu, flat=True)
         search.recorded.connect(self._enable)
         self._enable()
 

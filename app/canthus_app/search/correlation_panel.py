@@ -1,6 +1,6 @@
 """The correlation inspector, for the selected candidate."""
 
-from PySide6.QtWidgets import QMenu, QStackedWidget, QToolButton
+from PySide6.QtWidgets import QStackedWidget
 
 from canthus.correlation.settings import FILTERS
 from canthus.workflows.correlate import Inspection, inspect_correlation
@@ -9,8 +9,9 @@ from canthus_app.search import inspector_pages as pages
 from canthus_app.search.filter_controls import CHANNELS, FilterControls
 from canthus_app.search.plane_drawing import peak_shift, plane_picture, psr_terms
 from canthus_app.search.state import SearchState
-from canthus_app.widgets.controls import Segments, action, column, holder, row, tool_button
+from canthus_app.widgets.controls import Segments, action, column, holder, row
 from canthus_app.widgets.empty import EmptyState
+from canthus_app.widgets.menu_buttons import icon_menu_button, menu_of
 from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.panel import Panel
 from canthus_app.widgets.progress import JobProgress
@@ -33,7 +34,8 @@ class CorrelationPanel(Panel):
         self.readout = Label(role="muted")
         self.export_picture = action(self, "Export the plane as a &picture…", self._save_picture)
         self.export_numbers = action(self, "Export the plane as n&umbers…", self._save_numbers)
-        self._export = tool_button(action(self, "Export the plane", lambda: None, icon="export"))
+        exports = menu_of(self, (self.export_picture, self.export_numbers))
+        self._export = icon_menu_button(exports, "Export the plane", "export")
         self._shown, self._stack = QStackedWidget(), QStackedWidget()
         self._lay_out()
         self.tabs.currentChanged.connect(self._shown.setCurrentIndex)
@@ -45,10 +47,6 @@ class CorrelationPanel(Panel):
         self._follow_reference()
 
     def _lay_out(self) -> None:
-        menu = QMenu(self)
-        menu.addActions([self.export_picture, self.export_numbers])
-        self._export.setMenu(menu)
-        self._export.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.header.addWidget(self.tabs)
         self.header.addWidget(self._export)
         for page in self._pages:

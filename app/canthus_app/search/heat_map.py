@@ -10,7 +10,9 @@ from canthus_app.theme import colours
 from canthus_app.widgets.canvas import ARROWS, Canvas
 from canthus_app.wording import signed
 
-BAR_WIDTH = 3.1  # lines, with its figures
+
+def _bar_width() -> int:
+    return 18 + drawing.figure_width("−0.00")
 
 
 def reading(plane: Plane, row: int, column: int) -> str:
@@ -24,7 +26,7 @@ class ColourBar(Canvas):
     def __init__(self, beside: "HeatMap") -> None:
         super().__init__("Colour scale", on_ground=False)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setFixedWidth(round(BAR_WIDTH * self.fontMetrics().height()))
+        self.setFixedWidth(_bar_width())
         self._beside = beside
 
     def draw(self, painter: QPainter) -> None:
@@ -55,8 +57,10 @@ class HeatMap(Canvas):
     def place(self) -> QRectF:
         """Where the plane is drawn."""
         assert self.plane
-        line = self.fontMetrics().height() if self._axes else 0
-        area = QRectF(self.rect()).adjusted(1.8 * line, 0, -BAR_WIDTH * line, -1.2 * line)
+        area = QRectF(self.rect())
+        if self._axes:
+            left, below = 5 + drawing.figure_width("−00"), 1.2 * self.fontMetrics().height()
+            area.adjust(left, 0, -_bar_width(), -below)
         place = drawing.place_of(self.plane, area)
         place.moveTopLeft(area.topLeft())
         return place

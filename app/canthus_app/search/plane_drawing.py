@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen
+from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter, QPen
 
 from canthus.arrays import Floats
 from canthus.correlation.plane import MASK_RADIUS, WINDOW_RADIUS, Plane
@@ -62,6 +62,11 @@ def draw_plane(painter: QPainter, place: QRectF, plane: Plane, levels: Levels) -
                 square.moveCenter(peak + QPointF(across * place.width(), down * place.height()))
                 painter.drawRect(square)
     painter.restore()
+
+
+def figure_width(figure: str) -> int:
+    """On an axis or a colour bar."""
+    return QFontMetrics(font(0.85)).horizontalAdvance(figure) + 1
 
 
 def draw_axes(painter: QPainter, place: QRectF, plane: Plane, c: Colours) -> None:

@@ -85,8 +85,9 @@ class PoseGrid(Canvas):
         self.chosen.emit(QPointF(yaw, min(PITCHES, key=lambda each: abs(each - pitch))))
 
     def _area(self) -> QRectF:
-        line = self.fontMetrics().height()
-        return QRectF(self.rect()).adjusted(2.2 * line, line + 3, -4, -4)
+        metrics = self.fontMetrics()
+        left, line = metrics.horizontalAdvance(degrees(-30)) + 4, metrics.height()
+        return QRectF(self.rect()).adjusted(left, line + 3, -4, -4)
 
     def _sheet(self) -> QRectF:
         return fitted(self.image.size().toSizeF(), self._area())

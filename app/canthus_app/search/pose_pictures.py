@@ -82,4 +82,4 @@ def _relief(depth: Floats, eye_distance: float) -> Pixels:
     down, across = np.gradient(depth)
     light = 0.85 + 0.15 * np.tanh(np.nan_to_num(down + across) * -eye_distance)
     nearness = (_FARTHEST - np.nan_to_num(depth)) / (_FARTHEST - _NEAREST)
-    return (shade(nearness) * light[..., None]).astype(np.uint8)
+    return np.asarray(shade(nearness) * light[..., None], np.uint8)

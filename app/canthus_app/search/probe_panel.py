@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget
+from PySide6.QtWidgets import QMenu, QStackedWidget
 
 from canthus.casework.records import Marking
 from canthus_app.case.probe_queue import ProbeQueue
@@ -14,6 +14,7 @@ from canthus_app.widgets.empty import EmptyState
 from canthus_app.widgets.face_editor import FaceEditor, Marked
 from canthus_app.widgets.facts import Facts
 from canthus_app.widgets.frame_dialog import choose_frame
+from canthus_app.widgets.menu_buttons import menu_button
 from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.opening import ask_for_photos
 from canthus_app.widgets.panel import Panel
@@ -28,18 +29,13 @@ class ProbePanel(Panel):
         self._found: object = None  # the chosen face, before any correction
         self._earlier: Marking | None = None  # as the case had it when the probe was opened
         self.editor = FaceEditor(search.app)
-        self.facts, self.notice, self.cautions = (
-            Facts(),
-            Notice(),
-            Notice(closable=False),
-        )
+        self.facts, self.notice, self.cautions = Facts(), Notice(), Notice(closable=False)
         self.queue, self.queueing = ProbeQueue(search), Queueing(self, search.app.desk)
         self.queue_faces = action(self, "&Queue every face", self._queue_faces)
         self.queue_faces.setEnabled(False)
         self.refused = Notice()  # files left out of the queue, which outlasts the next probe
         self.demo_probes = QMenu(self)
-        self._demo_button = QPushButton("Demo probes", flat=True)
-        self._demo_button.setMenu(self.demo_probes)
+        self._demo_button = menu_button("Demo probes", self.demo_probes, flat=True)
         self.header.addWidget(self._demo_button)
         opening = action(self, "Open a probe…", self.ask_for_probe, icon="folder")
         self.header.addWidget(tool_button(opening))
@@ -95,7 +91,7 @@ class ProbePanel(Panel):
         search, probe = self._search, self._search.probe
         assert probe
         work = partial(add_faces, search.app.desk.case, probe.photo, probe.faces)
-        search.app.desk.write(work, lambda first: search.face or search.resume(first))
+        search.app.desk.write(work, lambda first: None if search.face else search.resume(first))
 
     def _choose_picture(self, path: Path) -> None:
         if photo := choose_frame(self, path):
@@ -110,15 +106,17 @@ class ProbePanel(Panel):
         kept = self._search.app.desk.case.contents.probes.get(self._search.number or 0)
         self._earlier = was = kept.marking if kept else None
         earlier = Marked(was.found or was.face, was.face, was.pins) if was else None
-        self.editor.resume(
-            probe.photo.pixels, earlier, probe.faces
-        ) if probe else self.editor.clear()
+        if probe:
+            self.editor.resume(probe.photo.pixels, earlier, probe.faces)
+        else:
+            self.editor.clear()
         self._describe()
 
     def _use_face(self) -> None:
         chosen = self.editor.marking.chosen
         before, self._found = self._found, chosen.found if chosen else None
-        self._search.mark(chosen and self._marking(chosen), corrected=self._found is before)
+        marking = self._marking(chosen) if chosen else None
+        self._search.mark(marking, corrected=self._found is before)
 
     def _marking(self, chosen: Marked) -> Marking:
         faces, was = self._search.probe.faces if self._search.probe else (), self._earlier
@@ -134,9 +132,7 @@ class ProbePanel(Panel):
         probe, face, quality = self._search.probe, self._search.face, self._search.quality
         if face and not quality:
             return  # it is moments away, and the photo must not change size during a correction
-        facts = []
-        if face and quality:
-            facts += quality.facts
+        facts = list(quality.facts) if face and quality else []
         if probe:
             photo = probe.photo
             height, width = photo.pixels.shape[:2]

@@ -61,7 +61,7 @@ class SearchState(QObject):
         app.rebuilding.ended.connect(self._run_if_due)
         self.reading.ended.connect(app.desk.refresh)
         app.desk.replaced.connect(self.close_probe)
-        app.desk.changed.connect(lambda: self.hidden and self._seen() and self.reveal())
+        app.desk.changed.connect(self._reveal_if_seen)
 
     @property
     def face(self) -> Face | None:
@@ -192,6 +192,10 @@ class SearchState(QObject):
         self.recorded.emit()
         self._record()
         self._show_listing()
+
+    def _reveal_if_seen(self) -> None:
+        if self.hidden and self._seen():
+            self.reveal()
 
     def _seen(self) -> bool:
         probe, face, contents = self.probe, self.face, self.app.desk.case.contents

@@ -1,7 +1,7 @@
 """The Failed files panel: every file that got no score, and why."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QStackedWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTreeWidgetItem
 
 from canthus.evaluation.results import Failure
 from canthus_app.widgets.empty import EmptyState
@@ -21,11 +21,12 @@ class FailuresPanel(Panel):
         self.files = Table("Failed files")
         self.files.setTextElideMode(Qt.TextElideMode.ElideLeft)
         self._pages = QStackedWidget()
+        # It takes what is left, or the protocol above would be squeezed on a small screen.
+        self._pages.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self._pages.setMinimumHeight(2 * self.files.minimumHeight())
         self._pages.addWidget(self._empty)
         self._pages.addWidget(self.files)
         self.cause = Label(role="caption", wrap=True)
-        self.cause.setMinimumWidth(1)  # a long name must not widen the panel
         self.files.currentItemChanged.connect(self._explain)
         self.body.addWidget(self._pages, 1)
         self.body.addWidget(self.cause)

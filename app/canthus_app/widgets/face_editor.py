@@ -59,8 +59,7 @@ class FaceEditor(QWidget):
         self.view = FaceView()
         self.view.editable = True
         self.hint = Label(role="caption", wrap=True)
-        # Two lines always, so that the photo never moves between the two clicks on the eyes.
-        self.hint.setMinimumHeight(2 * self.hint.fontMetrics().lineSpacing() + 2)
+        self.hint.reserve(2)
         self.hint.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.notice = Notice()
         self._make_actions()

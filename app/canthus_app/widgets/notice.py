@@ -18,7 +18,6 @@ class Notice(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self._icon = QLabel()
         self._label = Label(wrap=True)
-        self._label.setMinimumWidth(1)  # a long path must not widen the window
         self._label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         layout = row(self._icon, self._label, *buttons)
         layout.setStretch(1, 1)

@@ -54,6 +54,5 @@ class RatioView(QWidget):
 
 def _paragraph(text: str) -> Label:
     label = Label(text, wrap=True)
-    label.setMinimumWidth(1)  # a long name must not widen the panel
     label.setAlignment(Qt.AlignmentFlag.AlignTop)
     return label

@@ -22,8 +22,14 @@ class Label(QLabel):
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setText(text)
         self.setWordWrap(wrap)
+        if wrap:  # one long word, such as a path, must not widen what holds it
+            self.setMinimumWidth(1)
         self.setProperty("role", role)
         self.setFont(font(_SCALES.get(role, 1), strong=role in ("strong", "heading", "title")))
+
+    def reserve(self, lines: int) -> None:
+        """Keep room for that many, so that nothing moves under the mouse when the text changes."""
+        self.setMinimumHeight(lines * self.fontMetrics().lineSpacing() + 2)
 
 
 class ElidedLabel(Label):
