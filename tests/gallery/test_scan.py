@@ -24,8 +24,9 @@ def test_a_scan_agrees_with_the_exact_templates(gallery, most_held, monkeypatch)
     assert np.allclose(scores[:, [3, 0, 1, 2, 0]], queries @ exact.T, atol=0.003)
 
 
-@pytest.mark.parametrize("most_held", [0, 10_000])
-def test_the_compiled_scan_agrees_with_the_plain_one(gallery, most_held, monkeypatch):
+@pytest.mark.parametrize(("most_held", "per_thread"), [(0, 10_000), (10_000, 10_000), (10_000, 1)])
+def test_the_compiled_scan_agrees_with_the_plain_one(gallery, most_held, per_thread, monkeypatch):
+    monkeypatch.setattr("canthus.gallery.scan_loop.PER_THREAD", per_thread)
     query = unit_vectors(np.random.default_rng(0), 1, 450)
     plain = search.scan(gallery, "spartans-1", query)
     monkeypatch.setattr(search, "MOST_HELD", most_held)

@@ -38,6 +38,8 @@ COMMANDS = (
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # A face's matrices are small, and threads that spin for each other make a busy computer crawl.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     words = list(sys.argv[1:] if argv is None else argv)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the terminal's encoding
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -1,15 +1,32 @@
 """The inner loop of a scan with one query, compiled."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
 from canthus.arrays import Floats
 
+PER_THREAD = 1 << 24  # values; fewer do not repay starting one
+
+
+def dot_codes(query: Floats, codes: NDArray[np.int8], products: Floats) -> None:
+    """(D,) with each of (n, D), into (n,)."""
+    threads = min(codes.size // PER_THREAD, os.cpu_count() or 1)
+    if threads < 2:
+        _dot(query, codes, products)
+        return
+    with ThreadPoolExecutor(threads) as pool:
+        shares = (np.array_split(rows, threads) for rows in (codes, products))
+        list(pool.map(partial(_dot, query), *shares))
+
 
 @njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})  # type: ignore[untyped-decorator]
-def dot_codes(query: Floats, codes: NDArray[np.int8], products: Floats) -> None:
-    """(D,) with each of (n, D), into (n,). Widening the bytes first takes longer than the sums."""
+def _dot(query: Floats, codes: NDArray[np.int8], products: Floats) -> None:
+    """Widening the bytes first takes longer than the sums."""
     for row in range(len(codes)):
         total = np.float32(0)
         for i in range(len(query)):

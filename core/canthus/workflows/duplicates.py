@@ -6,7 +6,9 @@ from itertools import combinations, islice
 from statistics import NormalDist
 from typing import Literal, TypeAlias
 
+import joblib
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from canthus.arrays import Floats, Integers
 from canthus.errors import InputError
@@ -50,9 +52,12 @@ def find_duplicates(gallery: Gallery) -> Workflow[list[Duplicate]]:
         least = _threshold(search.templates(gallery, kind, sample), owners[sample], len(rows))
     best: dict[frozenset[int], Pair] = {}
     steps = [(a, b) for a in range(len(parts)) for b in range(a, len(parts))]
+    threads, cores = ThreadpoolController(), joblib.cpu_count()
     for done, (a, b) in enumerate(steps):
         yield Progress("Comparing photos", done, len(steps))
-        for pair in _alike(*parts[a], *parts[b], owners, least):
+        with threads.limit(limits=cores, user_api="blas"):  # the one product that repays them
+            pairs = list(_alike(*parts[a], *parts[b], owners, least))
+        for pair in pairs:
             people = frozenset(owners[list(pair[1:])].tolist())
             best[people] = max(pair, best.get(people, pair))
         if len(best) > 2 * MOST_PAIRS:

@@ -4,6 +4,7 @@ from collections.abc import Generator, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
+from typing import TypeAlias
 
 from canthus.arrays import Floats
 from canthus.engine import Engine
@@ -15,6 +16,8 @@ from canthus.workers.tasks import Task, run_tasks
 from canthus.workflows.locate import Refusal, locate
 from canthus.workflows.search import SearchResult, SearchSettings, describe, rank
 
+_Described: TypeAlias = Sample | SearchResult | Refusal
+
 
 def search_files(
     engine: Engine,
@@ -24,7 +27,8 @@ def search_files(
     settings: SearchSettings,
 ) -> Generator[SearchResult | Refusal, None, None]:
     """One for each path, in order. Closing the generator stops the workers."""
-    tasks = (Task(None, partial(_describe, path, wanted, settings)) for path in paths)
+    calls = (partial(_describe, path, wanted, settings) for path in paths)
+    tasks = (Task[None, _Described](None, call) for call in calls)
     with closing(run_tasks(engine, tasks, len(paths))) as outcomes:
         for _, outcome in filter(None, outcomes):
             match outcome:
@@ -38,6 +42,6 @@ def search_files(
 
 def _describe(
     path: Path, wanted: FaceChoice | Floats, settings: SearchSettings, engine: Engine
-) -> Sample | SearchResult | Refusal:
+) -> _Described:
     found = locate(engine, path, wanted)
     return found if isinstance(found, Refusal) else describe(engine, *found.pair, settings)
