@@ -60,7 +60,9 @@ def test_any_size_gives_the_same_eyes(engine, portrait, distance):
     resized = cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     (found,) = engine.finder.find(resized)
     assert eye_error(found, (face.eyes + 0.5) * scale - 0.5) < 0.06
-    assert assess(resized, found).condition == ("small" if distance == 12 else "clean")
+    quality = assess(resized, found)
+    assert quality.condition == ("small" if distance == 12 else "clean")
+    assert (quality.sharpness == "too small to judge") == (distance == 12)
 
 
 def test_a_tight_grey_crop_is_found(engine, portrait):

@@ -29,6 +29,7 @@ PARTS = {
     "forehead": list(landmarks.FOREHEAD[1:4]),
 }
 
+Sharpness: TypeAlias = Literal["sharp", "soft", "blurred or enlarged", "too small to judge"]
 Condition: TypeAlias = Literal["clean", "turned", "small", "masked", "eyes"]
 CONDITIONS: tuple[Condition, ...] = ("clean", "turned", "small", "masked", "eyes")  # best first
 
@@ -44,7 +45,7 @@ _EXPOSURE_WARNINGS = {
 class Quality:
     eye_distance: float  # in pixels, were the face frontal
     detail: float  # the same, or for an enlarged or blurred face the smaller size that it is worth
-    sharpness: Literal["sharp", "soft", "blurred or enlarged"]
+    sharpness: Sharpness
     exposure: imaging.Exposure
     compression: imaging.Compression
     pose: Pose
@@ -75,13 +76,12 @@ def assess(pixels: Pixels, face: Face) -> Quality:
     # The estimate is rough, so it counts only where it is far below the measured size.
     lost = distance >= LEAST_FOR_DETAIL and estimate < min(distance / 2, SMALL_EYE_DISTANCE)
     worth = estimate if lost else distance
-    soft = estimate < 0.6 * min(distance, MOST)
     covered = tuple(part for part, points in PARTS.items() if face.visible[points].mean() < 0.5)
     frontal = max(np.cos(np.radians(pose.yaw)) * np.cos(np.radians(pose.pitch)), 0)
     measured = Quality(
         eye_distance=distance,
         detail=worth,
-        sharpness="blurred or enlarged" if lost else "soft" if soft else "sharp",
+        sharpness="blurred or enlarged" if lost else _sharpness(distance, estimate),
         exposure=imaging.exposure(patch),
         compression=imaging.compression(patch),
         pose=pose,
@@ -92,6 +92,12 @@ def assess(pixels: Pixels, face: Face) -> Quality:
         score=float(min(worth / 48, 1) * frontal * face.visible.mean()),
     )
     return replace(measured, warnings=tuple(_warnings(measured)), unsuitable=_unsuitable(measured))
+
+
+def _sharpness(distance: float, estimate: float) -> Sharpness:
+    if distance < LEAST_FOR_DETAIL:
+        return "too small to judge"
+    return "soft" if estimate < 0.6 * min(distance, MOST) else "sharp"
 
 
 def _condition(worth: float, pose: Pose, covered: tuple[str, ...]) -> Condition:

@@ -27,7 +27,7 @@ DEFAULTS = FilterSettings()
 POSE_STEP = 15  # degrees
 _COVERED = 0.75  # a face is covered when its frontal view shows a smaller share of it
 _ENLARGED = 3  # times, so that the stamp on a view is legible and hides little
-_STUDIO_EYE_DISTANCE, _STUDIO_YAW = 60, 20  # pixels and degrees
+_STUDIO_EYE_DISTANCE, _STUDIO_YAW = 50, 20  # pixels and degrees
 _STUDIO_NOTE = (
     "On sharp frontal portraits, people who merely look alike can reach a PSR of 20 or more. "
     "Photos of one person from different days can stay under that."
