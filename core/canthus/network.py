@@ -13,7 +13,7 @@ from canthus.arrays import Floats, Pixels
 # OpenVINO imports its model converter, and with it a telemetry client, unless that import fails.
 sys.modules.setdefault("openvino.tools.ovc", None)  # type: ignore[arg-type]
 
-import openvino
+import openvino  # noqa: E402
 
 # These hold the runtime to an older instruction set. It would still choose bfloat16, and crash.
 _CAPPED = "ONEDNN_MAX_CPU_ISA" in os.environ or "DNNL_MAX_CPU_ISA" in os.environ
