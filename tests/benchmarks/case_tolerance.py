@@ -1,13 +1,15 @@
-"""How far a case's scores move when its photos are described again on another kind of processor.
+"""How far scores move on an x86 processor without bfloat16, or without AVX-512.
 
     python tests/benchmarks/case_tolerance.py PHOTOS [--models FOLDER] [--count 80]
 
-It scores every pair of the photos twice: with the networks as this processor runs them (bfloat16,
-where it has that), and in float32, as the others do. `canthus case verify` must allow for the gap.
+It scores every pair of the photos here, and again in a process whose libraries may use fewer
+instructions: from the same landmarks, as `canthus case verify` does, and from the files.
 """
 
 import argparse
-from functools import partial
+import multiprocessing
+import os
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from unittest.mock import patch
 
@@ -15,9 +17,47 @@ import numpy as np
 
 from canthus.casework.recomputing import FROM_PHOTOS
 from canthus.engine import Engine
-from canthus.matchers import deep
 from canthus.matchers.scoring import observe, score
-from canthus.workflows.locate import Located, locate
+from canthus.workflows.correlate import psr_of_each
+from canthus.workflows.locate import locate
+
+PROCESSORS = {
+    "no bfloat16": {"ONEDNN_MAX_CPU_ISA": "AVX512_CORE"},
+    "no AVX-512": {
+        "ONEDNN_MAX_CPU_ISA": "AVX2",
+        "OPENBLAS_CORETYPE": "Haswell",
+        "OPENCV_CPU_DISABLE": "AVX512-SKX",
+        "NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR",
+    },
+}
+
+
+def faces_of(engine, paths):
+    return [locate(engine, path, "centre").pair for path in paths]
+
+
+def figures(engine, faces):
+    """Each matcher's score for every pair, and each face's PSR on the first."""
+    samples = [observe(engine, *face) for face in faces]
+    scores = {matcher: score(engine, matcher, samples, samples) for matcher in FROM_PHOTOS}
+    return scores | {"PSR": np.array(list(psr_of_each(faces[1:], *faces[0])))}
+
+
+def _both_ways(models, paths, faces):
+    engine = Engine(models)
+    return figures(engine, faces), figures(engine, faces_of(engine, paths))
+
+
+def gaps(engine, paths, processor):
+    """By figure, how far it moves: from the same landmarks, and from the files."""
+    faces = faces_of(engine, paths)
+    with (
+        patch.dict(os.environ, PROCESSORS[processor]),
+        ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as other,
+    ):
+        theirs = other.submit(_both_ways, engine.models, paths, faces)
+        ours = figures(engine, faces)
+        return [{name: np.abs(way[name] - ours[name]) for name in ours} for way in theirs.result()]
 
 
 def main():
@@ -28,15 +68,12 @@ def main():
     arguments = parser.parse_args()
     engine = Engine(arguments.models)
     paths = sorted(arguments.photos.rglob("*.jpg"))[: arguments.count]
-    found = [locate(engine, path, "centre") for path in paths]
-    faces = [each.pair for each in found if isinstance(each, Located)]
-    own = [observe(engine, *face) for face in faces]
-    with patch.object(deep, "Network", partial(deep.Network, exact=True)):
-        other = Engine(arguments.models)
-        exact = [observe(other, *face) for face in faces]
-    for matcher, tolerance in FROM_PHOTOS.items():
-        gaps = np.abs(score(engine, matcher, own, own) - score(engine, matcher, exact, exact))
-        print(f"{matcher:9} furthest of {gaps.size:,}: {gaps.max():.4f} (tolerance {tolerance})")
+    for processor in PROCESSORS:
+        for source, moved in zip(("same landmarks", "files"), gaps(engine, paths, processor)):
+            worst = (
+                f"{name} {gap.max():.4f} ({np.median(gap):.4f})" for name, gap in moved.items()
+            )
+            print(f"{processor}, from the {source}, furthest (median): {', '.join(worst)}")
 
 
 if __name__ == "__main__":

@@ -1,0 +1,12 @@
+from canthus.casework.recomputing import FROM_PHOTOS, PSR_TOLERANCE
+from canthus.workflows.demo import PEOPLE, SECOND
+from case_tolerance import gaps
+
+FROM_FILES = {"fused": 0.5, "pls": 0.06, "deep": 0.04, "spartans": 0.05, "PSR": 5}
+
+
+def test_scores_without_bfloat16_and_avx_512_stay_within_the_stated_tolerances(engine):
+    paths = [*sorted(PEOPLE.glob("*/*"))[:3], *sorted(SECOND.glob("*/*"))[1:4]]
+    tolerances = FROM_PHOTOS | {"PSR": PSR_TOLERANCE}, FROM_FILES
+    for moved, allowed in zip(gaps(engine, paths, "no AVX-512"), tolerances):
+        assert [name for name in allowed if moved[name].max() > allowed[name]] == []
