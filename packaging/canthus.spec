@@ -41,6 +41,13 @@ def openvino_plugins():
     return [(str(file), "openvino/libs") for file in libraries if OPENVINO.search(file.name)]
 
 
+def numba_modules():
+    """Numba places its cache by the source file. Without one, it compiles anew in each folder."""
+    root, package = map(Path, get_package_paths("canthus"))
+    files = (file for file in package.rglob("*.py") if b"cache=True" in file.read_bytes())
+    return [".".join(file.relative_to(root).with_suffix("").parts) for file in files]
+
+
 def icon_picture():
     """PyInstaller turns it into the form that Windows or macOS wants."""
     reader, picture = QImageReader(str(ICON)), str(Path(workpath, "canthus.png"))
@@ -62,6 +69,7 @@ analysis = Analysis(
     hookspath=[str(HERE / "hooks")],
     hooksconfig={"matplotlib": {"backends": "Agg"}},
     excludes=LEFT_OUT,
+    module_collection_mode=dict.fromkeys(numba_modules(), "py"),
 )
 modules = PYZ(analysis.pure)
 icon = None if sys.platform == "linux" else icon_picture()
