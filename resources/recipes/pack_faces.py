@@ -8,7 +8,6 @@ import argparse
 import csv
 import pickle
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -19,35 +18,13 @@ import numpy as np
 from canthus.arrays import Floats
 from canthus.face import landmarks
 from canthus.face.face import Face
-from canthus.face.frame import FACE_HEIGHT, Frame, similarity, transform
-from canthus.face.shape import Pose, mean_shape
+from canthus.face.frame import FACE_HEIGHT, Frame
+from canthus.face.profile import shape_through
 from face_bank import BOXED, IGNORED, POINTED
 from teachers import MESH_POINTS, read_labels
 
 CHILDREN = ("0-2", "03-Sep")
 AGREEMENT = 0.33  # most mean distance between the two teachers' anchors, in eye distances
-
-
-@cache
-def turned_shapes() -> tuple[Floats, Floats]:
-    """The generic face in many poses, (poses, 79, 2), and a penalty for the rarer ones."""
-    poses = [Pose(yaw, pitch) for yaw in range(-90, 91, 3) for pitch in range(-40, 41, 4)]
-    shapes = np.array([mean_shape() @ pose.rotation[:2].T for pose in poses])
-    return shapes, np.array([(pose.pitch / 300) ** 2 for pose in poses])
-
-
-def shape_through(anchors: Floats) -> Floats:
-    """The generic face, posed to pass nearest to YuNet's five points. It reaches full profiles."""
-    shapes, penalty = turned_shapes()
-    source, target = landmarks.anchors(shapes) @ (1, 1j), anchors @ (1, 1j)
-    source, target = source - source.mean(1, keepdims=True), target - target.mean()
-    fit = (
-        np.abs(source.conj() @ target) ** 2
-        / np.sum(np.abs(source) ** 2, 1)
-        / np.sum(np.abs(target) ** 2)
-    )
-    best = shapes[np.argmax(fit - penalty)]
-    return transform(best, similarity(landmarks.anchors(best), anchors))
 
 
 def central_points(row: dict[str, Any], centre: Floats) -> tuple[Floats, bool] | None:

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from canthus.face import landmarks
 from canthus.face.face import Face
 from canthus.face.frame import crop, similarity, transform
+from canthus.face.profile import profile_points
 from canthus.face.shape import Camera, Pose, mean_shape
 
 
@@ -55,3 +56,24 @@ def test_a_reduced_crop_does_not_alias_and_is_grey_outside():
     part = crop(stripes, np.array([[4.0, 0, -100], [0, 4, 100]]), 60, 20)
     assert (part[:, :20] == 128).all()
     assert (part[:, 30:] == 100).all()
+
+
+class FivePoints:
+    """Stands in for YuNet: it sees the generic face in the middle of a view, and then mirrored."""
+
+    def __init__(self, yaw):
+        poses = (Pose(yaw), Pose(-yaw))
+        self._seen = [landmarks.anchors(25 * mean_shape() @ p.rotation[:2].T) + 79.5 for p in poses]
+
+    def central_anchors(self, view, reach):
+        return self._seen.pop(0)
+
+
+def test_a_profile_takes_the_second_detectors_points_and_a_turned_face_does_not():
+    pixels = np.zeros((300, 300, 3), np.uint8)
+    rough = Face(Camera(Pose(62).rotation, 50, np.array([150.0, 140])).project(mean_shape()))
+    placed = Face(profile_points(FivePoints(81), pixels, rough))
+    assert astuple(placed.pose) == pytest.approx((81, 0, 0), abs=0.1)
+    assert placed.camera.scale == pytest.approx(50, rel=0.01)
+    assert profile_points(FivePoints(45), pixels, rough) is None
+    assert profile_points(FivePoints(-81), pixels, rough) is None

@@ -16,6 +16,7 @@ from canthus.face.detector import Detector
 from canthus.face.face import Face
 from canthus.face.frame import Frame
 from canthus.face.landmarker import Landmarker, inside
+from canthus.face.profile import profile_points
 from canthus_resources import FOLDER
 
 SEARCHED_AREA = 4e6  # pixels. A larger photo is searched at full size only if that finds nothing.
@@ -24,6 +25,7 @@ LEAST_HEIGHT = 14  # pixels. Any blob can pass for a smaller face.
 # The two networks' odds, multiplied. Faces far exceed this; ears, hair and leaves seldom reach it.
 LEAST_ODDS = 1000
 ASKEW_ODDS = 300_000  # for a face that is not the same way up as the photo's surest one
+MAYBE_PROFILE, PROFILE = 40, 55  # degrees of yaw, which the landmarker reads too low
 CROWD = 4  # faces
 CENTRAL = 0.2  # eye distances from the centre. A nearer face would overlap this one.
 SURE_WAY_UP = 0.98  # a confidence that a whole face seldom gets when it is fitted upside down
@@ -31,7 +33,7 @@ SURE_SCORE = 0.8  # a proposal this good is also tried on its sides and upside d
 
 
 class Finder:
-    """With `second_detector`, the optional YuNet, that looks again at crowds and empty photos."""
+    """With `second_detector`, the optional YuNet, for crowds, profiles and empty photos."""
 
     def __init__(self, second_detector: Path | None = None, threads: int = 0) -> None:
         self._detector = Detector(FOLDER / "detector.onnx", threads=threads)
@@ -120,11 +122,25 @@ class Finder:
         rough = self._landmarker.fit(pixels, frame)
         if rough.confidence < 0.1 or (frame := Frame.of(rough.camera)).height < LEAST_HEIGHT:
             return None
+        face = self._fit_both_ways(pixels, frame)
+        if face.confidence < 0.9 or not _reaches(LEAST_ODDS, score, face.confidence):
+            return None
+        return self._as_profile(pixels, face) if abs(face.pose.yaw) > MAYBE_PROFILE else face
+
+    def _fit_both_ways(self, pixels: Pixels, frame: Frame) -> Face:
         one, other = (self._landmarker.fit(pixels, frame, mirrored) for mirrored in (False, True))
         confidence = (one.confidence + other.confidence) / 2
-        if confidence < 0.9 or not _reaches(LEAST_ODDS, score, confidence):
-            return None
         return Face((one.points + other.points) / 2, one.visible & other.visible, confidence)
+
+    def _as_profile(self, pixels: Pixels, face: Face) -> Face:
+        if self._second and (points := profile_points(self._second, pixels, face)) is not None:
+            return replace(face, points=points, visible=face.visible & inside(points, pixels))
+        for _ in range(
+            2 if abs(face.pose.yaw) > PROFILE else 0
+        ):  # a profile's frame settles slowly
+            again = self._fit_both_ways(pixels, Frame.of(face.camera))
+            face = replace(again, confidence=face.confidence) if again.confidence > 0.9 else face
+        return face
 
 
 def _reaches(odds: float, score: float, confidence: float) -> bool:

@@ -54,6 +54,10 @@ def similarity(source: Floats, target: Floats) -> Floats:
     )
 
 
+def inverse(affine: Floats) -> Floats:
+    return np.linalg.inv(np.vstack([affine, (0, 0, 1)]))[:2]
+
+
 def transform(points: Floats, affine: Floats) -> Floats:
     moved: Floats = points @ affine[:, :2].T + affine[:, 2]
     return moved

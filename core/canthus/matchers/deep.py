@@ -8,7 +8,7 @@ from canthus.arrays import Floats, Pixels
 from canthus.errors import CanthusError, InputError
 from canthus.face import landmarks
 from canthus.face.face import Face
-from canthus.face.frame import ARCFACE, DESCRIPTOR_SIDE, GREY, crop, similarity
+from canthus.face.frame import ARCFACE, DESCRIPTOR_SIDE, GREY, crop, inverse, similarity
 from canthus.matchers.describer import template_kind
 from canthus.models.descriptor import DescriptorSpec
 from canthus.network import Network, as_batch
@@ -23,8 +23,7 @@ OWN = DescriptorSpec("deep", FOLDER / "descriptor.onnx", 128)
 def aligned(pixels: Pixels, face: Face, side: int = DESCRIPTOR_SIDE) -> Pixels:
     """The ArcFace crop, with grey for whatever lies outside the photo."""
     template = (ARCFACE + 0.5) * side / DESCRIPTOR_SIDE - 0.5
-    shift_turn_scale = np.vstack([similarity(landmarks.anchors(face.points), template), (0, 0, 1)])
-    return crop(pixels, np.linalg.inv(shift_turn_scale)[:2], side, side)
+    return crop(pixels, inverse(similarity(landmarks.anchors(face.points), template)), side, side)
 
 
 class DeepDescriber:

@@ -16,10 +16,11 @@ from canthus_resources import FOLDER
 FILE = FOLDER / "fusion.npz"
 
 Term: TypeAlias = tuple[str, str]  # the probe's describer, and the reference's
+_SFACE: Term = ("sface", "sface")
 _OWN: tuple[Term, ...] = (("deep", "deep"), ("spartans", "spartans"))
 # The project's descriptor learnt from SFace, so its probes can also meet SFace's references.
 RECIPES: dict[str, tuple[Term, ...]] = {
-    "fused:sface": (("sface", "sface"), ("sface", "sface.eyes"), ("deep", "sface"), *_OWN),
+    "fused:sface": (_SFACE, ("sface", "sface.eyes"), ("deep", "sface"), *_OWN),
     "fused:deep": _OWN,
 }
 
@@ -92,6 +93,8 @@ class Fusion:
         return replace(self, arrays={**self.arrays, **learnt})
 
     def _weighted(self, condition: Condition) -> list[tuple[Term, float]]:
+        if condition == "turned" and _SFACE in RECIPES[self.name]:
+            return [(_SFACE, 1.0)]  # on profiles the other terms only dilute it
         weights = self.arrays[f"{self.name} {fitted_as(condition)}"].tolist()
         return [(term, weight) for term, weight in zip(RECIPES[self.name], weights) if weight]
 
