@@ -131,3 +131,8 @@ def test_the_manuals_example_runs(capsys, demo):
     page = Path(__file__).parents[2] / "docs/library.md"
     exec(page.read_text(encoding="utf-8").split("```python")[1].split("```")[0], {})
     assert capsys.readouterr().out == f"candidates {list(demo.probes['masked'].subjects)}\n"
+
+
+def test_reports_quote_no_other_conditions_error_rates():
+    assert "of strangers raised a candidate" in threshold.measured_rates("fused:deep", "masked")
+    assert threshold.measured_rates("fused:deep", "turned").startswith("No error rates")

@@ -75,9 +75,9 @@ def calibration_version() -> str:
 
 def measured_rates(matcher: str, condition: Condition) -> str:
     """What was measured of false alarms and misses, as a sentence for reports."""
-    measured = json.loads(RATES_FILE.read_bytes()).get(matcher, {}).get(fitted_as(condition))
+    measured = json.loads(RATES_FILE.read_bytes()).get(matcher, {}).get(condition)
     if not measured:
-        return "No error rates have been measured for this matcher."
+        return "No error rates have been measured for this matcher on probes in this condition."
     return (
         "Measured on the LFW photos, with probes in this condition, {people:,} people enrolled and"
         " the rate set to 1%: {false_alarms:.1%} of strangers raised a candidate, and {missed:.1%}"
