@@ -15,6 +15,9 @@ sys.modules.setdefault("openvino.tools.ovc", None)  # type: ignore[arg-type]
 
 import openvino  # noqa: E402
 
+# One for the life of the process. Each gives its thread a stack for signals and frees it when it
+# goes, so that with several, Ctrl+C can crash on a freed one.
+_CORE = openvino.Core()
 # These hold the runtime to an older instruction set. It would still choose bfloat16, and crash.
 _CAPPED = "ONEDNN_MAX_CPU_ISA" in os.environ or "DNNL_MAX_CPU_ISA" in os.environ
 
@@ -36,15 +39,14 @@ class Network:
     def __init__(
         self, path: Path, shape: tuple[int, ...], *, exact: bool = False, threads: int = 0
     ) -> None:
-        core = openvino.Core()
-        model = core.read_model(path)
+        model = _CORE.read_model(path)
         # Some files list their weights as further inputs, which nothing uses.
         model = openvino.Model(model.get_results(), model.get_parameters()[:1])
         model.reshape(list(shape))
         settings: dict[str, Any] = {"INFERENCE_NUM_THREADS": threads, "ENABLE_CPU_PINNING": False}
         if exact or _CAPPED:
             settings["INFERENCE_PRECISION_HINT"] = "f32"
-        self._compiled = core.compile_model(model, "CPU", settings)
+        self._compiled = _CORE.compile_model(model, "CPU", settings)
         self._local = threading.local()
 
     def __call__(self, batch: Floats) -> list[Floats]:

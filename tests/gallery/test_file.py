@@ -187,7 +187,9 @@ def test_threads_and_instances_see_whole_states(gallery):
     assert gallery.summary().subjects == 13
 
 
-def test_an_interrupt_inside_hdf5_cancels_the_change(gallery, monkeypatch):
+def test_an_interrupt_inside_hdf5_cancels_the_change(gallery, monkeypatch, request):
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell can ignore it
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
     before, write = gallery.path.read_bytes(), Pages.write
 
     def interrupted_write(pages, buffer):
