@@ -157,7 +157,9 @@ class Cache:
 
     def qualities(self, photos: Photos, condition: Condition) -> list[Quality | None]:
         faces = enumerate(self.faces(photos, condition))
-        return [face and assess(self._pixels(photos, condition, n), face) for n, face in faces]
+        return [
+            assess(self._pixels(photos, condition, n), face) if face else None for n, face in faces
+        ]
 
     @staticmethod
     @cache
