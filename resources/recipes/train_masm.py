@@ -15,7 +15,7 @@ from canthus.arrays import Floats
 from canthus.face import landmarks
 from canthus.face.appearance import FEATURES, LEVELS, TURNS, Scan, upright, whiten
 from canthus.face.face import Face
-from canthus.face.landmarker import inside
+from canthus.face.frame import inside
 from canthus.face.masm import BASIS_STEPS, FILE
 from pack_faces import central_points
 from teachers import read_labels

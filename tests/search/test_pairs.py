@@ -3,7 +3,8 @@ import pytest
 
 from canthus.face.quality import CONDITIONS
 from canthus.matchers import sample
-from canthus.matchers.scoring import Sample, score, score_pairs
+from canthus.matchers.sample import Sample
+from canthus.matchers.scoring import score, score_pairs
 from synthetic_gallery import unit_vectors
 
 

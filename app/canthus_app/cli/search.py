@@ -127,13 +127,11 @@ def _row(path: Path, result: "SearchResult | Refusal") -> dict[str, Any]:
 
 
 def _add_psr(gallery: "Gallery", probe: "Located", candidates: list[dict[str, Any]]) -> None:
-    from canthus.media.photo import decode_photo
+    from canthus.workflows.correct import stored_pixels
     from canthus.workflows.correlate import psr_of_each
 
     photos = (gallery.photo(candidate["photo_id"]) for candidate in candidates)
-    references = (
-        (decode_photo(gallery.original(p.id), p.origin.name).pixels, p.face) for p in photos
-    )
+    references = ((stored_pixels(gallery, p.id), p.face) for p in photos)
     for candidate, psr in zip(candidates, psr_of_each(references, *probe.pair)):
         candidate["psr"] = psr
 

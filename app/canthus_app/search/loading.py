@@ -17,6 +17,7 @@ from canthus.media.photo import Photo, decode_photo, read_photo
 from canthus.media.still import check_pixels
 from canthus.progress import Progress, Workflow
 from canthus.workflows.case_search import Findings, search_for_case
+from canthus.workflows.correct import stored_pixels
 from canthus.workflows.correlate import psr_of_each
 from canthus.workflows.demo import demo_probes
 from canthus.workflows.search import Candidate, SearchResult, SearchSettings
@@ -125,14 +126,12 @@ def list_candidates(
 def measure_psr(
     gallery: Gallery, rows: Sequence[Row], pixels: Pixels, face: Face
 ) -> Workflow[None]:
-    references = ((_pixels(gallery, row.photo), row.photo.face) for row in rows)
+    references = ((stored_pixels(gallery, row.photo.id), row.photo.face) for row in rows)
     for done, psr in enumerate(psr_of_each(references, pixels, face), 1):
         yield Measured("Correlating", done, len(rows), psr)
 
 
 def read_reference(gallery: Gallery, row: Row) -> Reference:
-    return Reference(row, gallery.subject(row.photo.subject_id), _pixels(gallery, row.photo))
-
-
-def _pixels(gallery: Gallery, photo: StoredPhoto) -> Pixels:
-    return decode_photo(gallery.original(photo.id), photo.origin.name).pixels
+    return Reference(
+        row, gallery.subject(row.photo.subject_id), stored_pixels(gallery, row.photo.id)
+    )

@@ -14,8 +14,8 @@ from canthus.errors import InputError
 from canthus.face.choice import off_centre
 from canthus.face.detector import Detector
 from canthus.face.face import Face
-from canthus.face.frame import Frame
-from canthus.face.landmarker import Landmarker, inside
+from canthus.face.frame import Frame, inside
+from canthus.face.landmarker import Landmarker
 from canthus.face.profile import profile_points
 from canthus_resources import FOLDER
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from canthus.arrays import Floats, Pixels
+from canthus.arrays import Booleans, Floats, Pixels
 from canthus.face.shape import Camera, Pose
 
 GREY = (128, 128, 128)  # stands for whatever lies outside the photo
@@ -39,9 +39,11 @@ class Frame:
         step = LANDMARKER_SPAN * self.height / LANDMARKER_SIDE
         cos, sin = step * np.cos(self.roll), step * np.sin(self.roll)
         linear = np.array([[cos, -sin], [sin, cos]])
-        return np.column_stack(
-            [linear, (self.x, self.y) - linear.sum(1) * (LANDMARKER_SIDE - 1) / 2]
-        )
+        return self.centred(linear, LANDMARKER_SIDE)
+
+    def centred(self, linear: Floats, side: int) -> Floats:
+        """(2, 3): the map with that linear part from a square crop around the face to the photo."""
+        return np.column_stack([linear, (self.x, self.y) - linear.sum(1) * (side - 1) / 2])
 
 
 def similarity(source: Floats, target: Floats) -> Floats:
@@ -61,6 +63,11 @@ def inverse(affine: Floats) -> Floats:
 def transform(points: Floats, affine: Floats) -> Floats:
     moved: Floats = points @ affine[:, :2].T + affine[:, 2]
     return moved
+
+
+def inside(points: Floats, pixels: Pixels) -> Booleans:
+    limits = np.array(pixels.shape[1::-1]) - 0.5
+    return np.asarray(((points >= -0.5) & (points <= limits)).all(1))
 
 
 def crop(pixels: Pixels, to_photo: Floats, width: int, height: int) -> Pixels:

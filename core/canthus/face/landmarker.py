@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from canthus.arrays import Booleans, Floats, Pixels
+from canthus.arrays import Pixels
 from canthus.face import landmarks
 from canthus.face.face import Face
-from canthus.face.frame import LANDMARKER_SIDE, Frame, crop, transform
+from canthus.face.frame import LANDMARKER_SIDE, Frame, crop, inside, transform
 from canthus.network import Network, as_batch
 from canthus_resources import FOLDER
 
@@ -25,8 +25,3 @@ class Landmarker:
         points = transform(out[:, :2] * LANDMARKER_SIDE / 4 + (LANDMARKER_SIDE - 1) / 2, to_photo)
         confidence = float(0.5 + np.tanh(logit[0] / 2) / 2)
         return Face(points.astype(np.float32), (out[:, 3] > 0) & inside(points, pixels), confidence)
-
-
-def inside(points: Floats, pixels: Pixels) -> Booleans:
-    limits = np.array(pixels.shape[1::-1]) - 0.5
-    return np.asarray(((points >= -0.5) & (points <= limits)).all(1))

@@ -15,8 +15,7 @@ from canthus.errors import InputError
 from canthus.face import landmarks
 from canthus.face.appearance import LEVELS, Scan, Sightings, Subspaces, upright
 from canthus.face.face import Face
-from canthus.face.frame import similarity, transform
-from canthus.face.landmarker import inside
+from canthus.face.frame import inside, similarity, transform
 from canthus.face.shape import Pose, mean_shape
 from canthus_resources import FOLDER
 

@@ -20,7 +20,7 @@ def profile_points(detector: Detector, pixels: Pixels, face: Face) -> Floats | N
     frame = Frame.of(face.camera)
     angle = round(frame.roll / (np.pi / 2)) * np.pi / 2  # a profile's own tilt is unsure
     linear = frame.height / HEIGHT * Pose(roll=np.degrees(angle)).rotation[:2, :2]
-    to_photo = np.column_stack([linear, (frame.x, frame.y) - linear.sum(1) * (SIDE - 1) / 2])
+    to_photo = frame.centred(linear, SIDE)
     view = crop(pixels, to_photo, SIDE, SIDE)
     one, other = (detector.central_anchors(each, HEIGHT / 2) for each in (view, view[:, ::-1]))
     if one is None or other is None:

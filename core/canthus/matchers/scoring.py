@@ -13,8 +13,6 @@ from canthus.matchers.sample import Sample, pairwise, stack
 
 REFITTABLE = ("fused", "pls", "spartans")
 
-__all__ = ["REFITTABLE", "Sample", "observe", "refit", "score", "score_pairs"]
-
 
 def observe(engine: Engine, pixels: Pixels, face: Face) -> Sample:
     return Sample(engine.templates(pixels, face), assess(pixels, face).condition)

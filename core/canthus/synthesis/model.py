@@ -7,8 +7,7 @@ import numpy as np
 from canthus.arrays import Floats, Pixels
 from canthus.face import landmarks
 from canthus.face.face import Face
-from canthus.face.frame import similarity, transform
-from canthus.face.landmarker import inside
+from canthus.face.frame import inside, similarity, transform
 from canthus.face.shape import mean_shape
 from canthus.synthesis.mesh import generic_face
 from canthus.synthesis.raster import rasterize, vertex_areas
