@@ -11,9 +11,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import ExifTags, Image, ImageCms, ImageFile
+from PIL import ExifTags, Image, ImageCms, ImageFile, ImageOps
 
 from canthus.errors import InputError
+from canthus.media import still
 from canthus.media.photo import decode_photo, photo_paths, read_photo
 
 PICTURE = np.random.default_rng(0).integers(0, 256, (12, 16, 3), np.uint8)
@@ -114,6 +115,25 @@ def test_a_colour_profile_is_applied_and_a_damaged_one_ignored():
     for icc, expected in ((swapped, PICTURE[..., ::-1]), (b"damaged", PICTURE)):
         data = saved(Image.fromarray(PICTURE), "PNG", icc_profile=icc)
         assert np.abs(decode_photo(data, "a").pixels - expected.astype(int)).max() <= 1
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_bands_of_rows_join_up_in_every_orientation(orientation, monkeypatch):
+    monkeypatch.setattr(still, "BAND", 5 * PICTURE.shape[1])
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = orientation
+    data = saved(Image.fromarray(PICTURE), "PNG", exif=exif)
+    upright = ImageOps.exif_transpose(Image.open(io.BytesIO(data)))
+    assert np.array_equal(decode_photo(data, "a").pixels, upright)
+
+
+@pytest.mark.parametrize("channels", [0, slice(None)])
+def test_every_band_of_a_deep_photo_has_the_scale_of_the_whole(channels, monkeypatch):
+    monkeypatch.setattr(still, "BAND", 1)
+    samples = PICTURE[..., channels].astype(np.uint16)
+    samples[5, 5] = 4095
+    pixels = decode_photo(cv2.imencode(".png", samples)[1].tobytes(), "scan").pixels
+    assert np.array_equal(pixels[..., ::-1][..., channels], np.rint(samples / 4095 * 255))
 
 
 @pytest.mark.parametrize("format", ["PNG", "TIFF", "WEBP"])
