@@ -8,9 +8,9 @@ from canthus.arrays import Floats, Pixels
 from canthus.errors import CanthusError
 from canthus.face.face import Face
 from canthus.face.finder import Finder
-from canthus.matchers.deep import EYES_SUFFIX, OWN, DeepDescriber, EyesOnly
+from canthus.matchers.deep import OWN, DeepDescriber
 from canthus.matchers.describer import Describer
-from canthus.models.catalogue import SFACE, installed, models_folder
+from canthus.models.catalogue import installed, models_folder
 
 
 class Engine:
@@ -44,10 +44,7 @@ class Engine:
     def describers(self) -> dict[str, Describer]:
         from canthus.matchers.spartans.describer import Spartans
 
-        describers: dict[str, Describer] = {**self._networks, "spartans": Spartans.shipped()}
-        if SFACE.name in self._networks:
-            describers[SFACE.name + EYES_SUFFIX] = EyesOnly(self._networks[SFACE.name])
-        return describers
+        return {**self._networks, "spartans": Spartans.shipped()}
 
     @property
     def named_kinds(self) -> dict[str, str]:

@@ -49,7 +49,7 @@ def main() -> None:
             )
         samples = cache.samples(probes, condition)[-DEV_TEST_PAIRS:]
         for name, terms in RECIPES.items():
-            fusion = Fusion(name, cache.engine.named_kinds, arrays)
+            fusion = Fusion(name, terms, cache.engine.named_kinds, arrays)
             scores = np.stack([fusion.term_scores(term, samples, held) for term in terms], -1)
             own = scores[np.arange(len(mates)), mates]
             hardest = np.argsort(np.where(strangers, -scores @ own.mean(0), np.inf))[:, :RIVALS]

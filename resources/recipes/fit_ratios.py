@@ -28,7 +28,7 @@ from probe_sets import (
     view_1,
 )
 
-NAME = "Canthus general 1"
+NAME = "Canthus general 2"
 POPULATION = (
     "Same person: press photos from LFW. Different people: unrelated adults of one sex and origin, "
     "from FairFace. It does not cover relatives, children, or photos taken decades apart."

@@ -19,7 +19,6 @@ from canthus.evaluation.conditions import DEGRADATIONS
 from canthus.face.choice import choose_face
 from canthus.face.face import Face
 from canthus.face.quality import Condition, Quality, assess
-from canthus.matchers.deep import EYES_SUFFIX
 from canthus.matchers.matcher import Matcher, build_matcher
 from canthus.matchers.sample import Sample, Templates
 from canthus.media.photo import read_photo
@@ -110,11 +109,7 @@ class Cache:
 
     def samples(self, photos: Photos, condition: Condition) -> list[Sample]:
         kinds = self.engine.named_kinds.items()
-        columns = {
-            kind: self.templates(photos, condition, name)
-            for name, kind in kinds
-            if EYES_SUFFIX not in name
-        }
+        columns = {kind: self.templates(photos, condition, name) for name, kind in kinds}
         return [Sample(dict(zip(columns, row)), condition) for row in zip(*columns.values())]
 
     def stacked(self, photos: Photos) -> Templates:

@@ -88,6 +88,12 @@ def test_a_noted_hash_shows_an_earlier_copy(worked, engine):
     assert "not in the log" in finish(verify(engine, worked, noted)).problems[0]
 
 
+def test_another_calibration_with_the_same_line_leaves_nothing_out(engine, worked, monkeypatch):
+    monkeypatch.setattr("canthus.casework.versions.calibration_version", lambda: "calibration-0")
+    found = finish(verify(engine, worked))
+    assert found.ok and not found.unchecked
+
+
 def test_format_1_still_opens_and_verifies(engine, canthus, qapp, tmp_path):
     path = tmp_path / "format-1.case"
     path.write_bytes(gzip.decompress(Path(__file__).with_name("format-1.case.gz").read_bytes()))
@@ -101,3 +107,12 @@ def test_format_1_still_opens_and_verifies(engine, canthus, qapp, tmp_path):
     found = finish(verify(engine, path))
     assert found.ok and "kept templates: 3," in found.summary
     assert canthus("case", "report", path, tmp_path / "report.pdf")[0] == 0
+
+
+def test_a_search_that_weighed_sfaces_strip_of_eyes_still_verifies(engine, tmp_path):
+    """Written by 0.1.0 with the optional models. Never write it anew."""
+    path, kept = tmp_path / "sface.case", Path(__file__).with_name("format-1-sface.case.gz")
+    path.write_bytes(gzip.decompress(kept.read_bytes()))
+    found = finish(verify(engine, path))
+    assert found.ok and "kept templates: 1, the furthest off by 0.0000" in found.summary
+    assert "sface.eyes" in found.unchecked[0]

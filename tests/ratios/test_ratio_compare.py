@@ -156,6 +156,12 @@ def test_the_latest_adopted_fit_is_used_where_it_applies(lab, compare, degraded,
     assert len(list((lab.models / shelf.SUBFOLDER).iterdir())) == 2
 
 
+def test_a_fit_that_the_first_release_made_without_sface_is_still_used(lab, compare, fit):
+    first = "fused:deep deep-959af595e228 spartans-7503b63ed417 fused-bca8dd2d6e4e"
+    shelf.adopt(lab.models, "Ours", "Staff", [replace(fit, version=first)])
+    assert compare(SMILING, ALDER).ratio.calibration.name == "Ours"
+
+
 def test_a_fit_for_other_models_is_passed_over_and_named(lab, compare, fit):
     shelf.adopt(lab.models, "Old", "Staff", [replace(fit, version=fit.version + "0")])
     comparison = compare(SMILING, ALDER)

@@ -28,7 +28,7 @@ def test_strangers_get_standard_scores_whatever_the_condition_does_to_probes():
 
 
 def test_probes_in_different_conditions_score_together_as_they_do_alone():
-    kinds = {name: name for name in ("deep", "sface", "spartans", "sface.eyes")}
+    kinds = {name: name for name in ("deep", "sface", "spartans")}
     random, fusion = np.random.default_rng(0), build_matcher("fused", kinds)
     samples = [
         Sample({k: random.normal(0, 0.09, 128) for k in kinds}, c)

@@ -135,16 +135,19 @@ class Recomputation:
                 self.problems.append(
                     f"{name}, rank {listed.rank}: it is on the wrong side of the threshold."
                 )
-        if line is None or not self._has(search.versions, "calibration", f"{name}'s threshold was"):
+        if line is None:
             return
         if not (measured := calibration(ranking.scoring.matcher, condition)):
             self.unchecked.append(
                 f"{name}'s threshold rests on the whole gallery's scores,"
                 " which the case does not keep."
             )
-        else:
-            size, rate = (ranking.people, ranking.photos), search.settings.false_alarm_rate
-            again = measured.threshold(np.array(ranking.best), *size, rate)
+            return
+        size, rate = (ranking.people, ranking.photos), search.settings.false_alarm_rate
+        again = measured.threshold(np.array(ranking.best), *size, rate)
+        # Another calibration often gives the same line, and excuses only one that differs.
+        same = abs(again - line) <= FROM_TEMPLATES
+        if not same and self._has(search.versions, "calibration", f"{name}'s threshold was"):
             self._expect(f"{name}: the threshold", line, again, FROM_TEMPLATES, "kept scores")
 
     def _has(self, used: Mapping[str, str], model: str, what: str) -> bool:

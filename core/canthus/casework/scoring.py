@@ -18,7 +18,7 @@ def keep_matcher(
     matcher = build_matcher(name.partition(":")[0], kinds)
     arrays: Mapping[str, Floats] = {}
     if isinstance(matcher, Fusion):
-        terms = (term_key(term, condition) for term in RECIPES[matcher.name])
+        terms = (term_key(term, condition) for term in matcher.terms)
         used = (f"{matcher.name} {fitted_as(condition)}", *terms)
         arrays = {key: values for key, values in matcher.arrays.items() if key.startswith(used)}
     elif isinstance(matcher, Pls):
@@ -29,8 +29,18 @@ def keep_matcher(
 def kept_matcher(scoring: Scoring, arrays: Mapping[str, Floats]) -> Matcher:
     family, _, model = scoring.matcher.partition(":")
     if family == "fused":
-        return Fusion(scoring.matcher, scoring.kinds, arrays)
+        return _kept_fusion(scoring, arrays)
     kind = scoring.kinds[model or family]
     if family == "pls":
         return Pls(scoring.matcher, kind, Ensemble(**arrays))
     return Cosine(scoring.matcher, kind)
+
+
+def _kept_fusion(scoring: Scoring, arrays: Mapping[str, Floats]) -> Fusion:
+    """With only the terms that have a weight, so that it needs no other model."""
+    name, terms = scoring.matcher, list(RECIPES[scoring.matcher])
+    ((key, weights),) = (item for item in arrays.items() if item[0].startswith(name))
+    if len(weights) > len(terms):  # a case of 0.1.0
+        terms.insert(1, ("sface", "sface.eyes"))
+    weighted = tuple(term for term, weight in zip(terms, weights) if weight)
+    return Fusion(name, weighted, scoring.kinds, {**arrays, key: weights[weights != 0]})

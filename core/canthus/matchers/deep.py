@@ -8,15 +8,13 @@ from canthus.arrays import Floats, Pixels
 from canthus.errors import CanthusError, InputError
 from canthus.face import landmarks
 from canthus.face.face import Face
-from canthus.face.frame import ARCFACE, DESCRIPTOR_SIDE, GREY, crop, inverse, similarity
+from canthus.face.frame import ARCFACE, DESCRIPTOR_SIDE, crop, inverse, similarity
 from canthus.matchers.describer import template_kind
 from canthus.models.descriptor import DescriptorSpec
 from canthus.network import Network, as_batch
 from canthus_resources import FOLDER
 
 REVISION = 1
-EYES_SUFFIX = ".eyes"
-EYE_STRIP = np.s_[32:68, 15:97]  # of the aligned crop
 OWN = DescriptorSpec("deep", FOLDER / "descriptor.onnx", 128)
 
 
@@ -66,18 +64,3 @@ class DeepDescriber:
                     raise CanthusError(f"{spec.path.name} gives {size} values, not {spec.size}.")
                 self._network = network
             return self._network
-
-
-class EyesOnly:
-    """What a network makes of a face's strip of eyes. An eyes-only probe is compared with that."""
-
-    def __init__(self, whole: DeepDescriber) -> None:
-        name, _, version = whole.kind.rpartition("-")
-        self.kind, self.size = f"{name}{EYES_SUFFIX}-{version}", whole.size
-        self._whole = whole
-
-    def describe(self, pixels: Pixels, face: Face) -> Floats:
-        view = aligned(pixels, face)
-        strip = np.full_like(view, GREY)
-        strip[EYE_STRIP] = view[EYE_STRIP]
-        return self._whole.describe_crop(strip)

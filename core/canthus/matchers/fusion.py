@@ -20,7 +20,7 @@ _SFACE: Term = ("sface", "sface")
 _OWN: tuple[Term, ...] = (("deep", "deep"), ("spartans", "spartans"))
 # The project's descriptor learnt from SFace, so its probes can also meet SFace's references.
 RECIPES: dict[str, tuple[Term, ...]] = {
-    "fused:sface": (_SFACE, ("sface", "sface.eyes"), ("deep", "sface"), *_OWN),
+    "fused:sface": (_SFACE, ("deep", "sface"), *_OWN),
     "fused:deep": _OWN,
 }
 
@@ -41,6 +41,7 @@ class Fusion:
     """Its score counts, roughly, standard deviations above the scores of strangers."""
 
     name: str
+    terms: tuple[Term, ...]
     named_kinds: Mapping[str, str]
     arrays: Mapping[str, Floats]  # each term's normalization and the weights, by condition
 
@@ -49,12 +50,12 @@ class Fusion:
         """The strongest recipe that these kinds allow."""
         for name, terms in RECIPES.items():
             if all(model in named_kinds for term in terms for model in term):
-                return cls(name, named_kinds, _stored())
+                return cls(name, terms, named_kinds, _stored())
         return None
 
     @property
     def kinds(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(self.named_kinds[model] for _, model in RECIPES[self.name]))
+        return tuple(dict.fromkeys(self.named_kinds[model] for _, model in self.terms))
 
     def queries(self, probe: Sample) -> Templates:
         """Only the networks' templates are scanned, since Spartans' is four times as long."""
@@ -85,7 +86,7 @@ class Fusion:
 
     def refitted(self, a: Sequence[Sample], b: Sequence[Sample], same: Booleans) -> "Fusion":
         """With one set of weights for every condition, learnt from these pairs alone."""
-        scorers = (partial(self.term_scores, term) for term in RECIPES[self.name])
+        scorers = (partial(self.term_scores, term) for term in self.terms)
         terms = np.column_stack([pairwise(scorer, a, b, self.kinds) for scorer in scorers])
         rivals = terms[~same][np.argsort(-terms[~same].sum(1))[:100]]
         weights = fit_weights(terms[same], rivals[None])
@@ -93,10 +94,10 @@ class Fusion:
         return replace(self, arrays={**self.arrays, **learnt})
 
     def _weighted(self, condition: Condition) -> list[tuple[Term, float]]:
-        if condition == "turned" and _SFACE in RECIPES[self.name]:
+        if condition == "turned" and _SFACE in self.terms:
             return [(_SFACE, 1.0)]  # on profiles the other terms only dilute it
         weights = self.arrays[f"{self.name} {fitted_as(condition)}"].tolist()
-        return [(term, weight) for term, weight in zip(RECIPES[self.name], weights) if weight]
+        return [(term, weight) for term, weight in zip(self.terms, weights) if weight]
 
     def _standard(self, term: Term, condition: Condition) -> StandardScore:
         return StandardScore.read(self.arrays, term_key(term, condition))

@@ -8,7 +8,6 @@ import numpy as np
 
 from canthus.arrays import Booleans, Floats
 from canthus.errors import CanthusError
-from canthus.matchers.deep import EYES_SUFFIX
 from canthus.matchers.fusion import Fusion
 from canthus.matchers.pls import Ensemble, Votes, train
 from canthus.matchers.sample import Sample, Templates, stack
@@ -94,7 +93,7 @@ class Pls(Cosine):
 
 def build_matcher(name: str, kinds: Mapping[str, str]) -> Matcher:
     """The matcher as it can run on these template kinds, given by their describers' names."""
-    networks = [model for model in whole_faces(kinds) if model != "spartans"]
+    networks = [model for model in kinds if model != "spartans"]
     # A laboratory's own network if it added one, else SFace, else the project's.
     deep = Cosine(f"deep:{networks[-1]}", kinds[networks[-1]]) if networks else None
     spartans = SpartansMetric("spartans", kinds["spartans"]) if "spartans" in kinds else None
@@ -113,12 +112,6 @@ def pls_matcher(kinds: Mapping[str, str]) -> Pls | None:
     return None
 
 
-def whole_faces(kinds: Mapping[str, str]) -> dict[str, str]:
-    """Without the templates that only references need."""
-    return {name: kind for name, kind in kinds.items() if not name.endswith(EYES_SUFFIX)}
-
-
 def part_scores(probe: Sample, reference: Templates, kinds: Mapping[str, str]) -> dict[str, float]:
     """Each describer's own similarity for one pair."""
-    own = whole_faces(kinds).items()
-    return {name: float(np.dot(probe.templates[kind], reference[kind])) for name, kind in own}
+    return {name: float(probe.templates[kind] @ reference[kind]) for name, kind in kinds.items()}

@@ -14,7 +14,6 @@ from canthus.gallery.gallery import Gallery
 from canthus.gallery.kinds import drop_kind, lacking, put_templates
 from canthus.gallery.records import StoredPhoto
 from canthus.gallery.search import photos_at
-from canthus.matchers.deep import EYES_SUFFIX
 from canthus.media.photo import decode_photo
 from canthus.media.still import working_memory
 from canthus.progress import Progress, Workflow
@@ -39,8 +38,7 @@ def needs_rebuild(engine: Engine, gallery: Gallery) -> int:
 def missing_models(engine: Engine, gallery: Gallery) -> list[str]:
     """The models whose templates the gallery holds, but which this computer lacks."""
     held = _names(gallery.summary().kinds)
-    absent = held - _names(engine.kinds) if held else held
-    return sorted({name.removesuffix(EYES_SUFFIX) for name in absent})
+    return sorted(held - _names(engine.kinds)) if held else []
 
 
 def rebuild(engine: Engine, gallery: Gallery, scheduler: str | None = None) -> Workflow[Rebuilt]:
@@ -74,7 +72,8 @@ def rebuild(engine: Engine, gallery: Gallery, scheduler: str | None = None) -> W
 
 
 def _names(kinds: Iterable[str]) -> set[str]:
-    return {kind.rpartition("-")[0] for kind in kinds}
+    """The models. Galleries of 0.1.0 also hold `sface.eyes`, which counts as a version of SFace."""
+    return {kind.rpartition("-")[0].partition(".")[0] for kind in kinds}
 
 
 def _incomplete(engine: Engine, gallery: Gallery) -> tuple[str, ...]:

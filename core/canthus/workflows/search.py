@@ -13,7 +13,7 @@ from canthus.face.face import Face
 from canthus.face.quality import Condition, assess
 from canthus.gallery import search as index
 from canthus.gallery.gallery import Gallery
-from canthus.matchers.matcher import Matcher, build_matcher, part_scores, pls_matcher, whole_faces
+from canthus.matchers.matcher import Matcher, build_matcher, part_scores, pls_matcher
 from canthus.matchers.pls import Votes
 from canthus.matchers.sample import Sample
 from canthus.matchers.threshold import (
@@ -109,8 +109,7 @@ def describe(
     quality = assess(pixels, face)
     if quality.unsuitable and not (settings.override or "").strip():
         return SearchResult("unsuitable", quality.unsuitable)
-    kinds = whole_faces(engine.named_kinds).values()
-    return Sample(engine.templates(pixels, face, kinds), quality.condition)
+    return Sample(engine.templates(pixels, face), quality.condition)
 
 
 def rank(engine: Engine, gallery: Gallery, probe: Sample, settings: SearchSettings) -> SearchResult:
@@ -173,7 +172,7 @@ def _candidates(
     scores: Floats,
     line: float | None,
 ) -> tuple[Candidate, ...]:
-    held = {kind: index.templates(gallery, kind, rows) for kind in whole_faces(kinds).values()}
+    held = {kind: index.templates(gallery, kind, rows) for kind in kinds.values()}
     pls, candidates = pls_matcher(kinds), []
     for place, (photo, score) in enumerate(zip(index.photos_at(gallery, rows), scores.tolist())):
         reference = {kind: vectors[place] for kind, vectors in held.items()}
@@ -196,7 +195,7 @@ def _usable_kinds(
     notes = list(engine.problems)
     if absent := missing_models(engine, gallery):
         notes.append(f"Searched without {', '.join(absent)}, which this computer lacks.")
-    if stale := [name for name in whole_faces(engine.named_kinds) if name not in kinds]:
+    if stale := [name for name in engine.named_kinds if name not in kinds]:
         notes.append(f"Searched without {', '.join(stale)}, until the gallery is rebuilt.")
     return kinds, notes
 
