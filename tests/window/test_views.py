@@ -10,7 +10,9 @@ from canthus.synthesis.stamp import stamp
 from canthus_app.search.plane_drawing import centre_of
 from canthus_app.search.pose_pictures import LOOKS, PosePainter
 from canthus_app.search.surface import Relief
+from canthus_app.widgets import photo_view
 from canthus_app.widgets.photo_view import PhotoView
+from canthus_app.widgets.pictures import to_image
 
 
 def test_every_synthesized_picture_says_so(engine, demo):
@@ -86,3 +88,21 @@ def test_a_photos_coordinates_count_from_the_first_pixels_centre(qtbot):
     assert view.to_view(QPointF(7, 2)) == QPointF(150, 50)
     image = view.grab().toImage()
     assert [image.pixelColor(x, 50).red() for x in (139, 141, 159, 161)] == [0, 255, 255, 0]
+
+
+@pytest.mark.parametrize("zoom", [0.3, 1, 8])
+def test_only_the_part_in_view_is_prepared_and_it_follows_a_pan(qtbot, monkeypatch, zoom):
+    view, pixels, prepared = PhotoView(), np.zeros((3001, 4001, 3), np.uint8), []
+    qtbot.addWidget(view)
+    monkeypatch.setattr(photo_view, "to_image", lambda p: prepared.append(p) or to_image(p))
+    view.resize(200, 200)
+    marks = {100: (20, 20), 150: (2000, 1500), 200: (3980, 2980)}
+    for shade, (x, y) in marks.items():
+        pixels[y - 10 : y + 10, x - 10 : x + 10] = shade
+    view.set_photo(pixels)
+    for shade, (x, y) in marks.items():
+        view.hold(QPointF(x, y), QPointF(100, 100), zoom)
+        image, beyond = view.grab().toImage(), 100 + round(10 * zoom) + 2
+        assert image.pixelColor(100, 100).red() == shade
+        assert image.pixelColor(beyond, 100).red() == 0
+    assert max(max(part.shape) for part in prepared) < 700

@@ -1,10 +1,11 @@
 """A photo to zoom and pan."""
 
 import math
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Signal
+from PySide6.QtCore import QPointF, QRect, QRectF, QSizeF, Signal
 from PySide6.QtGui import (
     QImage,
     QKeyEvent,
@@ -23,7 +24,28 @@ MAX_ZOOM = 64.0
 TRUE_PIXELS = 8.0  # from this zoom on, pixels show as squares
 ZOOM_STEP = 1.25
 PAN_STEP = 16
+SURROUND = 128  # a patch's pixels beyond each side of the view, so that a short pan needs no other
 _HALF = QPointF(0.5, 0.5)  # photo coordinates count from the first pixel's centre
+
+
+@dataclass(frozen=True, eq=False)
+class Patch:
+    """A part of a photo, ready to draw. Its cost follows the size of the view, not the photo's."""
+
+    area: QRect  # in the photo's pixels
+    factor: int  # of those to one of the image's
+    image: QImage
+
+    @classmethod
+    def around(cls, pixels: Pixels, seen: QRect, factor: int) -> "Patch":
+        def span(first: int, last: int) -> slice:
+            start, stop = first // factor - SURROUND, last // factor + 1 + SURROUND
+            return slice(max(start, 0) * factor, stop * factor)
+
+        rows, columns = span(seen.top(), seen.bottom()), span(seen.left(), seen.right())
+        part = pixels[rows, columns]
+        area = QRect(columns.start, rows.start, part.shape[1], part.shape[0])
+        return cls(area, factor, to_image(_reduce(part, factor)))
 
 
 class PhotoView(Canvas):
@@ -40,11 +62,11 @@ class PhotoView(Canvas):
         self.squares_from = TRUE_PIXELS
         self._centre = QPointF()
         self._framed: QRectF | None = None  # stays in view on resizing, until the user moves
-        self._reduced: dict[int, QImage] = {}
+        self._patch: Patch | None = None
         self._grip: QPointF | None = None
 
     def set_photo(self, pixels: Pixels | None, keep_view: bool = False) -> None:
-        self.pixels, self._reduced = pixels, {}
+        self.pixels, self._patch = pixels, None
         if not keep_view:
             self.show_whole()
         self.update()
@@ -80,15 +102,21 @@ class PhotoView(Canvas):
     def draw(self, painter: QPainter) -> None:
         if self.pixels is None:
             return
+        view = self._placement().inverted()[0].mapRect(QRectF(self.rect()))
+        view.adjust(-1, -1, 1, 1)  # smoothing reads the neighbours too
+        seen = view.intersected(self._bounds()).translated(_HALF).toAlignedRect()
+        if seen.isEmpty():
+            return
         # Qt samples without averaging, so it gets a copy at most twice as fine as the screen.
         factor = 2 ** max(0, math.floor(-math.log2(self.zoom * self.devicePixelRatioF())))
-        if factor not in self._reduced:
-            self._reduced[factor] = to_image(_reduce(self.pixels, factor))
+        patch = self._patch
+        if not (patch and patch.factor == factor and patch.area.contains(seen)):
+            patch = self._patch = Patch.around(self.pixels, seen, factor)
         smooth = self.zoom < self.squares_from
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
         painter.setTransform(self._placement(), combine=True)
-        painter.drawImage(self._bounds(), self._reduced[factor])
+        painter.drawImage(QRectF(patch.area).translated(-_HALF), patch.image)
         painter.restore()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
