@@ -1,5 +1,7 @@
 """The one way to do work off the window's thread."""
 
+import os
+import sys
 import threading
 import time
 from collections.abc import Callable, Generator
@@ -16,6 +18,7 @@ from canthus_app.log import explain
 Result = TypeVar("Result")
 
 PROGRESS_INTERVAL = 0.05  # seconds
+NICENESS = 10  # a search runs several jobs at once, and the window must not queue behind them
 
 
 @dataclass(eq=False)
@@ -113,6 +116,8 @@ class Job(QObject):
     def _work(self, run: _Run, relay: _Relay) -> None:
         result, problem = None, None
         try:
+            if sys.platform == "linux":  # elsewhere it would lower the whole process
+                os.nice(NICENESS)
             result = run.work()
             if isinstance(result, Generator):
                 result = self._follow(result, run, relay)
