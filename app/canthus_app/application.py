@@ -44,6 +44,7 @@ def start(gallery: Path | None, demo: bool) -> Window:
         state.open_demo()
     elif gallery:
         window.open_file(gallery)
+    window.warming.ended.connect(gc.freeze)  # or each full collection would walk every library
     QTimer.singleShot(50, window.warm_up)
     return window
 
@@ -52,6 +53,6 @@ def _collect_garbage_here(application: QApplication) -> None:
     """Python collects cycles in whichever thread is running, but Qt objects must die in this."""
     gc.disable()
     ticks = itertools.count(1)
-    timer = QTimer(application, interval=500)
-    timer.timeout.connect(lambda: gc.collect(1 if next(ticks) % 240 else 2))
+    timer = QTimer(application, interval=100)  # often, since its time grows with what is new
+    timer.timeout.connect(lambda: gc.collect(1 if next(ticks) % 1200 else 2))
     timer.start()

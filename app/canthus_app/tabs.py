@@ -1,6 +1,6 @@
-"""The window's workspaces. Each is imported in the background, and made when first shown."""
+"""The workspaces. Each is imported in the background, and built in steps when first shown."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
@@ -81,11 +81,24 @@ class Tab(QStackedWidget):
             self._loading.start(self.load, self._make)
 
     def _make(self, kind: type[Workspace]) -> None:
-        self.workspace = kind(self._state)
-        self.setCurrentIndex(self.addWidget(self.workspace))
+        self._advance(self._build(kind))
+
+    def _advance(self, steps: Iterator[None]) -> None:
+        """An empty run lies between two steps, so shutting down stops them like any other job."""
+        for _ in steps:
+            self._loading.start(lambda: None, lambda _: self._advance(steps))
+            return
+
+    def _build(self, kind: type[Workspace]) -> Iterator[None]:
+        workspace = kind(self._state)
+        self.addWidget(workspace)
+        yield from workspace.build()
+        yield
+        self.workspace = workspace
+        self.setCurrentWidget(workspace)
         self.made.emit()
         while self._waiting:
-            self._waiting.pop(0)(self.workspace)
+            self._waiting.pop(0)(workspace)
 
     def _fail(self, message: str) -> None:
         self._meanwhile.say(f"{self.title} could not be loaded", message)

@@ -7,7 +7,7 @@ from string import Template
 
 from PySide6.QtCore import QObject, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from canthus_resources import FOLDER
 
@@ -89,7 +89,7 @@ class Theme(QObject):
     def __init__(self) -> None:
         super().__init__()
         self.colours = LIGHT
-        self._scheme = ""
+        self._scheme = self._sheet = ""
 
     def choose(self, scheme: str) -> None:
         """Apply one of SCHEMES."""
@@ -105,18 +105,25 @@ class Theme(QObject):
         hints.setColorScheme(forced.get(scheme, Qt.ColorScheme.Unknown))
         self._apply()
 
+    def dress(self, window: QWidget) -> None:
+        """Style a widget that has no parent, and with it all that it holds, dialogs included.
+
+        With a style sheet on the application, Qt would restyle a widget once for each of its
+        ancestors, both while a panel is put together and when the scheme changes. Until a
+        widget is inside the window, though, its size hint and its icons are the bare style's.
+        """
+        window.setStyleSheet(self._sheet)
+
     def _apply(self) -> None:
-        application = QApplication.instance()
-        assert isinstance(application, QApplication)
-        system_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        system_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = self._scheme == "dark" or (self._scheme == "system" and system_dark)
         wanted = DARK if dark else LIGHT
-        if wanted is self.colours and application.styleSheet():
+        if wanted is self.colours and self._sheet:
             return
         self.colours = wanted
-        application.setPalette(_palette(wanted))
+        QApplication.setPalette(_palette(wanted))
         sheet = Template(Path(__file__).with_name("theme.qss").read_text(encoding="utf-8"))
-        application.setStyleSheet(sheet.substitute(asdict(wanted), icons=ICONS.as_posix()))
+        self._sheet = sheet.substitute(asdict(wanted), icons=ICONS.as_posix())
         self.changed.emit()
 
 
@@ -129,6 +136,7 @@ def colours() -> Colours:
     return theme().colours
 
 
+@cache
 def icon(name: str) -> QIcon:
     """A line icon from the resources, in a grey that reads on both light and dark."""
     result = QIcon(str(ICONS / f"{name}.svg"))

@@ -31,6 +31,8 @@ class Window(QMainWindow):
         super().__init__()
         self.state = state
         theme().choose(self.scheme())
+        theme().changed.connect(self._dress)
+        self._dress()
         self.setWindowTitle("Canthus")
         self.setAcceptDrops(True)
         self.undo_group = QUndoGroup(self)
@@ -39,7 +41,7 @@ class Window(QMainWindow):
         self.tabs = [Tab(state, title) for title in WORKSPACES]
         self.cases, self.case_banner = commands.CaseCommands(self), CaseBanner(state.desk)
         self.welcome = Welcome(state, self.ask_for_probe, self.cases)
-        self._warming = Job(self)
+        self.warming = Job(self)
         self._pages = QStackedWidget()
         self._lay_out()
         self._workspace_menus = add_menus(self)
@@ -49,7 +51,7 @@ class Window(QMainWindow):
 
     def warm_up(self) -> None:
         """Load the engine and the workspaces while the user is still looking round."""
-        self._warming.start(self._load, lambda said: self.notice.warning(said) if said else None)
+        self.warming.start(self._load, lambda said: self.notice.warning(said) if said else None)
 
     def scheme(self) -> str:
         return str(self.state.settings.value("appearance", "system"))
@@ -109,6 +111,9 @@ class Window(QMainWindow):
         self.hide()
         self.state.shut_down()
 
+    def _dress(self) -> None:
+        theme().dress(self)
+
     def _lay_out(self) -> None:
         for tab in self.tabs:
             self._pages.addWidget(tab)
@@ -135,7 +140,7 @@ class Window(QMainWindow):
         self.header.tabs.currentChanged.connect(self._follow_tab)
         for tab in self.tabs:
             tab.made.connect(self._follow_tab)
-        for job in (state.opening, state.rebuilding, state.counting, self._warming):
+        for job in (state.opening, state.rebuilding, state.counting, self.warming):
             job.failed.connect(self.notice.error)
         state.gallery_changed.connect(self.notice.clear)  # it may name someone who is now erased
         state.desk.refused.connect(self.notice.error)

@@ -1,5 +1,6 @@
 """What the window asks of each of its workspaces."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -19,6 +20,10 @@ class Workspace(QWidget):
         self.setContentsMargins(GAP, GAP, GAP, GAP)
         self.state = state
         self.undo_stack: QUndoStack | None = None  # what Edit > Undo acts on
+
+    def build(self) -> Iterator[None]:
+        """Make the panels. The window handles its events at each yield, so yield every 10 ms."""
+        raise NotImplementedError
 
     def menu_actions(self) -> list[QAction | None]:
         """The menu that bears the workspace's name while it is shown. None is a separator."""

@@ -46,6 +46,8 @@ def measure(path):
     theme().choose("light")
     state = AppState()
     workspace = GalleryWorkspace(state)
+    theme().dress(workspace)
+    list(workspace.build())
     workspace.resize(1366, 660)
     workspace.show()
     application.processEvents()

@@ -1,8 +1,9 @@
 import subprocess
 import sys
 import threading
+from functools import partial
 
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDropEvent, QImage, QPalette
 from PySide6.QtWidgets import QApplication, QLabel
 
@@ -11,6 +12,7 @@ from canthus.gallery.gallery import Gallery
 from canthus.gallery.kinds import drop_kind
 from canthus.progress import Progress, finish
 from canthus_app import state
+from canthus_app.examine.workspace import ExamineWorkspace
 from canthus_app.search import loading
 from canthus_app.theme import DARK, LIGHT
 
@@ -40,6 +42,38 @@ def test_every_workspace_fits_a_small_screen(window, searched, wait):
         wait(lambda tab=tab: tab.workspace)
     size = window.minimumSizeHint()
     assert size.width() <= 1366 and size.height() <= 700
+
+
+def test_a_workspace_is_built_between_events_and_shown_only_when_whole(window, wait, monkeypatch):
+    def build(workspace):
+        for _ in steps(workspace):
+            handled = []
+            QTimer.singleShot(0, window, partial(handled.append, True))
+            yield
+            seen.append((bool(handled), workspace.isVisible()))
+
+    tab, steps, seen = window.tabs[2], ExamineWorkspace.build, []
+    monkeypatch.setattr(ExamineWorkspace, "build", build)
+    window.show_workspace(tab.title)
+    wait(lambda: tab.workspace)
+    assert len(seen) > 2 and set(seen) == {(True, False)}
+    assert tab.workspace.isVisible()
+
+
+def test_closing_the_window_stops_a_workspace_that_is_half_built(window, wait, monkeypatch, qtbot):
+    def build(_):
+        while True:
+            steps.append(None)
+            yield
+
+    steps = []
+    monkeypatch.setattr(ExamineWorkspace, "build", build)
+    window.show_workspace("Examine")
+    wait(lambda: steps)
+    window.close()
+    steps.clear()
+    qtbot.wait(20)
+    assert not steps
 
 
 def test_a_workspaces_shortcuts_work_only_while_it_is_shown(window, searched, qtbot, wait):
@@ -146,3 +180,4 @@ def test_appearance_and_recent_galleries_are_remembered(new_window, gallery_file
     assert QApplication.palette().color(QPalette.ColorRole.Text).name() == DARK.text
     second.set_scheme("light")
     assert QApplication.palette().color(QPalette.ColorRole.Text).name() == LIGHT.text
+    assert LIGHT.window in second.styleSheet()

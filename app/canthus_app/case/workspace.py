@@ -1,22 +1,23 @@
 """Lays out the panels of the case."""
 
+from collections.abc import Iterator
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 
 from canthus_app.case.details_panel import DetailsPanel
 from canthus_app.case.record_panel import RecordPanel
 from canthus_app.case.work_panel import WorkPanel
-from canthus_app.state import AppState
 from canthus_app.widgets.controls import row
 from canthus_app.workspace import Workspace
 
 
 class CaseWorkspace(Workspace):
-    def __init__(self, state: AppState) -> None:
-        super().__init__(state)
-        desk = state.desk
-        self.details, self.work = DetailsPanel(state), WorkPanel(desk)
+    def build(self) -> Iterator[None]:
+        desk = self.state.desk
+        self.details, self.work = DetailsPanel(self.state), WorkPanel(desk)
         self.record = RecordPanel(desk)
+        yield
         parts = (self.details, 27), (self.work, 38), (self.record, 35)
         self.setLayout(row(self.splitter("case", Qt.Orientation.Horizontal, *parts)))
         self.work.selected.connect(lambda: self.record.display(self.work.record()))

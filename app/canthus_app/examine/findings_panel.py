@@ -2,13 +2,11 @@
 
 from functools import partial
 
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QStackedWidget
 
 from canthus_app.examine.bench import Bench
 from canthus_app.examine.checklist_page import ChecklistPage
 from canthus_app.examine.markers_page import MarkersPage
-from canthus_app.examine.marking import Marking
 from canthus_app.examine.opinion_page import OpinionPage
 from canthus_app.examine.scores_page import ScoresPage
 from canthus_app.widgets.controls import Segments, action, column, holder
@@ -19,12 +17,14 @@ PAGES = ("Checklist", "Markers", "Opinion", "Scores")
 
 
 class FindingsPanel(Panel):
-    def __init__(self, bench: Bench, marking: Marking, mark: QAction) -> None:
+    def __init__(
+        self, bench: Bench, checklist: ChecklistPage, markers: MarkersPage, scores: ScoresPage
+    ) -> None:
         super().__init__("Findings")
         self._bench = bench
         self.tabs = Segments("Findings", *PAGES)
-        self.checklist, self.markers = ChecklistPage(bench), MarkersPage(bench, marking, mark)
-        self.opinion, self.scores = OpinionPage(bench), ScoresPage(bench)
+        self.checklist, self.markers = checklist, markers
+        self.opinion, self.scores = OpinionPage(bench), scores
         pages, self._stack = QStackedWidget(), QStackedWidget()
         for page in (self.checklist, self.markers, self.opinion, self.scores):
             pages.addWidget(page)

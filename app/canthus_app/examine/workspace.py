@@ -1,27 +1,36 @@
 """Lays out the panels of an examination."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QHideEvent
 
 from canthus_app.examine.bench import Bench
+from canthus_app.examine.checklist_page import ChecklistPage
 from canthus_app.examine.findings_panel import FindingsPanel
 from canthus_app.examine.lineup_panel import LineupPanel
+from canthus_app.examine.markers_page import MarkersPage
 from canthus_app.examine.marking import Marking
 from canthus_app.examine.photos_panel import PhotosPanel
-from canthus_app.state import AppState
+from canthus_app.examine.scores_page import ScoresPage
 from canthus_app.widgets.controls import action, column, holder, row
 from canthus_app.workspace import Workspace
 
 
 class ExamineWorkspace(Workspace):
-    def __init__(self, state: AppState) -> None:
-        super().__init__(state)
-        self.bench = bench = Bench(self, state)
+    def build(self) -> Iterator[None]:
+        self.bench = bench = Bench(self, self.state)
         self.undo_stack = marking = Marking(bench)
         self.photos, self.lineup = PhotosPanel(bench, marking), LineupPanel(bench)
-        self.findings = FindingsPanel(bench, marking, self.photos.mark)
+        yield
+        checklist = ChecklistPage(bench)
+        yield
+        scores = ScoresPage(bench)
+        yield
+        markers = MarkersPage(bench, marking, self.photos.mark)
+        self.findings = FindingsPanel(bench, checklist, markers, scores)
+        yield
         left = column(self.photos, self.lineup)
         left.setStretch(0, 1)
         parts = (holder(left), 69), (self.findings, 31)

@@ -25,7 +25,7 @@ from PySide6.QtWidgets import QAbstractItemView
 from canthus_app import theme
 from canthus_app.gallery.card_painting import draw_captions
 from canthus_app.gallery.cards import CardModel, Index
-from canthus_app.widgets.pictures import draw_picture, kept_icon
+from canthus_app.widgets.pictures import draw_picture
 
 PADDING = 6
 BADGE = 22
@@ -186,5 +186,5 @@ class CardGrid(QAbstractItemView):
         painter.setBrush(QColor(theme.LIGHT.panel))  # over a photo, whatever the theme
         for name in names:
             painter.drawEllipse(badge)
-            kept_icon(name).paint(painter, badge.adjusted(3, 3, -3, -3))
+            theme.icon(name).paint(painter, badge.adjusted(3, 3, -3, -3))
             badge.translate(-BADGE - 3, 0)

@@ -15,6 +15,7 @@ from canthus.gallery.records import Subject
 from canthus.media.dates import parse_date
 from canthus_app.gallery.change_dialog import ChangeDialog
 from canthus_app.state import AppState
+from canthus_app.theme import theme
 from canthus_app.widgets.controls import action, button, column, row, tool_button
 from canthus_app.widgets.prompt import form
 from canthus_app.widgets.scrolling import scrolling
@@ -39,9 +40,10 @@ class FieldRow(QWidget):
         self.name = QLineEdit(name, placeholderText="Field")
         self.name.setAccessibleName("Field")
         self.name.setFixedWidth(150)
-        self.name.setCompleter(
-            QCompleter(list(known), self, caseSensitivity=Qt.CaseSensitivity.CaseInsensitive)
-        )
+        completer = QCompleter(known, self, caseSensitivity=Qt.CaseSensitivity.CaseInsensitive)
+        self.name.setCompleter(completer)
+        if popup := completer.popup():
+            theme().dress(popup)
         self.value = QLineEdit(placeholderText="Value")
         self.value.setAccessibleName(name or "Value")
         self.value.setMaxLength(2 * LONGEST_VALUE)  # Qt's own limit would cut a long note short

@@ -1,5 +1,6 @@
 """The Gallery workspace: a sidebar, and one page at a time."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from PySide6.QtGui import QAction, QKeySequence
@@ -17,7 +18,6 @@ from canthus_app.gallery.review import ReviewPage
 from canthus_app.gallery.sidebar import Sidebar
 from canthus_app.gallery.subjects import SubjectsPage
 from canthus_app.gallery.upkeep import Upkeep
-from canthus_app.state import AppState
 from canthus_app.widgets.controls import action, button, column, holder, row
 from canthus_app.widgets.empty import EmptyState
 from canthus_app.widgets.notice import Notice
@@ -33,15 +33,17 @@ PAGES = {
 
 
 class GalleryWorkspace(Workspace):
-    def __init__(self, state: AppState) -> None:
-        super().__init__(state)
+    def build(self) -> Iterator[None]:
+        state = self.state
         self._restored: Path | None = None
         self.notice = Notice()
         self.changes, self.upkeep = Changes(self), Upkeep(state, self.notice)
         self.subjects = SubjectsPage(self, self.changes)
+        yield
         self.imports = ImportPage(state, self.changes)
         self.review = ReviewPage(self, self.changes)
         self.duplicates = DuplicatesPage(self, self.changes)
+        yield
         self.undo_stack = self.review.editor.undo_stack
         upkeep = self.upkeep
         self._tools = upkeep.export, upkeep.back_up, upkeep.restore, upkeep.check
@@ -51,6 +53,7 @@ class GalleryWorkspace(Workspace):
         self._find = action(self, "&Find a subject", self._start_finding, keys.Find)
         self._export_listed = action(self, "Export those &listed…", self._ask_to_export_listed)
         self._lay_out()
+        yield
         self._connect()
         self._follow_gallery()
 

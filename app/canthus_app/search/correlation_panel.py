@@ -20,12 +20,12 @@ from canthus_app.widgets.text import ElidedLabel, Label
 
 
 class CorrelationPanel(Panel):
-    def __init__(self, search: SearchState) -> None:
+    def __init__(self, search: SearchState, plane_page: pages.PlanePage) -> None:
         super().__init__("Correlation")
         self._search = search
         self.inspection: Inspection | None = None
         self.job = Job(self)
-        self.plane_page, self.four_way_page = pages.PlanePage(), pages.FourWayPage()
+        self.plane_page, self.four_way_page = plane_page, pages.FourWayPage()
         self.pose_page, self.distribution_page = pages.PosePage(), pages.DistributionPage()
         self._pages = self.plane_page, self.four_way_page, self.pose_page, self.distribution_page
         self.tabs = Segments("View", "Plane", "Four-way", "By pose", "Distributions")

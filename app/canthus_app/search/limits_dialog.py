@@ -43,7 +43,7 @@ class LimitsDialog(QDialog):
             form.addRow(Label(name), box)
         scroll, notice = QScrollArea(widgetResizable=True), Notice()
         scroll.setWidget(holder(form))
-        buttons = QDialogButtonBox(_Button.Ok | _Button.Cancel)
+        buttons = QDialogButtonBox(_Button.Ok | _Button.Cancel, self)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         advice = "Only people with all of these values are searched. Anyone whose record lacks a "

@@ -1,5 +1,6 @@
 """Lays out the panels of a search."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -7,11 +8,11 @@ from PySide6.QtGui import QAction, QHideEvent, QKeySequence, QShowEvent
 
 from canthus_app.search.candidates_panel import CandidatesPanel
 from canthus_app.search.correlation_panel import CorrelationPanel
+from canthus_app.search.inspector_pages import PlanePage
 from canthus_app.search.poses_panel import PosesPanel
 from canthus_app.search.probe_panel import ProbePanel
 from canthus_app.search.reference_panel import ReferencePanel
 from canthus_app.search.state import SearchState
-from canthus_app.state import AppState
 from canthus_app.widgets.controls import action, choice_menu, row
 from canthus_app.workspace import Workspace
 
@@ -19,15 +20,17 @@ LIST_LENGTHS = (10, 20, 50, 100)
 
 
 class SearchWorkspace(Workspace):
-    def __init__(self, state: AppState) -> None:
-        super().__init__(state)
-        self.search = search = SearchState(self, state)
+    def build(self) -> Iterator[None]:
+        self.search = search = SearchState(self, self.state)
         self.probe_panel, self.poses_panel = ProbePanel(search), PosesPanel(search)
-        self.correlation_panel = CorrelationPanel(search)
-        self.candidates_panel, self.reference_panel = (
-            CandidatesPanel(search),
-            ReferencePanel(search),
-        )
+        yield
+        plane_page = PlanePage()
+        yield
+        self.correlation_panel = CorrelationPanel(search, plane_page)
+        yield
+        self.candidates_panel = CandidatesPanel(search)
+        self.reference_panel = ReferencePanel(search)
+        yield
         self.undo_stack = self.probe_panel.editor.undo_stack
         down, across = Qt.Orientation.Vertical, Qt.Orientation.Horizontal
         middle = self.splitter(

@@ -1,5 +1,7 @@
 """The Curves panel: every chart at once, or one of them large."""
 
+from collections.abc import Mapping
+
 from PySide6.QtWidgets import QGridLayout
 
 from canthus.evaluation import charts
@@ -10,16 +12,17 @@ from canthus_app.validate.ratios_page import RatiosPage
 from canthus_app.widgets.controls import Segments, holder
 from canthus_app.widgets.panel import Panel
 
-NAMES = ("ROC", "DET", "CMC", "Scores")
+CHARTS = ("ROC", "DET", "CMC", "Scores")
 
 
 class CurvesPanel(Panel):
-    def __init__(self) -> None:
+    def __init__(self, views: Mapping[str, ChartView]) -> None:
+        """`views` has one for each of CHARTS."""
         super().__init__("Curves")
-        self.choice = Segments("Charts shown", "All", *NAMES, "Tippett")
+        self.choice = Segments("Charts shown", "All", *CHARTS, "Tippett")
         self.choice.currentChanged.connect(self._arrange)
         self.header.addWidget(self.choice)
-        self.views = {name: ChartView() for name in NAMES}
+        self.views = views
         grid = QGridLayout()
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setHorizontalSpacing(2 * MARGIN)
@@ -44,7 +47,7 @@ class CurvesPanel(Panel):
     def _arrange(self, chosen: int) -> None:
         for place, view in enumerate(self.views.values(), 1):
             view.setVisible(chosen in (0, place))
-        self.ratios.setVisible(tippett := chosen > len(NAMES))
+        self.ratios.setVisible(tippett := chosen > len(CHARTS))
         self._grid.setVisible(not tippett)
         self.subtitle.setText(
             "Likelihood ratios of the matcher chosen above"

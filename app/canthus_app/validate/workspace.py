@@ -1,5 +1,6 @@
 """Runs an evaluation, and hands its result to the panels."""
 
+from collections.abc import Iterator
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -13,10 +14,10 @@ from canthus.evaluation.plan import Plan
 from canthus.evaluation.results import Evaluation
 from canthus.progress import Workflow
 from canthus_app.jobs import Job
-from canthus_app.state import AppState
 from canthus_app.validate.adopt_dialog import AdoptDialog
 from canthus_app.validate.calibrations import CalibrationsPanel
-from canthus_app.validate.curves import CurvesPanel
+from canthus_app.validate.chart_view import ChartView
+from canthus_app.validate.curves import CHARTS, CurvesPanel
 from canthus_app.validate.failures import FailuresPanel
 from canthus_app.validate.figures import FiguresPanel
 from canthus_app.validate.protocol import ProtocolPanel
@@ -39,15 +40,20 @@ ADOPTED = "Comparisons now use it wherever it fits. These figures are from befor
 
 
 class ValidateWorkspace(Workspace):
-    def __init__(self, state: AppState) -> None:
-        super().__init__(state)
+    def build(self) -> Iterator[None]:
         self.evaluation: Evaluation | None = None
         self.job, self.export_job = Job(self), Job(self)
         self.protocol = ProtocolPanel(self.job)
         self.failures = FailuresPanel()
         self.figures = FiguresPanel()
-        self.curves = CurvesPanel()
-        self.calibrations = CalibrationsPanel(state)
+        views = {}
+        for name in CHARTS:
+            yield
+            views[name] = ChartView()
+        yield
+        self.curves = CurvesPanel(views)
+        yield
+        self.calibrations = CalibrationsPanel(self.state)
         self.notice = Notice()
         self.empty = EmptyState("validate", *START)
 

@@ -86,7 +86,7 @@ class FrameDialog(QDialog):
         self.view = PhotoView()
         self.slider = slider("Position", 0)
         self.caption, self.notice = Label(), Notice()
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, self)
         self.use = buttons.addButton("Use this picture", QDialogButtonBox.ButtonRole.AcceptRole)
         self.use.setDefault(True)
         self.use.setEnabled(False)

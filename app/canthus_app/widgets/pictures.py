@@ -1,7 +1,5 @@
 """Between the engine's pixels and Qt's images."""
 
-from functools import cache
-
 import cv2
 import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF, QSizeF, Qt
@@ -10,7 +8,6 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 from canthus.arrays import Floats, Pixels
 from canthus_app import theme
 
-kept_icon = cache(theme.icon)  # a list draws the same few for every frame
 _VIRIDIS = cv2.applyColorMap(np.arange(256, dtype=np.uint8), cv2.COLORMAP_VIRIDIS)
 
 
@@ -87,4 +84,4 @@ def draw_picture(painter: QPainter, square: QRect, picture: QImage | None) -> No
     painter.drawRoundedRect(square, radius, radius)
     if picture is not None:
         inset = max(0, square.width() - 12) // 3
-        kept_icon("face").paint(painter, square.adjusted(inset, inset, -inset, -inset))
+        theme.icon("face").paint(painter, square.adjusted(inset, inset, -inset, -inset))

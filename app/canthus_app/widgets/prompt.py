@@ -20,7 +20,7 @@ class Prompt(QDialog):
         self.setMinimumWidth(460)
         self.body = column(spacing=MARGIN)
         self.inputs, self.notice = holder(self.body), Notice(closable=False)
-        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, self)
         self.proceed = self.buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
         self.cancel = self.buttons.button(QDialogButtonBox.StandardButton.Cancel)
         self.proceed.setProperty("lasting", lasting)

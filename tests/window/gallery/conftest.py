@@ -12,6 +12,7 @@ from canthus.workflows.enrol import enrol
 from canthus_app.gallery.workspace import GalleryWorkspace
 from canthus_app.jobs import Job
 from canthus_app.state import AppState
+from canthus_app.theme import theme
 
 UNITS = {"Demo Alder": "North", "Demo Birch": "South", "Demo Cherry": "North"}
 
@@ -22,6 +23,8 @@ class Desk:
     def __init__(self, qtbot, wait, click, state):
         self.qtbot, self.wait, self.click, self.state = qtbot, wait, click, state
         self.workspace = GalleryWorkspace(state)
+        theme().dress(self.workspace)
+        list(self.workspace.build())
         self.subjects = self.workspace.subjects
         self.list, self.panel = self.subjects.list, self.subjects.panel
 
