@@ -24,7 +24,8 @@ class JobProgress(QWidget):
         self._label = ElidedLabel(role="caption")
         self._bar = QProgressBar(textVisible=False)
         self.cancel_button = tool_button(action(self, "Cancel", self._cancel, icon="close"))
-        self._bar.setFixedHeight(4)  # so that a panel can keep room for these before they are styled
+        # Sized here, so that a panel can keep room for them before they are styled.
+        self._bar.setFixedHeight(4)
         self.cancel_button.setFixedSize(29, 29)
         self.setLayout(row(column(self._label, self._bar, spacing=3), self.cancel_button))
         self._timer = QTimer(self, singleShot=True, interval=PATIENCE)
