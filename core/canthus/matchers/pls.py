@@ -13,7 +13,7 @@ from canthus.arrays import Booleans, Floats, Integers
 
 SAME_ABOVE = 0.5  # midway between the targets: 0 for two people, 1 for one
 BLOCK = 1 << 17  # numbers worked on at once, so that they stay in the processor's cache
-BATCH = 1 << 19  # numbers in the training sets of the models that are fitted together
+BATCH = 1 << 21  # numbers in the training sets of the models that are fitted together
 EXHAUSTED = 1e-5  # this much of the first covariance is rounding error in single precision
 
 
@@ -123,18 +123,18 @@ def nipals(x: Floats, y: Floats, components: int) -> Ensemble:
 
     With one target, NIPALS's inner loop ends at once, with the weight w = X'y. Deflating X, its
     costly step, is left out: the latent score t that the deflated X gives along w is the one that
-    X itself gives along r = w - R P'w (Dayal and MacGregor, 1997).
+    X itself gives along r = w - R P'w (Dayal and MacGregor, 1997). Centring X is left out too,
+    since it only shifts t, and y and t sum to zero.
     """
-    x_mean = np.vecmat(np.full_like(y, 1 / y.shape[1]), x)
     y_mean = y.mean(1)
-    x = x - x_mean[:, None]
-    w = np.vecmat(y - y_mean[:, None], x)
+    shares = np.stack([np.full_like(y, 1 / y.shape[1]), y - y_mean[:, None]], 1)
+    x_mean, w = (shares @ x).swapaxes(0, 1)
     floor = EXHAUSTED**2 * np.vecdot(w, w)
     rotations, loadings = np.zeros((2, len(x), components, x.shape[2]), x.dtype)
     weights = np.zeros_like(w)
     for k in range(components):
         r = w - np.vecmat(np.matvec(loadings, w), rotations)
-        t = np.matvec(x, r)
+        t = np.matvec(x, r) - np.vecdot(x_mean, r)[:, None]
         # Few pairs are fitted exactly by few components. The rest would divide noise by noise.
         energy = np.where(np.vecdot(w, w) > floor, np.vecdot(t, t), np.inf)[:, None]
         covariance = np.vecdot(w, r)[:, None]  # y't
