@@ -2,19 +2,29 @@
 
 import argparse
 import io
+import re
+from collections.abc import Iterator
 from pathlib import Path
 
+import cv2
 import numpy as np
 import onnx
 import torch
 from onnx import helper, numpy_helper
+from onnxruntime.quantization import CalibrationDataReader, QuantType, quantize_static
 from torch import Tensor, nn
 
 import training
+from canthus.arrays import Floats
 from canthus.face import detail
 from canthus.face.frame import DESCRIPTOR_SIDE, LANDMARKER_SIDE
+from canthus.media.photo import read_photo
+from canthus.network import as_batch
 from canthus_resources import FOLDER
 from networks import Descriptor, DetailGauge, Detector, Landmarker
+
+PHOTOS = 100
+OUTPUT_LAYER = re.compile(r"/heads\.\d/heads\.\d\.1/")
 
 
 class YuNetFormat(Detector):
@@ -56,11 +66,40 @@ def shrink(graph: onnx.GraphProto, to_bytes: bool) -> None:
         graph.node.insert(0, widen)
 
 
+class Photos(CalibrationDataReader):
+    """The first photos of each folder, whose activations set the ranges of the bytes."""
+
+    def __init__(self, folders: list[Path]) -> None:
+        paths = (path for folder in folders for path in sorted(folder.iterdir())[:PHOTOS])
+        views = (cv2.resize(read_photo(path).pixels, (256, 256)) for path in paths)
+        self._batches: Iterator[Floats] = (as_batch(np.asarray(view, np.uint8)) for view in views)
+
+    def get_next(self) -> dict[str, Floats] | None:
+        return next(({"pixels": batch} for batch in self._batches), None)
+
+
+def save_in_bytes(model: onnx.ModelProto, photos: Photos, file: Path) -> None:
+    """With every convolution computed in 8 bits, but for those on the pixels and the outputs."""
+    layers = [node.name for node in model.graph.node if node.op_type == "Conv"]
+    quantize_static(
+        model,
+        file,
+        photos,
+        op_types_to_quantize=["Conv"],
+        nodes_to_exclude=[layers[0], *(name for name in layers if OUTPUT_LAYER.match(name))],
+        per_channel=True,
+        reduce_range=True,  # weights of 7 bits, whose sums cannot saturate on older processors
+        activation_type=QuantType.QUInt8,
+        extra_options={"OpTypesToExcludeOutputQuantization": ["Conv"], "QuantizeBias": False},
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("network", choices=NETWORKS)
     parser.add_argument("checkpoint", type=Path)
     parser.add_argument("--folder", type=Path, default=FOLDER)
+    parser.add_argument("--photos", type=Path, nargs="+", help="folders, for the detector")
     arguments = parser.parse_args()
     kind, shape = NETWORKS[arguments.network]
     holder = nn.ModuleDict({"network": kind()})
@@ -78,8 +117,12 @@ def main() -> None:
         dynamo=False,
     )
     model = onnx.load_from_string(file.getvalue())
-    shrink(model.graph, to_bytes=kind is Descriptor)
-    onnx.save(model, arguments.folder / f"{arguments.network}.onnx")
+    target = arguments.folder / f"{arguments.network}.onnx"
+    if kind is YuNetFormat:
+        save_in_bytes(model, Photos(arguments.photos), target)
+    else:
+        shrink(model.graph, to_bytes=kind is Descriptor)
+        onnx.save(model, target)
 
 
 if __name__ == "__main__":

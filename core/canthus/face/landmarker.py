@@ -13,7 +13,7 @@ from canthus_resources import FOLDER
 class Landmarker:
     def __init__(self, threads: int = 0) -> None:
         shape = (1, 3, LANDMARKER_SIDE, LANDMARKER_SIDE)
-        self._network = Network(FOLDER / "landmarker.onnx", shape, exact=True, threads=threads)
+        self._network = Network(FOLDER / "landmarker.onnx", shape, threads=threads)
 
     def fit(self, pixels: Pixels, frame: Frame, mirrored: bool = False) -> Face:
         """With `mirrored`, the network sees the mirror image, which gives a second opinion."""
