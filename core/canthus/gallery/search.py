@@ -5,6 +5,7 @@ Make the calls of one search inside `with gallery.reading()`, so that they agree
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ from canthus.storage.damage import DamageError
 from canthus.storage.table import Column, blocks
 
 MOST_HELD = 200_000_000  # bytes of one kind's codes that are kept in memory
+MOST_EXACT = 1 << 23  # values of one kind that are kept in memory as they were stored
 SCAN_BLOCK = 1 << 18  # values widened at a time, which then stay in the processor's cache
 LEAST_COMPILED = 1 << 21  # values
 SAMPLED = 64  # one score in so many gives a first bound on the highest
@@ -106,7 +108,11 @@ def templates(gallery: Gallery, kind: str, rows: Integers) -> Floats:
         rows = np.asarray(rows, int)
         if kind not in layout.totals.kinds or not holding(gallery, kind)[rows].all():
             raise GalleryError(f"Some photos have no template of {kind}. Rebuild the gallery.")
-        return np.ascontiguousarray(layout.shelf(kind).vectors.take(rows)["vector"])
+        shelf = layout.shelf(kind)
+        if len(layout.photos) * shelf.size > MOST_EXACT:
+            return np.ascontiguousarray(shelf.vectors.take(rows)["vector"])
+        held = _mirrored(gallery, layout, kind, "vectors.column")[rows]
+        return np.ascontiguousarray(shelf.vectors.verified(rows, held)["vector"])
 
 
 def photos_at(gallery: Gallery, rows: Integers) -> list[StoredPhoto]:
@@ -159,7 +165,7 @@ def _counted(mask: Booleans, expected: int) -> Booleans:
 
 def _mirrored(gallery: Gallery, layout: Layout, kind: str, name: str) -> NDArray[Any]:
     def load(layout: Layout, rows: Integers) -> NDArray[Any]:
-        column: Column = getattr(layout.shelf(kind), name)
+        column: Column = attrgetter(name)(layout.shelf(kind))
         return column.take(rows)
 
     return gallery.mirrors.get(layout, "photos", (name, kind), load)
