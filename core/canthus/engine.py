@@ -1,6 +1,7 @@
 """The face finder and the describers, as one machine's models allow."""
 
 from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from canthus.face.face import Face
 from canthus.face.finder import Finder
 from canthus.matchers.deep import OWN, DeepDescriber
 from canthus.matchers.describer import Describer
-from canthus.models.catalogue import installed, models_folder
+from canthus.models.catalogue import SFACE, installed, models_folder
 
 
 class Engine:
@@ -24,6 +25,7 @@ class Engine:
     def __init__(self, models: Path | None = None, threads: int = 0) -> None:
         self.models = models or models_folder()
         self._threads = threads
+        self._side_by_side = map if threads == 1 else ThreadPoolExecutor().map
         held = installed(self.models)
         self._second_detector = held.detector
         self.problems = list(held.problems.values())  # why an optional model is not used
@@ -31,7 +33,8 @@ class Engine:
         for spec in held.descriptors:
             describer = DeepDescriber(spec, threads)
             try:
-                describer.load()
+                if spec.name != SFACE.name:  # whose hash shows that it will run
+                    describer.load()
                 self._networks[spec.name] = describer
             except CanthusError as error:
                 self.problems.append(f"The {spec.name} model is not used. {error}")
@@ -58,5 +61,6 @@ class Engine:
         self, pixels: Pixels, face: Face, kinds: Collection[str] | None = None
     ) -> dict[str, Floats]:
         """By kind: every one, or only those asked for."""
-        wanted = (d for d in self.describers.values() if kinds is None or d.kind in kinds)
-        return {describer.kind: describer.describe(pixels, face) for describer in wanted}
+        wanted = {d.kind: d for d in self.describers.values() if kinds is None or d.kind in kinds}
+        made = self._side_by_side(lambda each: each.describe(pixels, face), wanted.values())
+        return dict(zip(wanted, made))

@@ -3,6 +3,7 @@
 import os
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ import openvino  # noqa: E402
 _CORE = openvino.Core()
 # These hold the runtime to an older instruction set. It would still choose bfloat16, and crash.
 _CAPPED = "ONEDNN_MAX_CPU_ISA" in os.environ or "DNNL_MAX_CPU_ISA" in os.environ
+_LOADERS = ThreadPoolExecutor(thread_name_prefix="network")
 
 
 def as_batch(pixels: Pixels) -> Floats:
@@ -30,6 +32,8 @@ def as_batch(pixels: Pixels) -> Floats:
 class Network:
     """An ONNX model with one input. Any thread may call it.
 
+    It loads in the background. The first call waits for that, and raises what it raised.
+
     Args:
         shape: the input's shape, with -1 for sizes that vary.
         exact: compute in float32 even where the processor has the faster bfloat16.
@@ -39,17 +43,21 @@ class Network:
     def __init__(
         self, path: Path, shape: tuple[int, ...], *, exact: bool = False, threads: int = 0
     ) -> None:
-        model = _CORE.read_model(path)
-        # Some files list their weights as further inputs, which nothing uses.
-        model = openvino.Model(model.get_results(), model.get_parameters()[:1])
-        model.reshape(list(shape))
         settings: dict[str, Any] = {"INFERENCE_NUM_THREADS": threads, "ENABLE_CPU_PINNING": False}
         if exact or _CAPPED:
             settings["INFERENCE_PRECISION_HINT"] = "f32"
-        self._compiled = _CORE.compile_model(model, "CPU", settings)
+        self._compiled = _LOADERS.submit(_compile, path, shape, settings)
         self._local = threading.local()
 
     def __call__(self, batch: Floats) -> list[Floats]:
         if not hasattr(self._local, "request"):
-            self._local.request = self._compiled.create_infer_request()
+            self._local.request = self._compiled.result().create_infer_request()
         return list(self._local.request.infer(batch, share_inputs=True).to_tuple())
+
+
+def _compile(path: Path, shape: tuple[int, ...], settings: dict[str, Any]) -> Any:
+    model = _CORE.read_model(path)
+    # Some files list their weights as further inputs, which nothing uses.
+    model = openvino.Model(model.get_results(), model.get_parameters()[:1])
+    model.reshape(list(shape))
+    return _CORE.compile_model(model, "CPU", settings)
