@@ -67,7 +67,7 @@ def test_a_demo_that_cannot_enrol_its_people_says_why(engine, few_people, monkey
         raise InputError("The model gave no usable descriptor.")
 
     with monkeypatch.context() as patch:
-        patch.setattr(engine, "templates", fail)
+        patch.setattr(engine.describers["deep"], "describe", fail)
         with pytest.raises(CanthusError, match=r"cannot enrol Demo .* no usable descriptor"):
             finish(demo.open_demo(engine))
     with Gallery.open(finish(demo.open_demo(engine)).gallery) as gallery:

@@ -142,9 +142,11 @@ def test_what_was_reported_survives_a_cancel_and_is_not_analysed_again(
 def test_a_photo_that_breaks_the_engine_does_not_stop_the_batch(
     engine, gallery, rows_of, people, monkeypatch
 ):
-    divisors, find = iter([1, 0, 1]), engine.finder.find
+    fatal, find = read_photo(people[1].path).pixels, engine.finder.find
     monkeypatch.setattr(
-        engine.finder, "find", lambda pixels, **_: 1 / next(divisors) and find(pixels)
+        engine.finder,
+        "find",
+        lambda pixels, **_: 1 / bool((pixels != fatal).any()) and find(pixels),
     )
     assert statuses(rows_of(gallery, people[:3])) == ["enrolled", "rejected", "enrolled"]
 

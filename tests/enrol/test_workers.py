@@ -9,7 +9,7 @@ import pytest
 from canthus.errors import CanthusError, InputError
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.search import photos_at, templates
-from canthus.workers import batches, tasks
+from canthus.workers import batches, lockstep, tasks
 from canthus.workers.cores import Cores
 from canthus.workers.tasks import Task, run_tasks
 
@@ -37,6 +37,7 @@ def assert_same(gallery, reference):
 def test_processes_give_the_same_gallery_and_end_with_the_job(
     gallery, reference, people, rows_of, monkeypatch
 ):
+    monkeypatch.setattr(lockstep, "MOST_ITEMS", 3)
     monkeypatch.setattr(tasks, "TASKS_PER_PROCESS", 1)
     monkeypatch.setattr(tasks, "core_count", lambda: 2)
     assert len(list(rows_of(gallery, people[:COUNT]))) == COUNT
@@ -49,6 +50,21 @@ def test_a_call_that_ends_its_process_fails_alone(engine):
     fatal, after = pool.submit(sys.exit), pool.submit(attrgetter("models"))
     assert isinstance(fatal.result(), InputError) and after.result() == engine.models
     pool.close()
+
+
+def test_a_group_that_ends_its_process_is_tried_part_by_part(engine, monkeypatch):
+    monkeypatch.setattr(tasks, "_open_pool", lambda *_: Cores(engine.models, 1))
+    fine = attrgetter("models")
+    group = Task("group", sys.exit, parts=(Task("a", fine), Task("b", "known"), Task("c", fine)))
+    results = list(filter(None, run_tasks(engine, [group, Task("d", fine)], 2)))
+    assert results == list(zip("abcd", [engine.models, "known", engine.models, engine.models]))
+
+
+def test_only_small_photos_are_grouped(monkeypatch):
+    monkeypatch.setattr(lockstep, "MOST_ITEMS", 3)
+    monkeypatch.setattr(lockstep, "MOST_MEMORY", 10)
+    groups = lockstep.in_groups([1, 1, 1, 4, 6, 1, 50, 2], int)
+    assert list(groups) == [[1, 1, 1], [4, 6], [1], [50], [2]]
 
 
 def test_tasks_are_drawn_only_as_memory_allows(engine):
@@ -69,6 +85,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_gallery(
 ):
     distributed = pytest.importorskip("distributed")
     monkeypatch.setattr(batches, "MOST_ITEMS", 1)
+    monkeypatch.setattr(lockstep, "MOST_ITEMS", 1)
     monkeypatch.setattr(tasks, "QUEUED_PER_WORKER", 2)  # so that work is left when one dies
     with distributed.LocalCluster(
         host="127.0.0.1",

@@ -36,7 +36,7 @@ def ranked(engine, gallery, oak):
 
 
 def add_copies(engine, gallery, face, labels):
-    found = analyse(engine, *face)
+    found = finish(analyse(engine, *face))
     add_photos(
         gallery,
         [

@@ -7,15 +7,16 @@ import numpy as np
 from canthus.arrays import Booleans, Floats, Pixels
 from canthus.engine import Engine
 from canthus.face.face import Face
-from canthus.face.quality import CONDITIONS, assess
+from canthus.face.quality import CONDITIONS, Quality, assess
 from canthus.matchers.matcher import Matcher, build_matcher
 from canthus.matchers.sample import Sample, pairwise, stack
 
 REFITTABLE = ("fused", "pls", "spartans")
 
 
-def observe(engine: Engine, pixels: Pixels, face: Face) -> Sample:
-    return Sample(engine.templates(pixels, face), assess(pixels, face).condition)
+def observe(engine: Engine, pixels: Pixels, face: Face, quality: Quality | None = None) -> Sample:
+    """`quality` saves assessing the face again where the caller has."""
+    return Sample(engine.templates(pixels, face), (quality or assess(pixels, face)).condition)
 
 
 def score(

@@ -26,6 +26,7 @@ class Task(Generic[Context, Result]):
     context: Context  # stays with the caller
     call: Callable[[Engine], Result] | Result  # must pickle; or its result, if known already
     memory: int = 0  # bytes
+    parts: "tuple[Task[Context, Result], ...]" = ()  # run in its place, and its memory, if it fails
 
 
 def run_tasks(
@@ -44,15 +45,20 @@ def run_tasks(
         scheduler: the address of a Dask scheduler, to use in place of this computer's cores.
     """
     upcoming, more = iter(tasks), True
-    started: deque[tuple[Context, Future[Any], int]] = deque()
+    started: deque[tuple[Task[Context, Result], Future[Any]]] = deque()
     memory, last_yield = 0, monotonic()
     with closing(_open_pool(engine, expected, scheduler)) as pool:
         while more or started:
             room = len(started) < QUEUED_PER_WORKER * pool.size
             if started and started[0][1].done():
-                context, future, size = started.popleft()
-                memory -= size
-                yield context, future.result()
+                first, future = started.popleft()
+                if first.parts and isinstance(future.result(), InputError):
+                    started.extendleft(
+                        (part, _start(pool, part.call)) for part in first.parts[::-1]
+                    )
+                    continue
+                memory -= first.memory
+                yield first.context, future.result()
                 last_yield = monotonic()
             elif monotonic() - last_yield > PATIENCE:
                 yield None
@@ -60,7 +66,7 @@ def run_tasks(
             elif not more or not room or memory >= MEMORY_PER_WORKER * pool.size:
                 wait([started[0][1]], PATIENCE)
             elif task := next(upcoming, None):
-                started.append((task.context, _start(pool, task.call), task.memory))
+                started.append((task, _start(pool, task.call)))
                 memory += task.memory
             else:
                 more = False

@@ -6,9 +6,16 @@ from canthus.face.face import Face
 from canthus.face.quality import Quality, assess
 from canthus.gallery.records import Analysis
 from canthus.gallery.thumbnail import make_thumbnail
+from canthus.progress import Progress, Workflow
 
 
-def analyse(engine: Engine, pixels: Pixels, face: Face, quality: Quality | None = None) -> Analysis:
+def analyse(
+    engine: Engine, pixels: Pixels, face: Face, quality: Quality | None = None
+) -> Workflow[Analysis]:
     """`quality` saves assessing the face again where the caller has."""
-    score = (quality or assess(pixels, face)).score
-    return Analysis(face, score, engine.templates(pixels, face), make_thumbnail(pixels, face))
+    score, templates = (quality or assess(pixels, face)).score, {}
+    for describer in engine.describers.values():
+        yield Progress("Describing the face")
+        templates[describer.kind] = describer.describe(pixels, face)
+    yield Progress("Making the thumbnail")
+    return Analysis(face, score, templates, make_thumbnail(pixels, face))

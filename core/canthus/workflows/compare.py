@@ -10,8 +10,7 @@ from canthus.face.face import Face
 from canthus.face.quality import assess
 from canthus.matchers.matcher import build_matcher, part_scores, pls_matcher
 from canthus.matchers.pls import Votes
-from canthus.matchers.sample import Sample
-from canthus.matchers.scoring import score_pairs
+from canthus.matchers.scoring import observe, score_pairs
 from canthus.progress import Progress, Workflow
 from canthus.ratios.calibration import matcher_version
 from canthus.ratios.conditions import face_conditions, pair_conditions
@@ -58,10 +57,7 @@ def compare(
     """The score and the ratio are the same in either order. The PSR is not."""
     yield Progress("Describing the faces")
     kinds, qualities = engine.named_kinds, (assess(*probe), assess(*reference))
-    one, other = (
-        Sample(engine.templates(*photo), quality.condition)
-        for photo, quality in zip((probe, reference), qualities)
-    )
+    one, other = observe(engine, *probe, qualities[0]), observe(engine, *reference, qualities[1])
     scorer, pls = build_matcher(matcher, kinds), pls_matcher(kinds)
     score = float(score_pairs(engine, matcher, [one], [other])[0])
     conditions = pair_conditions(*map(face_conditions, qualities))

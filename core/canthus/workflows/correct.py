@@ -7,6 +7,7 @@ from canthus.gallery.editing import set_face
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.records import StoredPhoto
 from canthus.media.photo import Photo, decode_photo
+from canthus.progress import finish
 from canthus.workflows.analysis import analyse
 
 
@@ -20,5 +21,5 @@ def stored_pixels(gallery: Gallery, photo_id: str) -> Pixels:
 
 def correct(engine: Engine, gallery: Gallery, photo_id: str, face: Face) -> StoredPhoto:
     gallery.require_writable()
-    set_face(gallery, photo_id, analyse(engine, stored_pixels(gallery, photo_id), face))
+    set_face(gallery, photo_id, finish(analyse(engine, stored_pixels(gallery, photo_id), face)))
     return gallery.photo(photo_id)

@@ -1,10 +1,11 @@
 """Importing files into a gallery. Every one ends as enrolled, duplicate, review or rejected."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice, repeat
 from typing import TypeAlias
 
 from canthus.arrays import Floats
@@ -18,15 +19,16 @@ from canthus.gallery.records import Analysis, NewPhoto, Outcome, Undecided
 from canthus.media.entry import Entry
 from canthus.progress import Progress, Workflow
 from canthus.workers.batches import in_batches
+from canthus.workers.lockstep import in_groups
 from canthus.workers.tasks import Task, run_tasks
-from canthus.workflows.enrol_faces import Examined, examine_all
+from canthus.workflows.enrol_faces import Examined, Request, examine_all
 from canthus.workflows.enrol_files import Opened, Settled, open_entry, rejected
 from canthus.workflows.rebuild import rebuild
 
 FACE_KEPT = "It keeps the face that was chosen then: to change that, correct the photo."
 
 _Results: TypeAlias = list[Examined | InputError]
-_Finished: TypeAlias = tuple[Opened, _Results | InputError]
+_Finished: TypeAlias = tuple[Opened, _Results]
 
 
 @dataclass(frozen=True)
@@ -76,9 +78,10 @@ def enrol(
     counts: Counter[str] = Counter()
     done = 0
     yield Progress("Enrolling", done, len(entries))
-    tasks = (_task(open_entry(gallery, entry), choice) for entry in entries)
+    groups = in_groups((open_entry(gallery, entry) for entry in entries), lambda file: file.memory)
+    tasks = (_task(group, choice) for group in groups)
     with closing(run_tasks(engine, tasks, len(entries), scheduler)) as results:
-        for batch in in_batches(results, _bytes):
+        for batch in in_batches(_by_file(results), _bytes):
             if not batch:
                 yield Progress("Enrolling", done, len(entries))
                 continue
@@ -89,11 +92,29 @@ def enrol(
     return counts
 
 
-def _task(opened: Opened, choice: FaceChoice | Floats) -> Task[Opened, _Results]:
-    if not (pending := opened.pending):
-        return Task(opened, [])
-    call = partial(examine_all, [photo.original for photo in pending], opened.entry.face or choice)
-    return Task(opened, call, sum(photo.memory for photo in pending))
+def _task(files: list[Opened], choice: FaceChoice | Floats) -> Task[list[Opened], _Results]:
+    requests = [
+        Request(photo.original, file.entry.face or choice, photo.memory)
+        for file in files
+        for photo in file.pending
+    ]
+    if not requests:
+        return Task(files, [])
+    parts = tuple(_task([file], choice) for file in files) if files[1:] else ()
+    return Task(files, partial(examine_all, requests), sum(file.memory for file in files), parts)
+
+
+def _by_file(
+    outcomes: Iterable[tuple[list[Opened], _Results | InputError] | None],
+) -> Iterator[_Finished | None]:
+    for outcome in outcomes:
+        if outcome is None:
+            yield None
+            continue
+        files, results = outcome
+        remaining = repeat(results) if isinstance(results, InputError) else iter(results)
+        for file in files:
+            yield file, list(islice(remaining, len(file.pending)))
 
 
 def _bytes(finished: _Finished) -> int:
@@ -131,9 +152,7 @@ def _concluded(gallery: Gallery, photo: _Ready, outcome: Outcome) -> Outcome:
     return replace(outcome, message=f"{outcome.message} {photo.warning}".strip())
 
 
-def _ready(opened: Opened, results: _Results | InputError) -> Iterator[_Ready | Settled]:
-    if isinstance(results, InputError):
-        results = [results] * len(opened.pending)
+def _ready(opened: Opened, results: _Results) -> Iterator[_Ready | Settled]:
     # A scan of several people's photos must not become one subject unseen.
     doubtful = opened.loose_pages and len(opened.photos) - sum(map(_is_blank, results)) > 1
     remaining = iter(results)

@@ -1,4 +1,4 @@
-"""The engine's part of enrolling one file. It runs in a worker, and never sees the gallery."""
+"""The engine's part of enrolling files. It runs in a worker, and never sees the gallery."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,8 +11,17 @@ from canthus.gallery.records import Analysis, Undecided
 from canthus.gallery.thumbnail import make_thumbnail
 from canthus.media.original import Original
 from canthus.media.photo import decode
+from canthus.progress import Progress, Workflow
+from canthus.workers.lockstep import in_groups, in_lockstep
 from canthus.workflows.analysis import analyse
 from canthus.workflows.locate import Refusal, Wanted, pick_face
+
+
+@dataclass(frozen=True)
+class Request:
+    original: Original
+    wanted: Wanted
+    memory: int
 
 
 @dataclass(frozen=True)
@@ -21,24 +30,21 @@ class Examined:
     warning: str = ""
 
 
-def examine_all(
-    originals: Sequence[Original], wanted: Wanted, engine: Engine
-) -> list[Examined | InputError]:
+def examine_all(requests: Sequence[Request], engine: Engine) -> list[Examined | InputError]:
     results: list[Examined | InputError] = []
-    for original in originals:
-        try:
-            results.append(_examine(engine, original, wanted))
-        except InputError as error:
-            results.append(error)
+    for group in in_groups(requests, lambda request: request.memory):
+        results += in_lockstep([_examine(engine, each.original, each.wanted) for each in group])
     return results
 
 
-def _examine(engine: Engine, original: Original, wanted: Wanted) -> Examined:
+def _examine(engine: Engine, original: Original, wanted: Wanted) -> Workflow[Examined]:
     photo, central = decode(original), isinstance(wanted, str) and wanted == "centre"
+    yield Progress("Finding faces")
     find = partial(engine.finder.find, until_central=central)
     face, found = pick_face(engine, photo, wanted, find)
     if isinstance(face, Refusal):
         return Examined(Undecided(face.message, found, make_thumbnail(photo.pixels)))
+    yield Progress("Assessing the face")
     quality = assess(photo.pixels, face)
-    warnings = (quality.unsuitable or "", *quality.warnings)
-    return Examined(analyse(engine, photo.pixels, face, quality), " ".join(warnings).strip())
+    analysis = yield from analyse(engine, photo.pixels, face, quality)
+    return Examined(analysis, " ".join((quality.unsuitable or "", *quality.warnings)).strip())

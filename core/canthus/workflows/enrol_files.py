@@ -46,6 +46,10 @@ class Opened:
     def pending(self) -> list[Pending]:
         return [photo for photo in self.photos if isinstance(photo, Pending)]
 
+    @property
+    def memory(self) -> int:
+        return sum(photo.memory for photo in self.pending)
+
 
 def open_entry(gallery: Gallery, entry: Entry) -> Opened:
     path = entry.path

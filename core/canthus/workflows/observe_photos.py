@@ -64,7 +64,8 @@ def _observe(file: Path, choice: FaceChoice, engine: Engine) -> Observation:
     face = choose_face(faces, choice, photo.pixels)
     if not face:
         return Observation(None, len(faces), photo.sha256)
-    sample, quality = observe(engine, photo.pixels, face), assess(photo.pixels, face)
+    quality = assess(photo.pixels, face)
+    sample = observe(engine, photo.pixels, face, quality)
     if quality.unsuitable:
         return Observation(sample, len(faces), photo.sha256)
     for_ratios = face_conditions(quality), fingerprint(photo.pixels, face)

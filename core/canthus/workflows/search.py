@@ -16,6 +16,7 @@ from canthus.gallery.gallery import Gallery
 from canthus.matchers.matcher import Matcher, build_matcher, part_scores, pls_matcher
 from canthus.matchers.pls import Votes
 from canthus.matchers.sample import Sample
+from canthus.matchers.scoring import observe
 from canthus.matchers.threshold import (
     RUNNERS_UP,
     SIZES,
@@ -109,7 +110,7 @@ def describe(
     quality = assess(pixels, face)
     if quality.unsuitable and not (settings.override or "").strip():
         return SearchResult("unsuitable", quality.unsuitable)
-    return Sample(engine.templates(pixels, face), quality.condition)
+    return observe(engine, pixels, face, quality)
 
 
 def rank(engine: Engine, gallery: Gallery, probe: Sample, settings: SearchSettings) -> SearchResult:
