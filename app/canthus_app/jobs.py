@@ -4,12 +4,13 @@ import os
 import sys
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Generator
 from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Any, TypeVar, overload
 
-from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, Signal, Slot
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal, Slot
 
 from canthus.errors import CanthusError
 from canthus.progress import Progress, Workflow
@@ -18,6 +19,7 @@ from canthus_app.log import explain
 Result = TypeVar("Result")
 
 PROGRESS_INTERVAL = 0.05  # seconds
+TURN = 0.005  # seconds of handing over results, before the window may paint and take input again
 NICENESS = 10  # a search runs several jobs at once, and the window must not queue behind them
 
 
@@ -36,11 +38,23 @@ class _Relay(QObject):
     def __init__(self) -> None:
         super().__init__()
         self.running: dict[Job, threading.Thread] = {}
-        self.posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
+        self.due: deque[Callable[[], None]] = deque()
+        self.posted.connect(self._queue, Qt.ConnectionType.QueuedConnection)
+        self._turn = QTimer(self, singleShot=True, interval=0)
+        self._turn.timeout.connect(self._call)
 
     @Slot(object)
-    def _call(self, call: Callable[[], None]) -> None:
-        call()
+    def _queue(self, call: Callable[[], None]) -> None:
+        self.due.append(call)
+        self._turn.start()
+
+    def _call(self) -> None:
+        end = time.perf_counter() + TURN
+        while self.due:
+            self._turn.start()  # first, since a call may raise, or wait in a dialog
+            self.due.popleft()()
+            if time.perf_counter() >= end:
+                return
 
 
 @cache
@@ -176,3 +190,5 @@ def drain() -> None:
         for thread in running.values():
             thread.join()
         QCoreApplication.sendPostedEvents(relay, QEvent.Type.MetaCall)
+        while relay.due:
+            relay.due.popleft()()

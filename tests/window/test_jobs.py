@@ -4,7 +4,7 @@ import threading
 from dataclasses import dataclass
 
 import pytest
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QObject, Qt
 from shiboken6 import delete
 
 from canthus.errors import InputError
@@ -119,3 +119,34 @@ def test_work_gives_way_to_the_window(job, wait):
     wait(lambda: seen)
     assert os.nice(0) == before
     assert seen == [min(before + NICENESS, 19)]
+
+
+def test_results_that_arrive_together_leave_turns_for_the_window(qapp, wait, monkeypatch):
+    def done(_):
+        seen.append("result")
+        QCoreApplication.postEvent(owner, QEvent(QEvent.Type.User))
+
+    class Owner(QObject):
+        def customEvent(self, event):
+            seen.append("event")
+
+    monkeypatch.setattr("canthus_app.jobs.TURN", 0)
+    owner, seen = Owner(), []
+    for _ in range(3):
+        Job(owner).start(lambda: None, done)
+    for thread in threading.enumerate():
+        if thread.name == "job":
+            thread.join()
+    wait(lambda: len(seen) == 6)
+    assert seen == ["result", "event"] * 3
+
+
+def test_results_arrive_while_another_waits_in_a_dialog(job, wait):
+    def ask(_):
+        loop = QEventLoop()
+        Job(job).start(lambda: None, lambda _: loop.quit())
+        seen.append(loop.exec())
+
+    seen = []
+    job.start(lambda: None, ask)
+    wait(lambda: seen)
