@@ -126,7 +126,8 @@ def other_workspaces(window, inputs):
     validate.receive_files([inputs.folder(EVALUATED, each=2)])
     until(idle(validate))
     work = f"Window: validating on two photos of {EVALUATED} people"
-    step(work, lambda: validate.evaluation, validate.run)
+    done = idle(validate)
+    step(work, lambda: validate.evaluation and done(), validate.run)
     importing = opened(window, "Gallery").findChild(Importing)
     window.state.create_gallery(inputs.scratch / "imported.h5")
     until(idle(window.state))

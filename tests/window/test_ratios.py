@@ -60,6 +60,7 @@ def test_calibrate_adopt_and_withdraw_by_clicks(
     click(curves.choice, curves.choice.tabRect(curves.choice.count() - 1).center())
     assert 0 < float(curves.ratios.table.item(0, 2).text()) < 0.3
     for view in (curves.ratios.left_out, curves.ratios.in_use):
+        wait(lambda view=view: not view.job.busy)
         assert view.isVisible() and len(view.plot.getPlotItem().listDataItems()) == 2
 
     click(validate.adopt_button)

@@ -40,6 +40,10 @@ def test_from_a_folder_to_figures_curves_and_files(
     window, validate, people, pick_folder, click, wait, qtbot, tmp_path
 ):
     protocol, table, views = validate.protocol, validate.figures.table, validate.curves.views
+
+    def drawn():
+        return not any(view.job.busy for view in views.values())
+
     assert "Choose or drop a folder" in validate.empty.advice.text()
     assert not protocol.run_button.isEnabled()
     (min(people.iterdir()) / "smiling.jpg").write_bytes(b"cut short")
@@ -48,7 +52,7 @@ def test_from_a_folder_to_figures_curves_and_files(
     for name in ("fused", "spartans"):
         click(protocol.matchers[name], QPoint(8, protocol.matchers[name].height() // 2))
     click(protocol.run_button)
-    wait(lambda: validate.evaluation)
+    wait(lambda: validate.evaluation and drawn())
 
     assert column(table, "Matcher") == ["Deep", "PLS"]
     assert column(table, "Rank-1") == ["75.00%", "75.00%"]
@@ -62,6 +66,7 @@ def test_from_a_folder_to_figures_curves_and_files(
     assert column(table, "VR at 10% FAR") == ["75.00%", "75.00%"]
     click(table.viewport(), table.visualItemRect(table.item(1, 0)).center())
     click(validate.curves.choice, validate.curves.choice.tabRect(4).center())
+    wait(drawn)
     assert [view.title.text() for view in views.values() if view.isVisible()] == ["Scores of PLS"]
 
     pick_folder(tmp_path)
@@ -73,7 +78,7 @@ def test_from_a_folder_to_figures_curves_and_files(
 
     click(protocol.matchers["pls"], QPoint(8, protocol.matchers["pls"].height() // 2))
     click(protocol.run_button)  # the selected row is about to go
-    wait(lambda: table.rowCount() == 1)
+    wait(lambda: table.rowCount() == 1 and drawn())
     assert views["Scores"].title.text() == "Scores of Deep"
 
 

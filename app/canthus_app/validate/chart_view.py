@@ -1,11 +1,15 @@
 """One chart, with its title and key."""
 
+from collections.abc import Callable
+from functools import partial
+
 from pyqtgraph import mkPen
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
 from canthus.evaluation.charts import Chart
+from canthus_app.jobs import Job
 from canthus_app.theme import colours, theme
 from canthus_app.widgets.controls import column, row
 from canthus_app.widgets.plot import Key, Plot
@@ -23,12 +27,25 @@ class ChartView(QWidget):
         self._heading = row(self.title, self._key)
         self._heading.setStretch(0, 1)
         self.setLayout(column(self._heading, self.plot, spacing=2))
+        self.job = Job(self)
+        self.job.failed.connect(self._fail)
         theme().changed.connect(self._draw)
 
-    def show_chart(self, chart: Chart, front: int) -> None:
-        """Series number `front` lies on top, so that a curve under another can be brought up."""
+    def show_chart(self, make: Callable[[], Chart], front: int) -> None:
+        """`make` runs in a worker, since it goes over every pair.
+
+        Series number `front` lies on top, so that a curve under another can be brought up.
+        """
+        self.job.start(make, partial(self._take, front))
+
+    def _take(self, front: int, chart: Chart) -> None:
         self._chart, self._front = chart, front
         self._draw()
+
+    def _fail(self, problem: str) -> None:
+        self._chart = None
+        self.plot.getPlotItem().clear()
+        self.title.setText(problem)
 
     def _draw(self) -> None:
         if not (chart := self._chart):

@@ -1,6 +1,7 @@
 """The Curves panel: every chart at once, or one of them large."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from PySide6.QtWidgets import QGridLayout
 
@@ -35,14 +36,15 @@ class CurvesPanel(Panel):
         self._arrange(0)
 
     def show_curves(self, evaluation: Evaluation, far: float, selected: int) -> None:
+        result = evaluation.results[selected]
         for name, chart in (
-            ("ROC", charts.roc_chart(evaluation, far)),
-            ("DET", charts.det_chart(evaluation, far)),
-            ("CMC", charts.cmc_chart(evaluation)),
-            ("Scores", charts.score_chart(evaluation, evaluation.results[selected], far)),
+            ("ROC", partial(charts.roc_chart, evaluation, far)),
+            ("DET", partial(charts.det_chart, evaluation, far)),
+            ("CMC", partial(charts.cmc_chart, evaluation)),
+            ("Scores", partial(charts.score_chart, evaluation, result, far)),
         ):
             self.views[name].show_chart(chart, selected)
-        self.ratios.show_ratios(evaluation.results[selected].calibrated, selected)
+        self.ratios.show_ratios(result.calibrated, selected)
 
     def _arrange(self, chosen: int) -> None:
         for place, view in enumerate(self.views.values(), 1):

@@ -1,5 +1,7 @@
 """One matcher's likelihood ratios: a row for each pair of conditions, and its Tippett plots."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QWidget
 
 from canthus.evaluation import charts, table
@@ -53,5 +55,5 @@ class RatiosPage(QWidget):
         ):
             view.setVisible(ratios is not None)
             if ratios:
-                chart = charts.tippett_chart(heading, ratios, self._series, beside=both)
+                chart = partial(charts.tippett_chart, heading, ratios, self._series, beside=both)
                 view.show_chart(chart, self._series)
