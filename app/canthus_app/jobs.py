@@ -1,7 +1,5 @@
 """The one way to do work off the window's thread."""
 
-import os
-import sys
 import threading
 import time
 from collections import deque
@@ -20,7 +18,6 @@ Result = TypeVar("Result")
 
 PROGRESS_INTERVAL = 0.05  # seconds
 TURN = 0.005  # seconds of handing over results, before the window may paint and take input again
-NICENESS = 10  # a search runs several jobs at once, and the window must not queue behind them
 
 
 @dataclass(eq=False)
@@ -130,8 +127,6 @@ class Job(QObject):
     def _work(self, run: _Run, relay: _Relay) -> None:
         result, problem = None, None
         try:
-            if sys.platform == "linux":  # elsewhere it would lower the whole process
-                os.nice(NICENESS)
             result = run.work()
             if isinstance(result, Generator):
                 result = self._follow(result, run, relay)

@@ -21,7 +21,7 @@ import openvino  # noqa: E402
 _CORE = openvino.Core()
 # These hold the runtime to an older instruction set. It would still choose bfloat16, and crash.
 _CAPPED = "ONEDNN_MAX_CPU_ISA" in os.environ or "DNNL_MAX_CPU_ISA" in os.environ
-_LOADERS = ThreadPoolExecutor(thread_name_prefix="network")
+_LOADER = ThreadPoolExecutor(1, "network")  # more would crowd out the window on two cores
 
 
 def as_batch(pixels: Pixels) -> Floats:
@@ -46,7 +46,7 @@ class Network:
         settings: dict[str, Any] = {"INFERENCE_NUM_THREADS": threads, "ENABLE_CPU_PINNING": False}
         if exact or _CAPPED:
             settings["INFERENCE_PRECISION_HINT"] = "f32"
-        self._compiled = _LOADERS.submit(_compile, path, shape, settings)
+        self._compiled = _LOADER.submit(_compile, path, shape, settings)
         self._local = threading.local()
 
     def __call__(self, batch: Floats) -> list[Floats]:

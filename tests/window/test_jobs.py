@@ -1,5 +1,3 @@
-import os
-import sys
 import threading
 from dataclasses import dataclass
 
@@ -9,7 +7,7 @@ from shiboken6 import delete
 
 from canthus.errors import InputError
 from canthus.progress import Progress
-from canthus_app.jobs import NICENESS, Job, drain
+from canthus_app.jobs import Job, drain
 from canthus_app.log import log_file
 from canthus_app.widgets.progress import JobProgress
 
@@ -110,15 +108,6 @@ def test_draining_also_stops_what_an_ending_starts(job):
     drain()
     assert first.closed.is_set()
     assert not job.busy and not other.busy
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="only there has each thread its own niceness")
-def test_work_gives_way_to_the_window(job, wait):
-    before, seen = os.nice(0), []
-    job.start(lambda: os.nice(0), seen.append)
-    wait(lambda: seen)
-    assert os.nice(0) == before
-    assert seen == [min(before + NICENESS, 19)]
 
 
 def test_results_that_arrive_together_leave_turns_for_the_window(qapp, wait, monkeypatch):
