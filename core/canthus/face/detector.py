@@ -16,7 +16,7 @@ LEAST_SCORE = 0.4
 PYRAMID_STEP = 4  # one level finds faces from about 16 to 180 pixels high
 WHOLE_SIDE = 88  # at the coarsest level, which finds a face that fills or overflows the photo
 WHOLE_MARGIN = 20
-TILE = 1024  # bounds the memory that a large photo takes
+TILE = 2048  # bounds the memory that a large photo takes
 TILE_OVERLAP = 192
 
 

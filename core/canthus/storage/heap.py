@@ -19,6 +19,7 @@ Span: TypeAlias = tuple[int, int, int]
 SPAN = [("start", "<u8"), ("length", "<u4"), ("crc", "<u4")]
 NOTHING: Span = (0, 0, 0)
 GAP = 4096  # values nearer than this are read in one go
+PIECE = 1 << 22  # bytes that are copied at a time, since a copy holds up every other thread
 
 
 class Heap:
@@ -28,7 +29,8 @@ class Heap:
 
     def add(self, value: bytes) -> Span:
         start = self.column.length + len(self._pending)
-        self._pending += value
+        for offset in range(0, len(value), PIECE):
+            self._pending += value[offset : offset + PIECE]
         return start, len(value), zlib.crc32(value)
 
     def __getitem__(self, span: Span) -> bytes:
@@ -64,7 +66,8 @@ class Heap:
     def _read(self, start: int, length: int) -> bytes:
         if start + length > self.column.length:
             self.flush()
-        return self.column.read(start, length).tobytes()
+        pieces = ((start + done, min(PIECE, length - done)) for done in range(0, length, PIECE))
+        return b"".join([self.column.read(*piece).tobytes() for piece in pieces])
 
     def _verified(self, span: Span, value: bytes) -> bytes:
         if zlib.crc32(value) != span[2]:
