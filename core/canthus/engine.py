@@ -6,12 +6,13 @@ from functools import cached_property
 from pathlib import Path
 
 from canthus.arrays import Floats, Pixels
-from canthus.errors import CanthusError
+from canthus.errors import InputError
 from canthus.face.face import Face
 from canthus.face.finder import Finder
 from canthus.matchers.deep import OWN, DeepDescriber
 from canthus.matchers.describer import Describer
 from canthus.models.catalogue import SFACE, installed, models_folder
+from canthus.models.descriptor import try_out
 
 
 class Engine:
@@ -34,9 +35,9 @@ class Engine:
             describer = DeepDescriber(spec, threads)
             try:
                 if spec.name != SFACE.name:  # whose hash shows that it will run
-                    describer.load()
+                    try_out(spec, describer.network)
                 self._networks[spec.name] = describer
-            except CanthusError as error:
+            except InputError as error:
                 self.problems.append(f"The {spec.name} model is not used. {error}")
 
     @cached_property

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from canthus.arrays import Floats, Pixels
+from canthus.errors import loading
 
 # OpenVINO imports its model converter, and with it a telemetry client, unless that import fails.
 sys.modules.setdefault("openvino.tools.ovc", None)  # type: ignore[arg-type]
@@ -32,7 +33,8 @@ def as_batch(pixels: Pixels) -> Floats:
 class Network:
     """An ONNX model with one input. Any thread may call it.
 
-    It loads in the background. The first call waits for that, and raises what it raised.
+    It loads in the background. The first call waits for that, and raises a `CanthusError` if it
+    failed.
 
     Args:
         shape: the input's shape, with -1 for sizes that vary.
@@ -56,8 +58,9 @@ class Network:
 
 
 def _compile(path: Path, shape: tuple[int, ...], settings: dict[str, Any]) -> Any:
-    model = _CORE.read_model(path)
-    # Some files list their weights as further inputs, which nothing uses.
-    model = openvino.Model(model.get_results(), model.get_parameters()[:1])
-    model.reshape(list(shape))
-    return _CORE.compile_model(model, "CPU", settings)
+    with loading(path):
+        model = _CORE.read_model(path)
+        # Some files list their weights as further inputs, which nothing uses.
+        model = openvino.Model(model.get_results(), model.get_parameters()[:1])
+        model.reshape(list(shape))
+        return _CORE.compile_model(model, "CPU", settings)

@@ -1,5 +1,7 @@
+import onnx
 import pytest
 
+from canthus.engine import Engine
 from canthus.errors import InputError
 from canthus.models.catalogue import installed, listing
 from canthus.models.descriptor import DescriptorSpec
@@ -70,3 +72,14 @@ def test_a_network_that_no_longer_runs_is_not_listed_as_installed(write_descript
     spec.path.write_bytes(b"overwritten")
     row = listing(folder)[-1]
     assert row.status == "unusable" and "lab_net.onnx is no ONNX network" in row.message
+
+
+def test_a_network_that_is_listed_as_unusable_is_not_used(write_descriptor, folder):
+    spec = add_descriptor(write_descriptor(), folder)
+    model = onnx.load(spec.path)
+    weights = model.graph.initializer[0]
+    weights.raw_data = bytes(len(weights.raw_data))
+    onnx.save(model, spec.path)
+    engine, row = Engine(folder), listing(folder)[-1]
+    assert row.status == "unusable" and spec.name not in engine.describers
+    assert engine.problems == [f"The lab_net model is not used. {row.message}"]

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Literal, TypeAlias
 
 from canthus.distributions import Distributions
+from canthus.errors import loading
 from canthus.face.quality import Condition
 from canthus_resources import FOLDER
 
@@ -16,4 +17,5 @@ PairCondition: TypeAlias = Condition | Literal["studio"]  # studio: two sharp fr
 @cache
 def shipped_distributions(condition: PairCondition) -> Distributions:
     """They hold for the default `FilterSettings` only."""
-    return Distributions.from_counts(**json.loads(FILE.read_bytes())[condition])
+    with loading(FILE):
+        return Distributions.from_counts(**json.loads(FILE.read_bytes())[condition])

@@ -9,6 +9,7 @@ import numpy as np
 from canthus.arrays import Floats
 from canthus.correlation.channels import shown, view_channels
 from canthus.correlation.settings import Channels
+from canthus.errors import loading
 from canthus.face.shape import Pose
 from canthus.synthesis.render import View
 from canthus.synthesis.window import WINDOWS, Region, Window
@@ -61,7 +62,7 @@ class GenericFace:
 
 @cache
 def shipped_generic(region: Region, channels: Channels) -> GenericFace:
-    with np.load(FILE) as file:
+    with loading(FILE), np.load(FILE) as file:
         arrays = {
             name: file[f"{region}_{channels}_{name}"].astype(np.float32)
             for name in ("mix", "mean", "weight", "nuisance", "noise")

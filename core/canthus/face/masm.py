@@ -11,7 +11,7 @@ from functools import cache
 import numpy as np
 
 from canthus.arrays import Booleans, Floats, Pixels
-from canthus.errors import InputError
+from canthus.errors import InputError, loading
 from canthus.face import landmarks
 from canthus.face.appearance import LEVELS, Scan, Sightings, Subspaces, upright
 from canthus.face.face import Face
@@ -151,7 +151,7 @@ def _alternate(
 @cache
 def _shipped() -> tuple[Floats, list[list[Subspaces]]]:
     """The shape's principal components (modes, 79, 2), and the subspaces by level and turn."""
-    with np.load(FILE) as file:
+    with loading(FILE), np.load(FILE) as file:
         modes, whitening, mean, basis, residual = (
             file[name].astype(np.float32)
             for name in ("modes", "whitening", "mean", "basis", "residual")

@@ -9,13 +9,15 @@ from functools import cache
 import numpy as np
 
 from canthus.arrays import Floats
+from canthus.errors import loading
 from canthus_resources import FOLDER
 
 
 @cache
 def mean_shape() -> Floats:
     """(79, 3), frontal, with the origin between the eye centres and those one unit apart."""
-    shape: Floats = np.load(FOLDER / "mean_shape.npy")
+    with loading(file := FOLDER / "mean_shape.npy"):
+        shape: Floats = np.load(file)
     return shape
 
 

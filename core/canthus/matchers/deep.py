@@ -1,11 +1,11 @@
 """Templates from a descriptor network: the project's own, SFace, or a laboratory's."""
 
-import threading
+from functools import cached_property
 
 import numpy as np
 
 from canthus.arrays import Floats, Pixels
-from canthus.errors import CanthusError, InputError
+from canthus.errors import InputError
 from canthus.face import landmarks
 from canthus.face.face import Face
 from canthus.face.frame import ARCFACE, DESCRIPTOR_SIDE, crop, inverse, similarity
@@ -32,35 +32,18 @@ class DeepDescriber:
         recipe = f"{REVISION} {spec.side} {spec.channels} {spec.mean} {spec.std}"
         self.kind = template_kind(spec.name, recipe, spec.path)
         self._spec, self._threads = spec, threads
-        self._network: Network | None = None
-        self._loading = threading.Lock()
+
+    @cached_property
+    def network(self) -> Network:
+        side = self._spec.side
+        return Network(self._spec.path, (1, 3, side, side), threads=self._threads)
 
     def describe(self, pixels: Pixels, face: Face) -> Floats:
-        return self.describe_crop(aligned(pixels, face, self._spec.side))
-
-    def describe_crop(self, view: Pixels) -> Floats:
-        spec = self._spec
+        spec, view = self._spec, aligned(pixels, face, self._spec.side)
         mean, deviation = np.array([spec.mean, spec.std], np.float32).reshape(2, 3, 1, 1)
         batch = (as_batch(view[..., ::-1] if spec.channels == "BGR" else view) - mean) / deviation
-        vector = self.load()(batch)[0].ravel().astype(np.float32)
+        vector = self.network(batch)[0].ravel().astype(np.float32)
         length = np.linalg.norm(vector)
         if not 0 < length < np.inf:
             raise InputError(f"The {spec.name} model gave no usable descriptor for this face.")
         return vector / length
-
-    def load(self) -> Network:
-        spec = self._spec
-        with self._loading:
-            if self._network is None:
-                shape = (1, 3, spec.side, spec.side)
-                try:
-                    network = Network(spec.path, shape, threads=self._threads)
-                    size = network(np.zeros(shape, np.float32))[0].size
-                except RuntimeError as error:
-                    raise CanthusError(
-                        f"{spec.path.name} cannot be run on {shape} pixels."
-                    ) from error
-                if size != spec.size:
-                    raise CanthusError(f"{spec.path.name} gives {size} values, not {spec.size}.")
-                self._network = network
-            return self._network

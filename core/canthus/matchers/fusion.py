@@ -8,6 +8,7 @@ from typing import TypeAlias
 import numpy as np
 
 from canthus.arrays import Booleans, Floats
+from canthus.errors import loading
 from canthus.face.quality import Condition
 from canthus.matchers.sample import Sample, Templates, pairwise, stack
 from canthus.matchers.standard_score import StandardScore
@@ -32,7 +33,7 @@ def fitted_as(condition: Condition) -> Condition:
 
 @cache
 def _stored() -> dict[str, Floats]:
-    with np.load(FILE) as stored:
+    with loading(FILE), np.load(FILE) as stored:
         return {key: stored[key].astype(np.float32) for key in stored}
 
 

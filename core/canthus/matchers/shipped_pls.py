@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from canthus.errors import loading
 from canthus.matchers.pls import Ensemble, Training
 from canthus_resources import FOLDER
 
@@ -16,7 +17,7 @@ SHIPPED_TRAINING = Training(models=300, pairs=30, components=2)
 @cache
 def shipped_ensemble(kind: str) -> Ensemble | None:
     """None for any other template kind: another network's numbers mean other things."""
-    with np.load(FILE) as stored:
+    with loading(FILE), np.load(FILE) as stored:
         if kind not in stored:
             return None
         return Ensemble(weights=stored[kind][:, :-1], offsets=stored[kind][:, -1])

@@ -12,6 +12,7 @@ from functools import cache
 import numpy as np
 
 from canthus.arrays import Floats
+from canthus.errors import loading
 from canthus.face.quality import Condition
 from canthus.matchers import fusion, shipped_pls
 from canthus.matchers.describer import template_kind
@@ -63,7 +64,8 @@ def _along(chances: tuple[float, float], scores: Sequence[float], chance: float)
 @cache
 def calibration(matcher: str, condition: Condition) -> Calibration | None:
     """None for a matcher that was never measured, as one on a laboratory's own descriptor."""
-    measured = json.loads(FILE.read_bytes())["matchers"].get(matcher)
+    with loading(FILE):
+        measured = json.loads(FILE.read_bytes())["matchers"].get(matcher)
     return Calibration(**measured[fitted_as(condition)]) if measured else None
 
 
@@ -75,7 +77,8 @@ def calibration_version() -> str:
 
 def measured_rates(matcher: str, condition: Condition) -> str:
     """What was measured of false alarms and misses, as a sentence for reports."""
-    measured = json.loads(RATES_FILE.read_bytes()).get(matcher, {}).get(condition)
+    with loading(RATES_FILE):
+        measured = json.loads(RATES_FILE.read_bytes()).get(matcher, {}).get(condition)
     if not measured:
         return "No error rates have been measured for this matcher on probes in this condition."
     return (

@@ -6,12 +6,15 @@ import re
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
 from canthus.errors import InputError
 from canthus.media.files import read_file, read_text
+
+if TYPE_CHECKING:
+    from canthus.network import Network
 
 RESERVED_NAMES = ("deep", "fused", "pls", "sface", "spartans", "yunet")
 _NAME = re.compile(r"[a-z][a-z0-9_]{0,31}")
@@ -59,7 +62,7 @@ def read_descriptor_manifest(manifest: Path) -> DescriptorSpec:
     return spec
 
 
-def try_out(spec: DescriptorSpec) -> None:
+def try_out(spec: DescriptorSpec, loaded: "Network | None" = None) -> None:
     """Raises `InputError` unless the network runs as its manifest says."""
     from canthus.network import Network
 
@@ -67,9 +70,9 @@ def try_out(spec: DescriptorSpec) -> None:
     noise = np.random.default_rng(0).uniform(0, 255, shape)
     batch = (noise - np.reshape(spec.mean, (3, 1, 1))) / np.reshape(spec.std, (3, 1, 1))
     try:
-        output = Network(spec.path, shape)(batch.astype(np.float32))[0]
+        output = (loaded or Network(spec.path, shape))(batch.astype(np.float32))[0]
     except Exception as error:  # OpenVINO's messages end with the cause
-        cause = str(error).strip().rpartition("\n")[2]
+        cause = str(error.__cause__ or error).strip().rpartition("\n")[2]
         raise InputError(
             f"{spec.path.name} is no ONNX network that takes an input of shape {shape}: {cause}"
         ) from None

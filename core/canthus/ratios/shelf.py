@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 
-from canthus.errors import CanthusError, InputError
+from canthus.errors import CanthusError, InputError, loading
 from canthus.filenames import safe_name
 from canthus.ratios.calibration import Calibration, Fit
 from canthus.ratios.fitting import LEAST_PEOPLE
@@ -45,7 +45,8 @@ class Shelf:
 
 @cache
 def shipped() -> Calibration:
-    return _read(FILE)
+    with loading(FILE):
+        return _read(FILE)
 
 
 def read_shelf(models: Path) -> Shelf:

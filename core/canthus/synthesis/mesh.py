@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from canthus.arrays import Booleans, Floats, Integers
+from canthus.errors import loading
 from canthus.face import landmarks
 from canthus.face.shape import mean_shape
 from canthus_resources import FOLDER
@@ -50,7 +51,7 @@ class Mesh:
 @cache
 def generic_face() -> tuple[Mesh, Floats]:
     """The dense mesh, and its vertices (n, 3) on the mean face with depth from the depth map."""
-    with np.load(DEPTH_FILE) as file:
+    with loading(DEPTH_FILE), np.load(DEPTH_FILE) as file:
         depth, origin, step = file["depth"], file["origin"], file["step"]
         triangles = file["triangles"].astype(np.int64)
     mesh = Mesh(np.eye(landmarks.COUNT, dtype=np.float32), triangles, landmarks.MIRROR)

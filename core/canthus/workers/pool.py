@@ -26,6 +26,8 @@ def attempt(call: Callable[[Engine], Result], engine: Engine) -> Result | InputE
     """Whatever one photo does to the engine is that photo's failure, and not its batch's."""
     try:
         _ = engine.finder, engine.describers  # loaded first, so that no photo takes the blame
+    except CanthusError:
+        raise
     except Exception as error:
         raise CanthusError(f"The models cannot be loaded: {error}") from error
     try:

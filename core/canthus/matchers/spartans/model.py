@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from canthus.arrays import Floats, Integers
+from canthus.errors import loading
 from canthus.matchers.spartans.kcfa import KernelFilters, fourier, pool
 from canthus.matchers.spartans.projection import Projection, unit
 from canthus.matchers.spartans.recipe import Recipe
@@ -69,7 +70,7 @@ class Model:
 
     @classmethod
     def load(cls, path: Path) -> "Model":
-        with np.load(path) as file:
+        with loading(path), np.load(path) as file:
 
             def read(name: str) -> Projection:
                 return Projection(
