@@ -1,7 +1,6 @@
 """The face finder and the describers, as one machine's models allow."""
 
 from collections.abc import Collection
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from canthus.matchers.deep import OWN, DeepDescriber
 from canthus.matchers.describer import Describer
 from canthus.models.catalogue import SFACE, installed, models_folder
 from canthus.models.descriptor import try_out
+from canthus.threads import Threads
 
 
 class Engine:
@@ -26,7 +26,7 @@ class Engine:
     def __init__(self, models: Path | None = None, threads: int = 0) -> None:
         self.models = models or models_folder()
         self._threads = threads
-        self._side_by_side = map if threads == 1 else ThreadPoolExecutor().map
+        self._side_by_side = map if threads == 1 else Threads().map
         held = installed(self.models)
         self._second_detector = held.detector
         self.problems = list(held.problems.values())  # why an optional model is not used

@@ -3,7 +3,6 @@
 import os
 import sys
 import threading
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,7 @@ import numpy as np
 
 from canthus.arrays import Floats, Pixels
 from canthus.errors import loading
+from canthus.threads import Threads
 
 # OpenVINO imports its model converter, and with it a telemetry client, unless that import fails.
 sys.modules.setdefault("openvino.tools.ovc", None)  # type: ignore[arg-type]
@@ -22,7 +22,7 @@ import openvino  # noqa: E402
 _CORE = openvino.Core()
 # These hold the runtime to an older instruction set. It would still choose bfloat16, and crash.
 _CAPPED = "ONEDNN_MAX_CPU_ISA" in os.environ or "DNNL_MAX_CPU_ISA" in os.environ
-_LOADER = ThreadPoolExecutor(1, "network")  # more would crowd out the window on two cores
+_LOADER = Threads(1, "network")  # more would crowd out the window on two cores
 
 
 def as_batch(pixels: Pixels) -> Floats:

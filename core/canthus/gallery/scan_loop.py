@@ -1,7 +1,6 @@
 """The inner loop of a scan with one query, compiled."""
 
 import os
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
@@ -9,6 +8,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from canthus.arrays import Floats
+from canthus.threads import Threads
 
 PER_THREAD = 1 << 24  # values; fewer do not repay starting one
 
@@ -19,7 +19,7 @@ def dot_codes(query: Floats, codes: NDArray[np.int8], products: Floats) -> None:
     if threads < 2:
         _dot(query, codes, products)
         return
-    with ThreadPoolExecutor(threads) as pool:
+    with Threads(threads) as pool:
         shares = (np.array_split(rows, threads) for rows in (codes, products))
         list(pool.map(partial(_dot, query), *shares))
 
