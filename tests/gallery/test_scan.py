@@ -145,3 +145,16 @@ def test_an_empty_gallery(tmp_path):
         assert len(select(gallery, Query("a", sort=Column.LABEL))) == 0
         assert search.scan(gallery, "deep-1", np.ones((1, 128))).shape == (1, 0)
         assert len(search.owners(gallery)) == len(kinds.lacking(gallery, ["deep-1"])) == 0
+
+
+def test_a_gallery_that_outgrows_the_limits_is_no_longer_held_in_memory(gallery, monkeypatch):
+    def held_after_a_search():
+        query = search.templates(gallery, "spartans-1", np.array([0]))
+        assert search.scan(gallery, "spartans-1", query).argmax() == 0
+        return sum(mirror.values.nbytes for mirror in gallery.mirrors._mirrors.values())
+
+    for limit in ("MOST_HELD", "MOST_EXACT"):
+        monkeypatch.setattr(search, limit, 10 * 450)
+    assert held_after_a_search() > 1_000_000
+    add_photos(gallery, [made_up(f"Person {number}", size=10) for number in range(1100)])
+    assert held_after_a_search() < 100_000

@@ -40,7 +40,8 @@ class Mirrors:
         self.update(layout)
         count = len(getattr(layout, table))
         if key not in self._mirrors:
-            values = _with_room(load(layout, np.arange(0)), count)
+            none = load(layout, np.arange(0))
+            values = np.zeros((count + count // 8 + 1024, *none.shape[1:]), none.dtype)
             for rows in blocks(count):
                 values[rows[0] : rows[-1] + 1] = load(layout, rows)
             self._mirrors[key] = _Mirror(table, load, values)
@@ -77,15 +78,9 @@ class Mirrors:
         self._compared = weakref.ref(layout)
 
     def _reload(self, layout: Layout, ids: set[tuple[str, int, int]]) -> None:
-        for mirror in self._mirrors.values():
-            count = len(getattr(layout, mirror.table))
-            if count > len(mirror.values):
-                mirror.values = _with_room(mirror.values, count)
+        for key, mirror in list(self._mirrors.items()):
+            if len(getattr(layout, mirror.table)) > len(mirror.values):
+                del self._mirrors[key]  # its user may no longer want so large a table in memory
+                continue
             rows = np.array(sorted(row for letter, row, _ in ids if letter == mirror.table[0]), int)
             mirror.values[rows] = mirror.load(layout, rows)
-
-
-def _with_room(values: NDArray[Any], count: int) -> NDArray[Any]:
-    larger = np.zeros((count + count // 8 + 1024, *values.shape[1:]), values.dtype)
-    larger[: len(values)] = values
-    return larger
