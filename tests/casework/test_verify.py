@@ -31,7 +31,20 @@ def test_other_models_are_said_to_be_so(worked, engine, monkeypatch):
     monkeypatch.setattr(Engine, "named_kinds", {**engine.named_kinds, "deep": "deep-later"})
     found = finish(verify(engine, worked))
     assert found.ok and "kept templates: 7," in found.summary and "photos" not in found.summary
-    assert [engine.describers["deep"].kind in line for line in found.unchecked] == [True] * 3
+    (line,) = found.unchecked
+    lacking = f"this installation lacks {engine.describers['deep'].kind},"
+    assert line.startswith(f"Searches 1, 2 and comparison 1: {lacking}")
+
+
+def test_another_calibration_is_named_once_for_all_its_searches(worked, engine):
+    with Case.open(worked) as case:
+        search = case.contents.searches[1]
+        ranking = replace(search.ranking, candidates=(), threshold=99.0)
+        older = replace(search, ranking=ranking, versions={**search.versions, "calibration": "old"})
+        for each in (older, older, older, search, older):
+            case.add("search", each)
+    (line,) = finish(verify(engine, worked)).unchecked
+    assert line.startswith("Searches 3 to 5, 7: the threshold was made with old and not computed")
 
 
 def test_a_changed_byte_is_found_or_changes_nothing(worked, engine):

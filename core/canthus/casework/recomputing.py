@@ -1,7 +1,9 @@
 """A case's figures computed again: from its templates, and where the models allow, its photos."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import groupby
 from typing import cast
 
 import numpy as np
@@ -28,11 +30,15 @@ PSR_TOLERANCE = 0.2
 class Recomputation:
     def __init__(self, engine: Engine, case: Case) -> None:
         self.problems: list[str] = []
-        self.unchecked: list[str] = []
+        self._skipped: defaultdict[str, list[Search | Comparison]] = defaultdict(list)  # by why
         self._engine, self._case = engine, case
         self._errors: dict[str, list[float]] = {"kept templates": [], "photos": []}
         self._tolerances: dict[str, set[float]] = {source: set() for source in self._errors}
         self._photo = lru_cache(maxsize=2)(case.photo)
+
+    @property
+    def unchecked(self) -> tuple[str, ...]:
+        return tuple(f"{_names(records)}: {why}" for why, records in self._skipped.items())
 
     @property
     def summary(self) -> str:
@@ -51,7 +57,7 @@ class Recomputation:
         probe = Exhibit(self._case.contents.probes[search.probe].picture, search.marking.face)
         condition = cast(Condition, search.quality.condition)
         matcher = self._matcher(ranking.scoring)
-        sources = self._sources(name, ranking.scoring, matcher)
+        sources = self._sources(search, matcher)
         samples = {
             source: Sample(self._templates(source, probe, ranking.templates), condition)
             for source in sources
@@ -63,7 +69,7 @@ class Recomputation:
                 where = f"{name}, rank {listed.rank}"
                 self._score(where, source, matcher, listed.measure.score, float(again[0, 0]))
         rows = [(f"{name}, rank {c.rank}", c.exhibit, c.measure) for c in ranking.candidates]
-        self._planes(name, search.versions, probe, rows)
+        self._planes(search, probe, rows)
         self._threshold(name, search, ranking, condition)
 
     def comparison(self, comparison: Comparison) -> None:
@@ -71,7 +77,7 @@ class Recomputation:
         matcher = self._matcher(comparison.scoring)
         exhibits = comparison.questioned, comparison.known
         kept = comparison.templates, measure.templates
-        for source in self._sources(name, comparison.scoring, matcher):
+        for source in self._sources(comparison, matcher):
             one, other = (
                 Sample(self._templates(source, exhibit, held), cast(Condition, quality.condition))
                 for exhibit, held, quality in zip(exhibits, kept, comparison.qualities)
@@ -85,17 +91,17 @@ class Recomputation:
             (log10_lr,) = Curve(*ratio.curve)(np.array([measure.score])).tolist()
             what = f"{name}: the log10 likelihood ratio"
             self._expect(what, ratio.log10_lr, log10_lr, FROM_TEMPLATES, "kept calibration")
-        self._planes(name, comparison.versions, exhibits[0], [(name, exhibits[1], measure)])
+        self._planes(comparison, exhibits[0], [(name, exhibits[1], measure)])
 
     def _matcher(self, scoring: Scoring) -> Matcher:
         return kept_matcher(scoring, self._case.arrays(scoring.normalization))
 
-    def _sources(self, name: str, scoring: Scoring, matcher: Matcher) -> list[str]:
+    def _sources(self, record: Search | Comparison, matcher: Matcher) -> list[str]:
         if absent := [kind for kind in matcher.kinds if kind not in self._engine.kinds]:
-            self.unchecked.append(
-                f"{name} used {', '.join(absent)}, which this installation lacks. Its scores were"
-                " computed from the kept templates only, and not from the photos."
-            )
+            self._skipped[
+                f"this installation lacks {', '.join(absent)}, so the scores were computed from the"
+                " kept templates only, and not from the photos."
+            ].append(record)
             return ["kept templates"]
         return list(self._errors)
 
@@ -113,15 +119,14 @@ class Recomputation:
 
     def _planes(
         self,
-        name: str,
-        used: Mapping[str, str],
+        record: Search | Comparison,
         probe: Exhibit,
         rows: Sequence[tuple[str, Exhibit, Measure]],
     ) -> None:
         for where, _, measure in rows:
             again = Plane(self._case.array(measure.plane)).psr
             self._expect(f"{where}: the PSR", measure.psr, again, FROM_TEMPLATES, "kept plane")
-        if probe.face and self._has(used, "correlation", f"{name}'s planes were"):
+        if probe.face and self._has(record, "correlation", "the planes were"):
             plane_of = planes_against(self._photo(probe.picture).pixels, probe.face)
             for where, exhibit, measure in rows:
                 assert exhibit.face
@@ -138,27 +143,37 @@ class Recomputation:
         if line is None:
             return
         if not (measured := calibration(ranking.scoring.matcher, condition)):
-            self.unchecked.append(
-                f"{name}'s threshold rests on the whole gallery's scores,"
-                " which the case does not keep."
-            )
+            why = "the threshold rests on the whole gallery's scores, which the case does not keep."
+            self._skipped[why].append(search)
             return
         size, rate = (ranking.people, ranking.photos), search.settings.false_alarm_rate
         again = measured.threshold(np.array(ranking.best), *size, rate)
         # Another calibration often gives the same line, and excuses only one that differs.
         same = abs(again - line) <= FROM_TEMPLATES
-        if not same and self._has(search.versions, "calibration", f"{name}'s threshold was"):
+        if not same and self._has(search, "calibration", "the threshold was"):
             self._expect(f"{name}: the threshold", line, again, FROM_TEMPLATES, "kept scores")
 
-    def _has(self, used: Mapping[str, str], model: str, what: str) -> bool:
-        here = versions(self._engine)[model]
-        if used[model] != here:
-            self.unchecked.append(
-                f"{what} made with {used[model]} and not computed again:"
-                f" this installation has {here}."
-            )
-        return used[model] == here
+    def _has(self, record: Search | Comparison, model: str, what: str) -> bool:
+        used, here = record.versions[model], versions(self._engine)[model]
+        if used != here:
+            why = f"{what} made with {used} and not computed again: this installation has {here}."
+            self._skipped[why].append(record)
+        return used == here
 
     def _expect(self, what: str, kept: float, again: float, tolerance: float, source: str) -> None:
         if not abs(again - kept) <= tolerance:
             self.problems.append(f"{what} is {kept:.4f}, but {again:.4f} from the {source}.")
+
+
+def _names(records: Sequence[Search | Comparison]) -> str:
+    """As "Searches 1 to 40, 42 and comparison 1"."""
+    names = []
+    for kind, plural in ((Search, "searches"), (Comparison, "comparisons")):
+        numbers = [record.number for record in records if isinstance(record, kind)]
+        runs = []
+        for _, run in groupby(enumerate(numbers), lambda placed: placed[1] - placed[0]):
+            texts = [str(number) for _, number in run]
+            runs += [f"{texts[0]} to {texts[-1]}"] if len(texts) > 2 else texts
+        if runs:
+            names.append(f"{plural if numbers[1:] else kind.__name__} {', '.join(runs)}")
+    return " and ".join(names).capitalize()

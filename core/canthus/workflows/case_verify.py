@@ -52,4 +52,4 @@ def verify(engine: Engine, path: Path, noted_hash: str | None = None) -> Workflo
                 " file is an earlier copy or has been rewritten."
             )
     summary = f"{summary} {again.summary}"
-    return Verification(tuple(problems), tuple(again.unchecked), summary, log[-1].hash)
+    return Verification(tuple(problems), again.unchecked, summary, log[-1].hash)
