@@ -67,6 +67,13 @@ def test_only_small_photos_are_grouped(monkeypatch):
     assert list(groups) == [[1, 1, 1], [4, 6], [1], [50], [2]]
 
 
+def test_files_that_are_slow_to_open_do_not_wait_for_each_other(monkeypatch):
+    drawn = []
+    monkeypatch.setattr(lockstep, "monotonic", lambda: sum(drawn))
+    files = (drawn.append(seconds) or seconds for seconds in (1, 2, 0, 0, 3, 0))
+    assert list(lockstep.in_groups(files, lambda _: 0)) == [[1], [2], [0, 0, 3], [0]]
+
+
 def test_tasks_are_drawn_only_as_memory_allows(engine):
     drawn = []
 

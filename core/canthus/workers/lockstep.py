@@ -1,6 +1,7 @@
 """Taking each step for several photos before the next, while its network is in the cache."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from time import monotonic
 from typing import TypeVar
 
 from canthus.errors import InputError
@@ -11,19 +12,21 @@ Item = TypeVar("Item")
 
 MOST_ITEMS = 16
 MOST_MEMORY = 20_000_000  # bytes. A larger photo empties the cache by itself.
+LONGEST = 0.1  # seconds spent on drawing a group, during which its job cannot be cancelled
 
 
 def in_groups(items: Iterable[Item], memory: Callable[[Item], int]) -> Iterator[list[Item]]:
     """Neighbours that can be worked on together."""
     group: list[Item] = []
+    due = monotonic() + LONGEST
     for item in items:
         if group and sum(map(memory, (*group, item))) > MOST_MEMORY:
             yield group
-            group = []
+            group, due = [], monotonic() + LONGEST
         group.append(item)
-        if len(group) == MOST_ITEMS or memory(item) > MOST_MEMORY:
+        if len(group) == MOST_ITEMS or memory(item) > MOST_MEMORY or monotonic() > due:
             yield group
-            group = []
+            group, due = [], monotonic() + LONGEST
     if group:
         yield group
 
