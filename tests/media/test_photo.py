@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from PIL import ExifTags, Image, ImageCms, ImageFile, ImageOps
 
 from canthus.errors import InputError
-from canthus.media import still
+from canthus.media import srgb
 from canthus.media.photo import decode_photo, photo_paths, read_photo
 
 PICTURE = np.random.default_rng(0).integers(0, 256, (12, 16, 3), np.uint8)
@@ -119,7 +119,7 @@ def test_a_colour_profile_is_applied_and_a_damaged_one_ignored():
 
 @pytest.mark.parametrize("orientation", range(1, 9))
 def test_bands_of_rows_join_up_in_every_orientation(orientation, monkeypatch):
-    monkeypatch.setattr(still, "BAND", 5 * PICTURE.shape[1])
+    monkeypatch.setattr(srgb, "BAND", 5 * PICTURE.shape[1])
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = orientation
     data = saved(Image.fromarray(PICTURE), "PNG", exif=exif)
@@ -129,7 +129,7 @@ def test_bands_of_rows_join_up_in_every_orientation(orientation, monkeypatch):
 
 @pytest.mark.parametrize("channels", [0, slice(None)])
 def test_every_band_of_a_deep_photo_has_the_scale_of_the_whole(channels, monkeypatch):
-    monkeypatch.setattr(still, "BAND", 1)
+    monkeypatch.setattr(srgb, "BAND", 1)
     samples = PICTURE[..., channels].astype(np.uint16)
     samples[5, 5] = 4095
     pixels = decode_photo(cv2.imencode(".png", samples)[1].tobytes(), "scan").pixels

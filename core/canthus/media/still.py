@@ -1,37 +1,23 @@
-"""Image files to upright 8-bit sRGB pixels. The format is told by the bytes, never the name."""
+"""An image file's pages, date and pixels. The format is told by the bytes, never the name."""
 
 import io
 import struct
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
-from functools import lru_cache
 
 import cv2
 import numpy as np
 import pi_heif
-from PIL import ExifTags, Image, ImageCms, ImageFile, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageFile, UnidentifiedImageError
 
-from canthus.arrays import Floats, Integers, Pixels
+from canthus.arrays import Pixels
 from canthus.errors import InputError
+from canthus.media.srgb import from_16_bits, upright_srgb
 
 MAX_PIXELS = 256_000_000
 FORMATS = ("JPEG", "PNG", "BMP", "GIF", "PPM", "HEIF", "TIFF", "WEBP", "JPEG2000", "AVIF")
-BACKGROUND = (128, 128, 128)  # under transparent pixels; the matchers take flat grey as "missing"
-BAND = 250_000  # pixels
-
-# For each EXIF orientation: its cure, and whether the file's first rows then come last.
-_TO_UPRIGHT = {
-    2: (Image.Transpose.FLIP_LEFT_RIGHT, False),
-    3: (Image.Transpose.ROTATE_180, True),
-    4: (Image.Transpose.FLIP_TOP_BOTTOM, True),
-    5: (Image.Transpose.TRANSPOSE, False),
-    6: (Image.Transpose.ROTATE_270, True),
-    7: (Image.Transpose.TRANSVERSE, True),
-    8: (Image.Transpose.ROTATE_90, False),
-}
-_SIDEWAYS = (5, 6, 7, 8)
 _IMAGE_SIGNATURES = (b"\xff\xd8", b"\x89PNG", b"II*\0", b"MM\0*", b"GIF8", b"\0\0\0\x0cjP")
 
 pi_heif.register_heif_opener()
@@ -82,7 +68,7 @@ def page_pixels(image: ImageFile.ImageFile, frame: int, data: bytes, name: str) 
     if image.mode == "RGB" and any(";16" in str(tile.args) for tile in image.tile):
         return _deep_colour(data, frame)
     image.load()
-    return _upright_srgb(image)
+    return upright_srgb(image, _exif(image).get(ExifTags.Base.Orientation, 1))
 
 
 def working_memory(data: bytes, name: str) -> int:
@@ -114,94 +100,13 @@ def _is_preview(image: ImageFile.ImageFile, frame: int) -> bool:
     return bool(image.getexif().get(ExifTags.Base.NewSubfileType, 0) & 1)
 
 
-def _bands(width: int, height: int) -> list[slice]:
-    """Runs of rows that stay in the cache, and that no step holds the GIL over for long."""
-    step = max(1, BAND // width)
-    return [slice(top, min(top + step, height)) for top in range(0, height, step)]
-
-
-def _cut(image: Image.Image, rows: slice) -> Image.Image:
-    whole = rows.stop - rows.start == image.height
-    return image if whole else image.crop((0, rows.start, image.width, rows.stop))
-
-
-def _upright_srgb(image: Image.Image) -> Pixels:
-    orientation = _exif(image).get(ExifTags.Base.Orientation, 1)
-    turn, backwards = _TO_UPRIGHT.get(orientation, (None, False))
-    width, height = image.size
-    bands, gain = _bands(width, height), None
-    if image.mode == "F" or image.mode.startswith("I"):
-        gain = _gain(np.asarray(_cut(image, rows)) for rows in bands)
-    sideways = orientation in _SIDEWAYS
-    pixels = np.empty((width, height, 3) if sideways else (height, width, 3), np.uint8)
-    for rows in bands:
-        band = _cut(image, rows)
-        if gain:
-            band = Image.fromarray(_to_8_bits(np.asarray(band), gain))
-        band = _to_srgb(band)
-        place = slice(height - rows.stop, height - rows.start) if backwards else rows
-        target = pixels[:, place] if sideways else pixels[place]
-        target[:] = np.asarray(band if turn is None else band.transpose(turn))
-    return pixels
-
-
-def _to_srgb(image: Image.Image) -> Image.Image:
-    if image.has_transparency_data:
-        layer = image.convert("RGBA")
-        flat = Image.new("RGB", image.size, BACKGROUND)
-        flat.paste(layer, mask=layer)
-    else:
-        flat = image if image.mode in ("RGB", "CMYK") else image.convert("RGB")
-    profile = image.info.get("icc_profile")
-    if profile and (transform := _profile_transform(profile, flat.mode)):
-        return transform.apply(flat)
-    return flat if flat.mode == "RGB" else flat.convert("RGB")
-
-
-@lru_cache(maxsize=16)
-def _profile_transform(profile: bytes, mode: str) -> ImageCms.ImageCmsTransform | None:
-    """None for sRGB itself, and for a profile that is damaged or describes other channels."""
-    try:
-        source = ImageCms.getOpenProfile(io.BytesIO(profile))
-        if ImageCms.getProfileDescription(source).startswith("sRGB"):
-            return None
-        shared = ImageCms.Flags.NOCACHE  # makes one transform safe in several threads
-        target = ImageCms.createProfile("sRGB")
-        return ImageCms.buildTransform(source, target, mode, "RGB", flags=shared)
-    except ImageCms.PyCMSError:
-        return None
-
-
 def _deep_colour(data: bytes, frame: int) -> Pixels:
     """Pillow keeps only the high byte of 16-bit colour, which is nearly black for a 12-bit scan."""
     flags = cv2.IMREAD_COLOR_RGB | cv2.IMREAD_ANYDEPTH
     read, pages = cv2.imdecodemulti(np.frombuffer(data, np.uint8), flags, range=(frame, frame + 1))
     if not read:
         raise ValueError("its 16-bit pixels cannot be decoded")
-    samples = np.asarray(pages[0], np.uint16)
-    bands = _bands(samples.shape[1], len(samples))
-    pixels, gain = np.empty(samples.shape, np.uint8), _gain(samples[rows] for rows in bands)
-    for rows in bands:
-        pixels[rows] = _to_8_bits(samples[rows], gain)
-    return pixels
-
-
-def _gain(bands: Iterable[Floats | Integers]) -> float:
-    """Scale by the bits in use, since 10-, 12- and 14-bit sensors are saved in 16 unscaled."""
-    top, kind = max((float(_levels(band).max()), band.dtype.kind) for band in bands)
-    unit_range = kind == "f" and top < 2
-    return 255 / (1 if unit_range else (1 << max(8, int(top).bit_length())) - 1)
-
-
-def _levels(samples: Floats | Integers) -> Floats:
-    levels = samples.astype(np.float32)
-    return np.nan_to_num(levels, posinf=0, copy=False) if samples.dtype.kind == "f" else levels
-
-
-def _to_8_bits(samples: Floats | Integers, gain: float) -> Pixels:
-    levels = _levels(samples)
-    levels *= gain
-    return levels.round(out=levels).clip(0, 255, out=levels).astype(np.uint8)
+    return from_16_bits(np.asarray(pages[0], np.uint16))
 
 
 def _what_else(data: bytes) -> str:
