@@ -17,7 +17,9 @@ import numpy as np
 
 from canthus.casework.recomputing import FROM_PHOTOS
 from canthus.engine import Engine
-from canthus.matchers.scoring import observe, score
+from canthus.matchers.matcher import build_matcher
+from canthus.matchers.sample import stack
+from canthus.matchers.scoring import observe
 from canthus.workflows.correlate import psr_of_each
 from canthus.workflows.locate import locate
 
@@ -39,7 +41,8 @@ def faces_of(engine, paths):
 def figures(engine, faces):
     """Each matcher's score for every pair, and each face's PSR on the first."""
     samples = [observe(engine, *face) for face in faces]
-    scores = {matcher: score(engine, matcher, samples, samples) for matcher in FROM_PHOTOS}
+    kinds, held = engine.named_kinds, stack(samples, engine.kinds)
+    scores = {name: build_matcher(name, kinds).score(samples, held) for name in FROM_PHOTOS}
     return scores | {"PSR": np.array(list(psr_of_each(faces[1:], *faces[0])))}
 
 

@@ -10,6 +10,7 @@ from canthus.face.masm import refit
 from canthus.face.quality import assess
 from canthus.gallery import search as index
 from canthus.gallery.gallery import Gallery
+from canthus.matchers.matcher import build_matcher
 from canthus.matchers.scoring import observe, score_pairs
 from canthus.media.photo import decode_photo, read_photo
 from canthus.progress import finish
@@ -72,7 +73,8 @@ def steps(inputs):
     }.items():
         timed_row(work, typical(lambda face, step=step: step(*face), faces[:10]))
     samples = [observe(engine, *face) for face in faces] * (6000 // len(faces))
-    pairs = typical(lambda others: score_pairs(engine, "fused", samples, others), [samples[::-1]])
+    fused = build_matcher("fused", engine.named_kinds)
+    pairs = typical(lambda others: score_pairs(fused, samples, others), [samples[::-1]])
     timed_row(f"Scoring {len(samples):,} pairs", pairs)
 
     with Gallery.open(inputs.everyone, read_only=True) as gallery:

@@ -7,7 +7,7 @@ from PIL import Image
 from canthus.errors import InputError
 from canthus.evaluation import trial
 from canthus.evaluation.plan import Plan
-from canthus.matchers import scoring
+from canthus.matchers.matcher import Pls
 from canthus.progress import finish
 from canthus.workflows import observe_photos
 from canthus.workflows.evaluate import evaluate
@@ -59,9 +59,9 @@ def test_a_far_below_what_the_pairs_can_show_gives_no_figure(engine, people):
 
 
 def test_a_list_with_folds_refits_pls_on_the_other_folds(engine, pair_list, monkeypatch):
-    sizes, refit = [], scoring.refit
+    sizes, refit = [], Pls.refitted
     monkeypatch.setattr(
-        scoring, "refit", lambda *given: sizes.append(len(given[2])) or refit(*given)
+        Pls, "refitted", lambda *given: sizes.append(len(given[2])) or refit(*given)
     )
     evaluation = run(engine, pair_list, "deep", "pls")
     assert sizes == [4, 4]

@@ -5,7 +5,7 @@ from canthus.evaluation.conditions import DEGRADATIONS
 from canthus.matchers.fusion import fit_weights
 from canthus.matchers.matcher import build_matcher
 from canthus.matchers.sample import Sample, stack
-from canthus.matchers.scoring import observe, score
+from canthus.matchers.scoring import observe
 from canthus.matchers.standard_score import StandardScore
 from canthus.media.photo import read_photo
 from canthus.workflows.demo import PEOPLE, SECOND
@@ -53,4 +53,5 @@ def test_hard_probes_find_their_people(engine, condition):
         )
     references = [sample(read_photo(path).pixels) for path in sorted(PEOPLE.glob("*/*"))[:10]]
     assert {probe.condition for probe in probes} == {condition}
-    assert score(engine, "fused", probes, references).argmax(1).tolist() == list(range(10))
+    fused = build_matcher("fused", engine.named_kinds)
+    assert fused.score(probes, stack(references, fused.kinds)).argmax(1).tolist() == list(range(10))

@@ -3,8 +3,9 @@ import pytest
 
 from canthus.face.quality import CONDITIONS
 from canthus.matchers import sample
-from canthus.matchers.sample import Sample
-from canthus.matchers.scoring import score, score_pairs
+from canthus.matchers.matcher import build_matcher
+from canthus.matchers.sample import Sample, stack
+from canthus.matchers.scoring import score_pairs
 from synthetic_gallery import unit_vectors
 
 
@@ -19,8 +20,9 @@ def test_pairs_scored_in_blocks_have_the_poorer_face_as_their_probe(engine, matc
 
     ranks = np.indices((len(CONDITIONS),) * 2).reshape(2, -1)
     a, b = ([made_up(condition) for condition in side] for side in ranks)
-    forth, back = (score(engine, matcher, *sides).diagonal() for sides in ((a, b), (b, a)))
+    scorer = build_matcher(matcher, engine.named_kinds)
+    forth, back = (scorer.score(p, stack(r, scorer.kinds)).diagonal() for p, r in ((a, b), (b, a)))
     share = (np.sign(ranks[0] - ranks[1]) + 1) / 2
-    scores = score_pairs(engine, matcher, a, b)
+    scores = score_pairs(scorer, a, b)
     assert np.allclose(scores, share * forth + (1 - share) * back, atol=1e-4)
-    assert np.array_equal(scores, score_pairs(engine, matcher, b, a))
+    assert np.array_equal(scores, score_pairs(scorer, b, a))

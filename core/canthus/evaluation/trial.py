@@ -5,15 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from canthus.arrays import Floats, Integers
-from canthus.engine import Engine
 from canthus.evaluation import metrics
 from canthus.evaluation.protocol import Protocol
 from canthus.evaluation.results import MatcherResult, title
-from canthus.matchers import scoring
 from canthus.matchers.matcher import Matcher
-from canthus.matchers.sample import Sample
+from canthus.matchers.sample import Sample, stack
+from canthus.matchers.scoring import score_pairs
 from canthus.progress import Progress, Workflow
 
+REFITTABLE = ("fused", "pls", "spartans")
 PAIR_BLOCK = 4096
 RANK_BLOCK = 1 << 20  # scores held at once
 
@@ -22,28 +22,28 @@ class Trial:
     """`samples` follows the protocol's photos, with None for each that failed."""
 
     def __init__(
-        self, engine: Engine, matcher: str, protocol: Protocol, samples: Sequence[Sample | None]
+        self, name: str, matcher: Matcher, protocol: Protocol, samples: Sequence[Sample | None]
     ) -> None:
-        self._engine, self._matcher, self._protocol = engine, matcher, protocol
+        self._name, self._matcher, self._protocol = name, matcher, protocol
         self._samples = {photo: sample for photo, sample in enumerate(samples) if sample}
         self._found = np.array([sample is not None for sample in samples])
 
     def run(self) -> Workflow[MatcherResult]:
         protocol = self._protocol
-        if protocol.refit and self._matcher in scoring.REFITTABLE:
+        if protocol.refit and self._name in REFITTABLE:
             scores, ranks = yield from self._refitted()
         else:
-            scores = yield from self._score_pairs(None, f"Comparing with {title(self._matcher)}")
-            ranks = yield from self._rank(
-                protocol.probes, None, f"Ranking with {title(self._matcher)}"
-            )
-        return MatcherResult.measure(self._matcher, protocol, scores, ranks)
+            scores = yield from self._as_installed()
+            stage = f"Ranking with {title(self._name)}"
+            ranks = yield from self._rank(protocol.probes, self._matcher, stage)
+        return MatcherResult.measure(self._name, protocol, scores, ranks)
 
     def installed_scores(self, result: MatcherResult) -> Workflow[Floats]:
         """The scores that a comparison gives, which are not those of refitted models."""
-        if result.refitted:
-            return (yield from self._score_pairs(None, f"Comparing with {title(self._matcher)}"))
-        return result.scores
+        return (yield from self._as_installed()) if result.refitted else result.scores
+
+    def _as_installed(self) -> Workflow[Floats]:
+        return self._score_pairs(self._matcher, f"Comparing with {title(self._name)}")
 
     def _refitted(self) -> Workflow[tuple[Floats, Floats]]:
         """Each fold's pairs and probes meet a model that has seen none of their people."""
@@ -52,17 +52,17 @@ class Trial:
         photo_folds[protocol.pairs] = protocol.folds[:, None]
         scores, ranks = [], []
         for fold in range(protocol.fold_count):
-            stage = f"Refitting {title(self._matcher)} for fold {fold + 1} of {protocol.fold_count}"
+            stage = f"Refitting {title(self._name)} for fold {fold + 1} of {protocol.fold_count}"
             yield Progress(stage)
             training = protocol.trainable(self._found, protocol.training(fold))
             a, b = (self._pick(photos) for photos in protocol.pairs[training].T)
-            fitted = scoring.refit(self._engine, self._matcher, a, b, protocol.same[training])
+            fitted = self._matcher.refitted(a, b, protocol.same[training])
             scores.append((yield from self._score_pairs(fitted, stage)))
             probes = protocol.probes[photo_folds[protocol.probes] == fold]
             ranks.append((yield from self._rank(probes, fitted, stage)))
         return np.array(scores), np.concatenate(ranks)
 
-    def _score_pairs(self, fitted: Matcher | None, stage: str) -> Workflow[Floats]:
+    def _score_pairs(self, matcher: Matcher, stage: str) -> Workflow[Floats]:
         pairs = self._protocol.pairs
         scores = np.full(len(pairs), np.nan)
         comparable = np.flatnonzero(np.all(self._found[pairs], axis=1))
@@ -70,13 +70,13 @@ class Trial:
             yield Progress(stage, start, len(comparable))
             block = comparable[start : start + PAIR_BLOCK]
             a, b = (self._pick(photos) for photos in pairs[block].T)
-            scores[block] = scoring.score_pairs(self._engine, self._matcher, a, b, fitted)
+            scores[block] = score_pairs(matcher, a, b)
         return scores
 
-    def _rank(self, probes: Integers, fitted: Matcher | None, stage: str) -> Workflow[Floats]:
+    def _rank(self, probes: Integers, matcher: Matcher, stage: str) -> Workflow[Floats]:
         """A probe is never found if it failed, or if its person's reference did."""
         enrolled = self._found[self._protocol.references]
-        references = self._pick(self._protocol.references[enrolled])
+        references = stack(self._pick(self._protocol.references[enrolled]), matcher.kinds)
         people = self._protocol.person[probes]
         columns = (np.cumsum(enrolled) - 1)[people]
         ranks = np.full(len(probes), np.inf)
@@ -85,8 +85,7 @@ class Trial:
         for start in range(0, len(findable), step):
             yield Progress(stage, start, len(findable))
             block = findable[start : start + step]
-            samples = self._pick(probes[block])
-            scores = scoring.score(self._engine, self._matcher, samples, references, fitted)
+            scores = matcher.score(self._pick(probes[block]), references)
             ranks[block] = metrics.ranks(scores, columns[block])
         return ranks
 

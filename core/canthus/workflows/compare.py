@@ -59,7 +59,7 @@ def compare(
     kinds, qualities = engine.named_kinds, (assess(*probe), assess(*reference))
     one, other = observe(engine, *probe, qualities[0]), observe(engine, *reference, qualities[1])
     scorer, pls = build_matcher(matcher, kinds), pls_matcher(kinds)
-    score = float(score_pairs(engine, matcher, [one], [other])[0])
+    score = float(score_pairs(scorer, [one], [other])[0])
     conditions = pair_conditions(*map(face_conditions, qualities))
     if any(quality.unsuitable for quality in qualities):
         ratio, notes = None, [UNSUITABLE]

@@ -54,7 +54,7 @@ def evaluate(engine: Engine, plan: Plan) -> Workflow[Evaluation]:
     conditions = yield from _pair_conditions(protocol, observations)
     shelf, results = read_shelf(engine.models), []
     for name, matcher in matchers.items():
-        trial = Trial(engine, name, protocol, samples)
+        trial = Trial(name, matcher, protocol, samples)
         result = yield from trial.run()
         scores = yield from trial.installed_scores(result)
         calibrated = yield from calibrate_conditions(
