@@ -67,14 +67,15 @@ def record_search(case: Case, probe: int, marking: Marking, findings: Findings) 
     result, attachments = findings.result, Attachments()
     ranking = None
     if basis := result.basis:
-        photo, condition = case.photo(case.contents.get(Probe, probe).picture), basis.condition
+        photo = case.photo(case.contents.get(Probe, probe).picture)
+        condition = basis.probe.condition
         plane_of = planes_against(photo.pixels, marking.face)
         ranking = records.Ranking(
             keep_matcher(basis.matcher, basis.kinds, condition, attachments),
             attachments.add_arrays(basis.probe.templates),
             result.searched,
             basis.photos,
-            tuple(basis.best),
+            basis.best,
             result.threshold,
             measured_rates(basis.matcher, condition),
             tuple(

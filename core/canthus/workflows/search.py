@@ -10,20 +10,14 @@ from canthus.arrays import Floats, Integers, Pixels
 from canthus.engine import Engine
 from canthus.errors import GalleryError, InputError
 from canthus.face.face import Face
-from canthus.face.quality import Condition, assess
+from canthus.face.quality import assess
 from canthus.gallery import search as index
 from canthus.gallery.gallery import Gallery
 from canthus.matchers.matcher import Matcher, build_matcher, part_scores, pls_matcher
 from canthus.matchers.pls import Votes
 from canthus.matchers.sample import Sample
 from canthus.matchers.scoring import observe
-from canthus.matchers.threshold import (
-    RUNNERS_UP,
-    SIZES,
-    borrowed_threshold,
-    calibration,
-    calibration_version,
-)
+from canthus.matchers.threshold import RUNNERS_UP, SIZES, borrowed_threshold, calibration
 from canthus.progress import Progress, Workflow
 from canthus.workflows.rebuild import missing_models
 
@@ -64,14 +58,10 @@ class Basis:
     """What it takes, beside the candidates' templates, to compute scores and threshold again."""
 
     matcher: str  # as `Matcher.name`
-    condition: Condition
     kinds: Mapping[str, str]  # by describer
     probe: Sample
     best: tuple[float, ...]  # the leading people's scores, which the threshold rests on
     photos: int  # searched
-    rate: float
-    revision: int  # of the gallery
-    calibration: str
 
 
 @dataclass(frozen=True)
@@ -147,18 +137,7 @@ def _rank(
             notes.append(f"No threshold can be set for {matcher.name} on so few people.")
 
     candidates = _candidates(gallery, probe, kinds, rows[: settings.top], best, line)
-    leading, revision = tuple(best[: RUNNERS_UP.stop].tolist()), gallery.summary().revision
-    basis = Basis(
-        matcher.name,
-        probe.condition,
-        kinds,
-        probe,
-        leading,
-        photos,
-        rate,
-        revision,
-        calibration_version(),
-    )
+    basis = Basis(matcher.name, kinds, probe, tuple(best[: RUNNERS_UP.stop].tolist()), photos)
     found = (line, candidates, people, tuple(notes), basis)
     if candidates[0].above_threshold:
         return SearchResult("candidates", LEAD, *found)
