@@ -8,10 +8,12 @@ MODELS is a folder with the optional models. Run this again whenever a descripto
 import argparse
 from pathlib import Path
 
+import numpy as np
+
 from canthus.engine import Engine
 from canthus.evaluation.pair_list import read_pair_list
 from canthus.evaluation.pls_settings import train_on
-from canthus.matchers.shipped_pls import FILE, SHIPPED_TRAINING, save_ensembles
+from canthus.matchers.shipped_pls import FILE, SHIPPED_TRAINING
 from canthus.progress import finish
 from canthus.workflows.observe_photos import observe_photos, stack_templates
 
@@ -28,12 +30,13 @@ def main() -> None:
         parser.error(f"{arguments.models} lacks {', '.join(missing)}")
     protocol = read_pair_list(arguments.pairs)
     observations = finish(observe_photos(engine, protocol.photos, "centre"))
-    ensembles = {}
+    rows = {}
     for name in DESCRIPTORS:
         describer = engine.describers[name]
         templates = stack_templates(observations, describer)
-        ensembles[describer.kind] = train_on(protocol, templates, SHIPPED_TRAINING)
-    save_ensembles(FILE, ensembles)
+        ensemble = train_on(protocol, templates, SHIPPED_TRAINING)
+        rows[describer.kind] = np.column_stack([ensemble.weights, ensemble.offsets])
+    np.savez(FILE, allow_pickle=False, **rows)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """The PLS ensembles that ship with Canthus, one for each kind of template."""
 
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 
@@ -17,13 +16,7 @@ SHIPPED_TRAINING = Training(models=300, pairs=30, components=2)
 @cache
 def shipped_ensemble(kind: str) -> Ensemble | None:
     """None for any other template kind: another network's numbers mean other things."""
-    with loading(FILE), np.load(FILE) as stored:
+    with loading(FILE), np.load(FILE) as stored:  # a row a model: its weights, then its offset
         if kind not in stored:
             return None
         return Ensemble(weights=stored[kind][:, :-1], offsets=stored[kind][:, -1])
-
-
-def save_ensembles(file: Path, ensembles: dict[str, Ensemble]) -> None:
-    """By template kind, a row for each model: its weights, and then its offset."""
-    rows = {kind: np.column_stack([e.weights, e.offsets]) for kind, e in ensembles.items()}
-    np.savez(file, allow_pickle=False, **rows)
