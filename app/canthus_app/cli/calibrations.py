@@ -1,10 +1,9 @@
 """`canthus calibrations`: what likelihood ratios come from. `evaluate --adopt` adds one."""
 
 import argparse
-import sys
 
 from canthus_app.cli.options import Commands, add_command
-from canthus_app.cli.output import Table, cell
+from canthus_app.cli.output import Table, print_notes
 
 
 def add_parser(commands: Commands) -> None:
@@ -40,6 +39,5 @@ def run(arguments: argparse.Namespace) -> int:
                     "fitted_on": fit.extent,
                 }
             )
-    for problem in shelf.problems:
-        print(cell(problem), file=sys.stderr)
+    print_notes(shelf.problems)
     return 1 if shelf.problems else 0

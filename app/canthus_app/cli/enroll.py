@@ -7,6 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from canthus.progress import Progress, finish
 from canthus_app.cli.options import Commands, add_command, add_face_options
 from canthus_app.cli.output import ProgressLines, Table, print_notes
 
@@ -78,7 +79,6 @@ def run(arguments: argparse.Namespace) -> int:
     from canthus.gallery.gallery import Gallery
     from canthus.media.entries import for_subject, list_entries, manifest_entries
     from canthus.media.table import SUFFIXES as TABLES
-    from canthus.progress import Progress, finish
     from canthus.workflows.enrol import Enrolled, enrol
 
     day_first = None if arguments.dates is None else arguments.dates == "day-first"

@@ -1,7 +1,6 @@
 """`canthus evaluate`: error rates on a folder of labelled photos or a pair list."""
 
 import argparse
-import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING
 from canthus.evaluation.plan import DEFAULT_FAR, Plan
 from canthus.progress import finish
 from canthus_app.cli.options import MATCHERS, Commands, add_command, rate
-from canthus_app.cli.output import ProgressLines, Table, cell
+from canthus_app.cli.output import ProgressLines, Table, cell, print_notes
 
 if TYPE_CHECKING:
     from canthus.evaluation.table import Cell
@@ -87,8 +86,7 @@ def run(arguments: argparse.Namespace) -> int:
             extras = {"ratios": ratios, "notes": notes, "failures": failures}
             Table(as_json=True).print(asdict(row) | extras)
     else:
-        for failure in evaluation.failures:
-            print(cell(f"{failure.file}: {failure.message}"), file=sys.stderr)
+        print_notes(f"{failure.file}: {failure.message}" for failure in evaluation.failures)
         _print_cells([table.cells(row) for row in figures])
         if ratio_rows := [
             [table.cells(row)[0], *table.ratio_cells(each.figures)]
@@ -102,7 +100,7 @@ def run(arguments: argparse.Namespace) -> int:
         finish(export(evaluation, arguments.far, arguments.out), ProgressLines())
     if adopting:
         adopted = shelf.adopt(*naming, evaluation.adoptable)
-        print(cell(f"Adopted {adopted.name}, for {scope(adopted.fits)}."), file=sys.stderr)
+        print_notes([f"Adopted {adopted.name}, for {scope(adopted.fits)}."])
     return 1 if evaluation.count("unreadable") else 0
 
 

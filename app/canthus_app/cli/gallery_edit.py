@@ -13,14 +13,13 @@ from canthus_app.cli.gallery_verb import (
     Arguments,
     Verb,
     add_confirmation,
-    add_field_option,
     add_verb,
     one_subject,
     origin_row,
     subject_row,
     subject_table,
 )
-from canthus_app.cli.options import Commands
+from canthus_app.cli.options import Commands, add_field_option
 from canthus_app.cli.output import Table
 
 if TYPE_CHECKING:

@@ -9,7 +9,6 @@ from canthus_app.cli.gallery_verb import (
     ID_WIDTH,
     SUBJECT_HELP,
     Arguments,
-    add_field_option,
     add_verb,
     one_subject,
     photo_row,
@@ -17,7 +16,7 @@ from canthus_app.cli.gallery_verb import (
     subject_row,
     subject_table,
 )
-from canthus_app.cli.options import Commands
+from canthus_app.cli.options import Commands, add_field_option
 from canthus_app.cli.output import ProgressLines, Table
 
 if TYPE_CHECKING:

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from canthus.errors import InputError
-from canthus.gallery.fields import fold
 from canthus_app.cli.options import Commands, add_command
 from canthus_app.cli.output import Table
 
@@ -113,33 +112,3 @@ def origin_row(origin: "Origin") -> dict[str, Any]:
         "page": origin.page,
         "seconds": origin.seconds,
     }
-
-
-def add_field_option(parser: argparse.ArgumentParser, flag: str, meaning: str) -> None:
-    parser.add_argument(
-        flag,
-        type=field_value,
-        action=_OneValueEach,
-        default=[],
-        metavar="FIELD=VALUE",
-        help=f"{meaning}; can be repeated for other fields",
-    )
-
-
-class _OneValueEach(argparse.Action):
-    """A second value for a field would silently take the place of the first."""
-
-    def __call__(
-        self, parser: argparse.ArgumentParser, namespace: Arguments, values: Any, _: object = None
-    ) -> None:
-        given = getattr(namespace, self.dest)
-        if any(fold(name) == fold(values[0]) for name, _value in given):
-            raise argparse.ArgumentError(self, f"the field {values[0]!r} is given twice")
-        setattr(namespace, self.dest, [*given, values])
-
-
-def field_value(text: str) -> tuple[str, str]:
-    name, equals, value = text.partition("=")
-    if not equals or not name.strip():
-        raise argparse.ArgumentTypeError(f"expected FIELD=VALUE, not {text!r}")
-    return name, value

@@ -2,7 +2,9 @@
 
 import argparse
 import math
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from canthus.gallery.fields import fold
 
 if TYPE_CHECKING:
     from canthus.face.choice import FaceChoice
@@ -82,3 +84,33 @@ def _eyes(text: str) -> tuple[tuple[float, float], tuple[float, float]]:
     if not all(map(math.isfinite, (x1, y1, x2, y2))):
         raise problem
     return (x1, y1), (x2, y2)
+
+
+def add_field_option(parser: argparse.ArgumentParser, flag: str, meaning: str) -> None:
+    parser.add_argument(
+        flag,
+        type=_field_value,
+        action=_OneValueEach,
+        default=[],
+        metavar="FIELD=VALUE",
+        help=f"{meaning}; can be repeated for other fields",
+    )
+
+
+class _OneValueEach(argparse.Action):
+    """A second value for a field would silently take the place of the first."""
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, namespace: Any, values: Any, _: object = None
+    ) -> None:
+        given = getattr(namespace, self.dest)
+        if any(fold(name) == fold(values[0]) for name, _value in given):
+            raise argparse.ArgumentError(self, f"the field {values[0]!r} is given twice")
+        setattr(namespace, self.dest, [*given, values])
+
+
+def _field_value(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals or not name.strip():
+        raise argparse.ArgumentTypeError(f"expected FIELD=VALUE, not {text!r}")
+    return name, value

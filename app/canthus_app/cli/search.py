@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 from canthus.errors import InputError
 from canthus.progress import Progress, finish
 from canthus_app.cli import options
-from canthus_app.cli.gallery_verb import add_field_option
 from canthus_app.cli.output import ProgressLines, Table, cell, print_notes
 
 if TYPE_CHECKING:
@@ -35,7 +34,7 @@ def add_parser(commands: options.Commands) -> None:
         help="the share of strangers' searches that may raise a candidate; default: 0.01",
     )
     parser.add_argument("--psr", action="store_true", help="also correlate with each candidate")
-    add_field_option(parser, "--where", "search only the subjects with this value")
+    options.add_field_option(parser, "--where", "search only the subjects with this value")
     options.add_override_option(parser)
     parser.add_argument(
         "--case", type=Path, metavar="FILE", help="record every search there; created if needed"
