@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QImage, QUndoGroup
-from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
 from canthus.progress import Progress, Workflow
 from canthus_app import gallery_files
@@ -24,6 +24,7 @@ from canthus_app.widgets.controls import button, column, holder
 from canthus_app.widgets.menu_buttons import add_items
 from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.text import confirm
+from canthus_app.workspace import Workspace
 
 
 class Window(QMainWindow):
@@ -101,7 +102,8 @@ class Window(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         event.setDropAction(Qt.DropAction.CopyAction)
-        event.setAccepted(self._receive(event.mimeData()))
+        onto = self.childAt(event.position().toPoint())
+        event.setAccepted(self._receive(event.mimeData(), onto))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not (self._may_leave() and self.cases.may_leave()):
@@ -188,21 +190,28 @@ class Window(QMainWindow):
         if self.state.gallery:
             self._unfinished_rebuild.warning("Some photos still lack templates of these models.")
 
-    def _receive(self, data: QMimeData) -> bool:
+    def _receive(self, data: QMimeData, onto: QWidget | None = None) -> bool:
         paths = _files(data)
-        workspace = self.tabs[self.header.tabs.currentIndex()].workspace
         if len(paths) == 1 and paths[0].suffix.lower() in (
             *gallery_files.SUFFIXES,
             commands.SUFFIX,
         ):
             self.open_file(paths[0])
         elif paths:
-            if not (workspace and workspace.receive_files(paths)):
-                self.show_workspace("Search", lambda search: search.receive_files(paths))
+            self._hand_over(lambda workspace: workspace.receive_files(paths, onto))
         elif data.hasImage():
             image = QImage(data.imageData())
-            self.show_workspace("Search", lambda search: search.search.paste_probe(image))
+            self._hand_over(lambda workspace: workspace.receive_picture(image, onto))
         return bool(paths) or data.hasImage()
+
+    def _hand_over(self, taken_by: Callable[[Workspace], bool]) -> None:
+        """To the workspace in sight, even one that is still loading, or else to Search."""
+
+        def offer(workspace: Workspace) -> None:
+            if not taken_by(workspace):
+                self.show_workspace("Search", taken_by)
+
+        self.tabs[self.header.tabs.currentIndex()].use(offer)
 
     def _may_leave(self) -> bool:
         for tab in self.tabs:

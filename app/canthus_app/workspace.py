@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QUndoStack
+from PySide6.QtGui import QAction, QImage, QUndoStack
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from canthus_app.state import AppState
@@ -22,15 +22,22 @@ class Workspace(QWidget):
         self.undo_stack: QUndoStack | None = None  # what Edit > Undo acts on
 
     def build(self) -> Iterator[None]:
-        """Make the panels. The window handles its events at each yield, so yield every 10 ms."""
+        """Make the panels. The window handles its events at each yield, so yield every 10 ms.
+
+        The gallery or the case can change at a yield, so each panel starts from the state as it is.
+        """
         raise NotImplementedError
 
     def menu_actions(self) -> list[QAction | None]:
         """The menu that bears the workspace's name while it is shown. None is a separator."""
         return []
 
-    def receive_files(self, paths: list[Path]) -> bool:
-        """Take files that were dropped or pasted. False leaves them to the Search workspace."""
+    def receive_files(self, paths: list[Path], onto: QWidget | None = None) -> bool:
+        """Take files that were pasted, or dropped `onto` a widget. False leaves them to Search."""
+        return False
+
+    def receive_picture(self, image: QImage, onto: QWidget | None = None) -> bool:
+        """The same for a picture that has no file."""
         return False
 
     def unfinished_work(self) -> str | None:

@@ -3,26 +3,30 @@ import sys
 import threading
 from functools import partial
 
-from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
+import pytest
+from PySide6.QtCore import QEvent, QMimeData, QObject, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDropEvent, QImage, QPalette
 from PySide6.QtWidgets import QApplication, QLabel
 
 from canthus.gallery.erasure import erase
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.kinds import drop_kind
+from canthus.media.photo import read_photo
 from canthus.progress import Progress, finish
-from canthus_app import state
+from canthus_app import jobs, state
 from canthus_app.examine.workspace import ExamineWorkspace
 from canthus_app.search import loading
+from canthus_app.search.workspace import SearchWorkspace
 from canthus_app.theme import DARK, LIGHT
 
 
-def drop(window, *paths):
+def drop(window, *paths, onto=None):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(path) for path in paths])
     offered = Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
     keys = Qt.KeyboardModifier.ShiftModifier
-    event = QDropEvent(QPointF(), offered, data, Qt.MouseButton.LeftButton, keys)
+    place = onto.mapTo(window, onto.rect().center()) if onto else QPointF()
+    event = QDropEvent(place, offered, data, Qt.MouseButton.LeftButton, keys)
     window.dropEvent(event)
     assert event.dropAction() == Qt.DropAction.CopyAction
 
@@ -74,6 +78,64 @@ def test_closing_the_window_stops_a_workspace_that_is_half_built(window, wait, m
     steps.clear()
     qtbot.wait(20)
     assert not steps
+
+
+@pytest.mark.parametrize("pause", range(4))
+def test_the_demo_is_whole_however_slowly_its_panels_are_built(window, wait, monkeypatch, pause):
+    def build(workspace):
+        for step, _ in enumerate(steps(workspace)):
+            yield
+            while step == pause and jobs._relay().running:
+                yield
+
+    steps = SearchWorkspace.build
+    monkeypatch.setattr(SearchWorkspace, "build", build)
+    window.state.open_demo()
+    wait(lambda: window.tabs[0].workspace and window.tabs[0].workspace.search.reference)
+    workspace = window.tabs[0].workspace
+    assert workspace.reference_panel.subtitle.text() == "Demo Sequoia"
+    assert workspace.candidates_panel.list.currentIndex().row() == 0
+
+
+def test_no_panel_flashes_up_as_a_window_of_its_own(window, demo, qapp, wait):
+    class Watch(QObject):
+        def eventFilter(self, widget, event):
+            if event.type() == QEvent.Type.Show and widget.isWidgetType() and widget.isWindow():
+                shown.append(widget)
+            return False
+
+    shown, watch = [], Watch()
+    window.state.desk.case.add_probe(read_photo(demo.probes["masked"].path))
+    qapp.installEventFilter(watch)
+    for tab in window.tabs:
+        window.show_workspace(tab.title)
+        wait(lambda tab=tab: tab.workspace)
+    qapp.removeEventFilter(watch)
+    assert not shown
+
+
+def test_a_file_dropped_on_a_workspace_that_is_loading_waits_for_it(window, demo, wait):
+    window.show_workspace("Examine")
+    drop(window, demo.probes["masked"].path)
+    wait(lambda: window.tabs[2].workspace and window.tabs[2].workspace.bench.sides[0])
+    assert window.tabs[2].isVisible() and window.tabs[0].workspace is None
+
+
+def test_in_examine_a_photo_goes_to_the_side_that_it_is_dropped_on(window, demo, wait):
+    def names():
+        wait(lambda: not any(pane.reading.busy for pane in panes))
+        return [pane.name.text() for pane in panes]
+
+    window.show_workspace("Examine")
+    wait(lambda: window.tabs[2].workspace)
+    panes = window.tabs[2].workspace.photos.panes
+    drop(window, demo.probes["masked"].path, onto=panes[1])
+    assert names() == ["", "masked.jpg"]
+    QApplication.clipboard().setImage(QImage(demo.probes["turned"].path))
+    window.paste()
+    assert names() == ["Pasted picture", "masked.jpg"]
+    drop(window, demo.probes["turned"].path, onto=panes[0])
+    assert names() == ["turned.jpg", "masked.jpg"]
 
 
 def test_a_workspaces_shortcuts_work_only_while_it_is_shown(window, searched, qtbot, wait):

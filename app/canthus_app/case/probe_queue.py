@@ -13,8 +13,8 @@ from canthus_app.widgets.text import Label, counted
 class ProbeQueue(QWidget):
     """It shows itself when there is another probe to go to."""
 
-    def __init__(self, search: SearchState) -> None:
-        super().__init__()
+    def __init__(self, parent: QWidget, search: SearchState) -> None:
+        super().__init__(parent)  # with none, it would show itself as a window
         self._search, self._desk = search, search.app.desk
         self.probes = QComboBox(placeholderText="Choose a probe")
         self.probes.setAccessibleName("Queue of probes")

@@ -6,6 +6,7 @@ from pathlib import Path, PureWindowsPath
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QDoubleSpinBox, QStackedWidget, QWidget
 
 from canthus.media.photo import Photo
@@ -123,11 +124,13 @@ class SidePane(QWidget):
         for path in ask_for_photos(self, f"Open the {SIDES[self._index]} photo"):
             self.read(path)
 
-    def read(self, source: Path | Photo) -> None:
+    def read(self, source: Path | Photo | QImage) -> None:
         def work() -> Workflow[Side | Path]:
             engine = self._bench.app.engine()
             if isinstance(source, Photo):
                 found: loading.Probe | Path = yield from loading.find_faces(engine, source)
+            elif isinstance(source, QImage):
+                found = yield from loading.pasted_probe(engine, source)
             else:
                 found = yield from loading.read_probe(engine, source)
             if isinstance(found, Path):

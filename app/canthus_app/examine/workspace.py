@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QHideEvent
+from PySide6.QtGui import QAction, QHideEvent, QImage
+from PySide6.QtWidgets import QWidget
 
 from canthus_app.examine.bench import Bench
 from canthus_app.examine.checklist_page import ChecklistPage
@@ -14,6 +15,7 @@ from canthus_app.examine.markers_page import MarkersPage
 from canthus_app.examine.marking import Marking
 from canthus_app.examine.photos_panel import PhotosPanel
 from canthus_app.examine.scores_page import ScoresPage
+from canthus_app.examine.side_pane import SidePane
 from canthus_app.widgets.controls import action, column, holder, row
 from canthus_app.workspace import Workspace
 
@@ -42,10 +44,10 @@ class ExamineWorkspace(Workspace):
         steps = self.lineup.previous, self.lineup.next
         return [*self.photos.menu_actions(), None, *self.findings.turns, None, *steps, self._close]
 
-    def receive_files(self, paths: list[Path]) -> bool:
+    def receive_files(self, paths: list[Path], onto: QWidget | None = None) -> bool:
         questioned, known = self.photos.panes
         if len(paths) == 1:
-            (known if questioned.side else questioned).read(paths[0])
+            self._pane_for(onto).read(paths[0])
         elif len(paths) == 2:
             self.bench.clear()
             questioned.read(paths[0])
@@ -57,11 +59,23 @@ class ExamineWorkspace(Workspace):
             )
         return True
 
+    def receive_picture(self, image: QImage, onto: QWidget | None = None) -> bool:
+        self._pane_for(onto).read(image)
+        return True
+
     def unrecorded_work(self) -> str | None:
         return self.bench.unrecorded()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.bench.collect()
+
+    def _pane_for(self, onto: QWidget | None) -> SidePane:
+        """The one under the pointer. Otherwise the questioned photo comes first."""
+        questioned, known = self.photos.panes
+        for pane in self.photos.panes:
+            if onto and pane.isAncestorOf(onto):
+                return pane
+        return known if questioned.side or questioned.reading.busy else questioned
 
     def _lead_focus(self) -> None:
         """The keys zoom and pan a new pair, unless the examiner is at work elsewhere in it."""

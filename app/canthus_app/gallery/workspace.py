@@ -66,7 +66,7 @@ class GalleryWorkspace(Workspace):
             *(self._export_listed, *self._tools),
         ]
 
-    def receive_files(self, paths: list[Path]) -> bool:
+    def receive_files(self, paths: list[Path], onto: QWidget | None = None) -> bool:
         if self.state.gallery is None:
             self.notice.info("Create or open a gallery first, then drop the files again.")
         elif not self.changes.allowed:

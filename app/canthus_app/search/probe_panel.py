@@ -30,7 +30,7 @@ class ProbePanel(Panel):
         self._earlier: Marking | None = None  # as the case had it when the probe was opened
         self.editor = FaceEditor(search.app)
         self.facts, self.notice, self.cautions = Facts(), Notice(), Notice(closable=False)
-        self.queue, self.queueing = ProbeQueue(search), Queueing(self, search.app.desk)
+        self.queue, self.queueing = ProbeQueue(self, search), Queueing(self, search.app.desk)
         self.queue_faces = action(self, "&Queue every face", self._queue_faces)
         self.queue_faces.setEnabled(False)
         self.refused = Notice()  # files left out of the queue, which outlasts the next probe

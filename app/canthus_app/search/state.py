@@ -52,7 +52,7 @@ class SearchState(QObject):
         self.reading, self.assessing, self.searching = Job(self), Job(self), Job(self)
         self.measuring, self.fetching = Job(self), Job(self)
         self._followed: str | None = None  # the subject to select again after a rerun
-        self._in_sight = True
+        self._in_sight = False  # so nothing is searched before every panel is there to follow it
         self._due = False
         self.measuring.progressed.connect(self._add_psr)
         app.gallery_opened.connect(lambda: self.adjust(where={}))

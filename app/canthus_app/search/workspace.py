@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QHideEvent, QKeySequence, QShowEvent
+from PySide6.QtGui import QAction, QHideEvent, QImage, QKeySequence, QShowEvent
+from PySide6.QtWidgets import QWidget
 
 from canthus_app.search.candidates_panel import CandidatesPanel
 from canthus_app.search.correlation_panel import CorrelationPanel
@@ -48,8 +49,12 @@ class SearchWorkspace(Workspace):
     def menu_actions(self) -> list[QAction | None]:
         return self._actions
 
-    def receive_files(self, paths: list[Path]) -> bool:
+    def receive_files(self, paths: list[Path], onto: QWidget | None = None) -> bool:
         self.probe_panel.open_probes(paths)
+        return True
+
+    def receive_picture(self, image: QImage, onto: QWidget | None = None) -> bool:
+        self.search.paste_probe(image)
         return True
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFileDialog, QStackedWidget
+from PySide6.QtWidgets import QFileDialog, QStackedWidget, QWidget
 
 from canthus.evaluation.export import export
 from canthus.evaluation.plan import Plan
@@ -97,7 +97,7 @@ class ValidateWorkspace(Workspace):
     def menu_actions(self) -> list[QAction | None]:
         return [*self._choosers, None, self._run, self._export, self._adopt]
 
-    def receive_files(self, paths: list[Path]) -> bool:
+    def receive_files(self, paths: list[Path], onto: QWidget | None = None) -> bool:
         if len(paths) != 1 or not (paths[0].is_dir() or paths[0].suffix.lower() in LIST_SUFFIXES):
             return False
         if self.job.busy:
