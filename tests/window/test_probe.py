@@ -117,3 +117,15 @@ def test_a_page_or_frame_is_chosen_and_its_place_kept(
     wait(lambda: workspace.search.listing and workspace.search.quality)
     assert fact in workspace.probe_panel.facts.shown
     assert (workspace.search.listing.rows[0].candidate.subject,) == demo.probes["masked"].subjects
+
+
+def test_the_scrubber_goes_to_a_click_and_loses_no_step(window, tmp_path, click, wait):
+    write_pages(tmp_path / "scan.tif", [np.full((40, 40, 3), n, np.uint8) for n in range(21)])
+    dialog = FrameDialog(window, tmp_path / "scan.tif")
+    dialog.show()
+    wait(dialog.use.isEnabled)
+    click(dialog.slider)
+    for key in [dialog.forward] * 4 + [dialog.back]:  # all while one page is being read
+        key.trigger()
+    wait(lambda: not dialog.job.busy)
+    assert dialog.caption.text() == "Page 14 of 21" and dialog.slider.value() == 13

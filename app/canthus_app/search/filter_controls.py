@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from canthus.correlation.settings import FILTERS, FilterSettings
 from canthus_app.search.inspector_pages import REGIONS
-from canthus_app.widgets.controls import action, combo, holder, row, slider, tool_button
+from canthus_app.widgets.controls import Slider, action, combo, holder, row, tool_button
 from canthus_app.widgets.text import Label
 
 CHANNELS = {
@@ -26,7 +26,7 @@ class FilterControls(QWidget):
             "Region", {r: (name, "") for r, name in REGIONS.items()}, default.region
         )
         self.channels = combo("What is correlated", CHANNELS, default.channels)
-        self.trade_off = slider("Trade-off", STEPS)
+        self.trade_off = Slider("Trade-off", STEPS)
         self.trade_off.setToolTip(
             "0 is MACE, with the sharpest peak. 1 is MVSDF, which bears noise."
         )

@@ -5,7 +5,7 @@ from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -14,6 +14,8 @@ from PySide6.QtWidgets import (
     QMenu,
     QPushButton,
     QSlider,
+    QStyle,
+    QStyleOptionSlider,
     QTabBar,
     QToolButton,
     QVBoxLayout,
@@ -92,11 +94,24 @@ def combo(name: str, choices: Mapping[Value, tuple[str, str]], current: Value) -
     return result
 
 
-def slider(name: str, steps: int) -> QSlider:
-    result = QSlider(Qt.Orientation.Horizontal)
-    result.setAccessibleName(name)
-    result.setMaximum(steps)
-    return result
+class Slider(QSlider):
+    """A click takes the handle there. Qt's own would only move it a page towards it."""
+
+    def __init__(self, name: str, steps: int) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setAccessibleName(name)
+        self.setMaximum(steps)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        option, x = QStyleOptionSlider(), round(event.position().x())
+        self.initStyleOption(option)
+        handle = self.style().subControlRect(
+            QStyle.ComplexControl.CC_Slider, option, QStyle.SubControl.SC_SliderHandle, self
+        )
+        if event.button() == Qt.MouseButton.LeftButton and not handle.left() <= x <= handle.right():
+            along, span = x - handle.width() // 2, self.width() - handle.width()
+            self.setValue(QStyle.sliderValueFromPosition(0, self.maximum(), along, span))
+        super().mousePressEvent(event)
 
 
 class Segments(QTabBar):

@@ -1,6 +1,7 @@
 """Choosing one frame of a video, or one page of a file that holds several photos."""
 
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Protocol
 
@@ -11,7 +12,7 @@ from canthus.media.photo import Photo, frame_photo, photo_paths, read_photo
 from canthus.media.video import Video, clock, is_video
 from canthus_app.jobs import Job
 from canthus_app.theme import MARGIN
-from canthus_app.widgets.controls import action, column, row, slider, tool_button
+from canthus_app.widgets.controls import Slider, action, column, row, tool_button
 from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.photo_view import PhotoView
 from canthus_app.widgets.progress import JobProgress
@@ -81,10 +82,10 @@ class FrameDialog(QDialog):
         self.photo: Photo | None = None
         self._reel: _Reel | None = None
         self._shown = 0
-        self._wanted: tuple[int, int] | None = None  # asked for while a frame was decoding
+        self._wanted: int | None = None  # steps from the slider, asked for during a decoding
         self.job = Job(self)
         self.view = PhotoView()
-        self.slider = slider("Position", 0)
+        self.slider = Slider("Position", 0)
         self.caption, self.notice = Label(), Notice()
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, self)
         self.use = buttons.addButton("Use this picture", QDialogButtonBox.ButtonRole.AcceptRole)
@@ -103,7 +104,7 @@ class FrameDialog(QDialog):
         layout.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
         self.setLayout(layout)
         self.slider.setFocus()
-        self.slider.valueChanged.connect(lambda position: self._seek(position, 0))
+        self.slider.valueChanged.connect(self._seek)
         buttons.accepted.connect(self._take)
         buttons.rejected.connect(self.reject)
         self.finished.connect(self._let_go)
@@ -116,28 +117,29 @@ class FrameDialog(QDialog):
         self.slider.setMaximum(reel.last)
         self.slider.setSingleStep(reel.stride)
         self.slider.setPageStep(max(reel.last // 20, reel.stride))
-        self._seek(0, 0)
+        self._seek()
 
     def _step(self, steps: int) -> None:
-        self._seek(self.slider.value(), steps)
+        self._wanted = (self._wanted or 0) + steps
+        self._catch_up()
 
-    def _seek(self, position: int, steps: int) -> None:
-        self._wanted = position, steps
+    def _seek(self) -> None:
+        self._wanted = 0
         self._catch_up()
 
     def _catch_up(self) -> None:
-        if (reel := self._reel) and (wanted := self._wanted) and not self.job.busy:
-            self._wanted = None
-            self.job.start(lambda: reel.still(*wanted), lambda still: self._show(still, wanted[1]))
+        if (reel := self._reel) and self._wanted is not None and not self.job.busy:
+            start, steps, self._wanted = self.slider.value(), self._wanted, None
+            self.job.start(lambda: reel.still(start, steps), partial(self._show, start, steps))
 
-    def _show(self, still: _Still, stepped: int) -> None:
+    def _show(self, start: int, stepped: int, still: _Still) -> None:
         same_size = self.view.pixels is not None and self.view.pixels.shape == still.pixels.shape
         self.view.set_photo(still.pixels, keep_view=same_size)
         self._shown = still.position
         self.caption.setText(still.caption)
         self.notice.clear()
         self.use.setEnabled(True)
-        if stepped:
+        if stepped and self.slider.value() == start:
             self.slider.blockSignals(True)
             self.slider.setValue(still.position)
             self.slider.blockSignals(False)
