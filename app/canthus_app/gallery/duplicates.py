@@ -96,6 +96,7 @@ class DuplicatesPage(QueuePage):
     def look(self) -> None:
         if gallery := self.state.gallery:
             self.clear()
+            self.empty_panel.setFocus()  # or it would leave the workspace with the disabled button
             self.finding.start(lambda: find_duplicates(gallery), self._list)
 
     def clear(self) -> None:

@@ -12,7 +12,7 @@ from canthus.gallery.records import Subject
 from canthus.media import table
 from canthus.media.entries import for_subject, list_entries
 from canthus.media.entry import Entry
-from canthus_app.gallery.tables import RowTable, TextModel
+from canthus_app.gallery.tables import RowMessage, RowTable, TextModel
 from canthus_app.jobs import Job
 from canthus_app.widgets.controls import column, holder, row
 from canthus_app.widgets.progress import JobProgress
@@ -60,6 +60,7 @@ class ImportDialog(Prompt):
         self._found: dict[bool | None, list[Entry]] = {}  # by the order of day and month
         self.model = TextModel(self, _cells, "File", "Subject", "Problem")
         self.table = RowTable("Files to import", self.model)
+        self.problem = RowMessage(self.table)
         self.table.setColumnWidth(0, 270)
         self.table.setColumnWidth(1, 170)
         self.summary = ElidedLabel(role="muted")
@@ -92,7 +93,7 @@ class ImportDialog(Prompt):
         has_manifest = any(path.suffix.lower() in table.SUFFIXES for path in self._paths)
         options.setRowVisible(self.dates, has_manifest)
         progress = JobProgress(self._job, "Listing the files…")
-        self.body.addLayout(column(self.summary, progress, self.table), 1)
+        self.body.addLayout(column(self.summary, progress, self.table, self.problem), 1)
         self.body.addLayout(options)
         self.source.setFocus()
 
@@ -120,6 +121,8 @@ class ImportDialog(Prompt):
     def _show(self, preview: _Preview, *, complete: bool) -> None:
         self._entries = preview.entries
         self.model.replace(preview.rows)
+        if preview.rows and preview.rows[0].problem:
+            self.table.selectRow(0)
         self.summary.setText(preview.summary)
         self.proceed.setEnabled(complete and bool(preview.entries))
 

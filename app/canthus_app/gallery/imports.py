@@ -16,7 +16,7 @@ from canthus_app.gallery.changes import Changes
 from canthus_app.gallery.import_dialog import Plan, short_path
 from canthus_app.gallery.import_sources import ImportSources
 from canthus_app.gallery.importing import Importing
-from canthus_app.gallery.tables import RowTable, TextModel
+from canthus_app.gallery.tables import RowMessage, RowTable, TextModel
 from canthus_app.state import AppState
 from canthus_app.theme import colours
 from canthus_app.widgets.controls import Segments, action, button, column, holder, row, tool_button
@@ -74,6 +74,7 @@ class ImportPage(Panel):
         self.table = RowTable("What became of each file", self.model)
         for index, width in enumerate((300, 190, 110)):
             self.table.setColumnWidth(index, width)
+        self.message = RowMessage(self.table)
         self.resume = button("Resume", self.importing.resume, primary=True)
         self.review = button("Review them", self.review_asked.emit)
         self.outcome = Notice(self.review, self.resume, closable=False)
@@ -81,7 +82,7 @@ class ImportPage(Panel):
         self.progress = JobProgress(self.importing.job, "Starting…")
         self._stack = QStackedWidget()
         self._stack.addWidget(self._empty)
-        self._stack.addWidget(holder(column(row(self.statuses, None), self.table)))
+        self._stack.addWidget(holder(column(row(self.statuses, None), self.table, self.message)))
         self.header.addWidget(self.save)
         self.header.addWidget(self._more)
         for part in (self.notice, self.outcome, self.progress):

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 from canthus_app import theme
 from canthus_app.gallery.card_painting import draw_row
 from canthus_app.gallery.cards import ROOT, CardModel, Index
-from canthus_app.widgets.text import plain_tip
+from canthus_app.widgets.text import Label, plain_tip
 
 
 class RowTable(QTableView):
@@ -55,6 +55,22 @@ class RowTable(QTableView):
 
     def keyboardSearch(self, search: str) -> None:
         """Qt's would read every row."""
+
+
+class RowMessage(Label):
+    """The whole of the last cell of a table's current row, which its column may cut short."""
+
+    def __init__(self, table: RowTable) -> None:
+        super().__init__(role="muted", wrap=True)
+        self._table = table
+        self.hide()
+        table.selectionModel().currentRowChanged.connect(self._follow)
+        table.model().rowsRemoved.connect(self._follow)
+
+    def _follow(self) -> None:
+        last = self._table.model().columnCount() - 1
+        self.setText(self._table.currentIndex().siblingAtColumn(last).data() or "")
+        self.setVisible(bool(self.text()))
 
 
 class CardList(RowTable):

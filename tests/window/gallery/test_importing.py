@@ -66,6 +66,8 @@ def test_every_file_is_accounted_for_on_screen_and_in_a_spreadsheet(imported, sa
     ]
     desk.click(page.statuses, page.statuses.tabRect(4).center())
     assert outcomes(desk) == [("torn", "Rejected")] and "torn.jpg" in page.model.index(0, 3).data()
+    desk.click_row(page.table, 0)
+    assert page.message.text() == page.model.rows[0].message
     file = save_as(tmp_path / "account.csv")
     desk.click(page.save)
     desk.settle()
@@ -146,8 +148,9 @@ def test_a_manifests_ambiguous_date_is_settled_before_the_import(desk, answer, t
     manifest.write_text("file;subject;captured;Unit\na.jpg;007;03/04/2024;East\n")
     desk.choose(desk.workspace.imports.menu, "Manifest…")
     dialog = desk.dialog()
-    assert "ambiguous" in dialog.model.index(0, 2).data()
+    assert dialog.problem.isVisible() and "ambiguous" in dialog.problem.text()
     dialog.dates.setCurrentIndex(1)
+    assert not desk.dialog().problem.isVisible()
     desk.proceed()
     (subject,) = desk.gallery.find("007")
     assert subject.fields == {"Unit": "East"}
@@ -180,6 +183,7 @@ def test_a_duplicate_is_shown_side_by_side_and_leaves_the_list_once_merged(desk)
     desk.click(page.start)
     desk.settle()
     assert [side.owner.card.title for side in page.sides] == ["Demo Birch", "neutral"]
+    assert page.isAncestorOf(desk.workspace.focusWidget())
     assert all(side.details.view.pixels is not None for side in page.sides)
     desk.click(page.merge)
     desk.proceed()
