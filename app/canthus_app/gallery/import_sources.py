@@ -64,7 +64,10 @@ class ImportSources(QObject):
 
 def forget_visited_folders() -> None:
     """Qt's own file dialog keeps them, in memory and on disk, and a folder can name a subject."""
-    QFileDialog(directory=str(Path.home())).setDirectory(str(Path.home()))
     settings = QSettings(QSettings.Scope.UserScope, "QtProject")
-    settings.remove("FileDialog/history")
-    settings.remove("FileDialog/lastVisited")
+    settings.beginGroup("FileDialog")
+    kept = {key: settings.value(key) for key in {*settings.allKeys()} - {"history", "lastVisited"}}
+    QFileDialog(directory=str(Path.home())).setDirectory(str(Path.home()))
+    settings.remove("")  # that dialog saved its layout too, and never had one
+    for key, value in kept.items():
+        settings.setValue(key, value)

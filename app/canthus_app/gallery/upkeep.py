@@ -75,7 +75,8 @@ class Upkeep(QObject):
 
     def _ask_to_restore(self) -> None:
         """Always into a new file, so that what was enrolled since the backup is not lost."""
-        backup, _ = QFileDialog.getOpenFileName(self._notice, "Restore a backup", "", FILTER)
+        folder = str(self._state.recent.folder())
+        backup, _ = QFileDialog.getOpenFileName(self._notice, "Restore a backup", folder, FILTER)
         if not backup:
             return
         name, _ = QFileDialog.getSaveFileName(

@@ -1,7 +1,7 @@
 """The frame of a dialog: a heading, a body, a place for errors, and two buttons."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QPushButton, QWidget
 
 from canthus_app.theme import GAP, MARGIN
 from canthus_app.widgets.controls import column, holder
@@ -21,9 +21,10 @@ class Prompt(QDialog):
         self.body = column(spacing=MARGIN)
         self.inputs, self.notice = holder(self.body), Notice(closable=False)
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, self)
-        self.proceed = self.buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
+        self.proceed = QPushButton(verb)
+        self.proceed.setProperty("lasting", lasting)  # first, since the box styles what it is given
+        self.buttons.addButton(self.proceed, QDialogButtonBox.ButtonRole.AcceptRole)
         self.cancel = self.buttons.button(QDialogButtonBox.StandardButton.Cancel)
-        self.proceed.setProperty("lasting", lasting)
         self.proceed.setAutoDefault(not lasting)
         self.cancel.setAutoDefault(lasting)
         self.buttons.accepted.connect(self.go_on)

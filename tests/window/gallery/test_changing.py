@@ -12,6 +12,7 @@ from canthus.gallery.editing import edit_subject
 from canthus.gallery.records import StoredPhoto, Subject
 from canthus.workflows.demo import PEOPLE, SECOND
 from canthus.workflows.enrol import Row
+from canthus_app.theme import colours
 
 
 def only(desk, label):
@@ -91,6 +92,11 @@ def test_a_stray_key_does_not_erase(desk, key):
     assert desk.dialog() is None and desk.gallery.summary().subjects == 3
 
 
+def test_the_button_that_erases_is_red(desk):
+    desk.choose(desk.subjects.subject_menu, "Erase…")
+    assert desk.dialog().proceed.palette().buttonText().color().name() == colours().error
+
+
 def test_erasure_leaves_nothing_of_them_in_the_file_or_the_window(desk, people_file, tmp_path):
     name = "Zebulon Quist"
     (tmp_path / f"{name}.jpg").write_bytes((PEOPLE / "Demo Birch" / "neutral.jpg").read_bytes())
@@ -124,8 +130,10 @@ def test_erasure_clears_the_file_dialogs_memory_of_a_subjects_folder(desk, tmp_p
     gc.collect()
     kept = QSettings(QSettings.Scope.UserScope, "QtProject")
     assert "Alder" in kept.value("FileDialog/lastVisited")
+    kept.setValue("FileDialog/sidebarWidth", 150)
     desk.choose(desk.subjects.subject_menu, "Erase…")
     desk.proceed()
+    assert int(kept.value("FileDialog/sidebarWidth")) == 150
     assert "Alder" not in str([kept.value(key) for key in kept.allKeys()])
     assert "Alder" not in QFileDialog().directory().path()
 
