@@ -101,10 +101,10 @@ class ChecklistPage(QWidget):
         self.notes = NoteEdit("Notes on the pair: lighting, pose, time between the photos", 2, 5)
         footer = row(self._consider, self.count)
         footer.setStretch(0, 1)
+        self._build(CURRENT)  # before the layout, so that Tab comes to the rows before the notes
         self.setLayout(column(self._scroll, footer, self.notes, spacing=5))
         self.notes.edited.connect(lambda notes: bench.edit(notes=notes, typing=True))
         bench.edited.connect(self._display)
-        self._build(CURRENT)
 
     def leaveEvent(self, event: QEvent) -> None:
         self._consider.setText(_KEYS)

@@ -231,3 +231,8 @@ def test_no_key_has_two_meanings_in_a_workspace(window, listed, turn_to):
         offered = list(keys(window.menuBar()))
         assert "Ctrl+O" in offered
         assert not {key for key in offered if offered.count(key) > 1}, tab.title
+
+
+def test_tab_comes_to_the_checklist_before_the_notes(pair, press):
+    press(pair.findings.tabs, [Qt.Key.Key_Tab])
+    assert pair.findings.checklist.rows["skin"].hasFocus()
