@@ -91,6 +91,7 @@ class Tab(QStackedWidget):
 
     def _build(self, kind: type[Workspace]) -> Iterator[None]:
         workspace = kind(self._state)
+        workspace.hide()  # or a tab that is out of sight would send it a hide event, still unbuilt
         self.addWidget(workspace)
         yield from workspace.build()
         yield

@@ -97,6 +97,15 @@ def test_the_demo_is_whole_however_slowly_its_panels_are_built(window, wait, mon
     assert workspace.candidates_panel.list.currentIndex().row() == 0
 
 
+def test_workspaces_that_are_left_while_loading_are_built_out_of_sight(window, wait):
+    for tab in reversed(window.tabs):
+        window.show_workspace(tab.title)
+    wait(lambda: all(tab.workspace for tab in window.tabs))
+    assert [tab.workspace.isVisible() for tab in window.tabs] == [True] + [False] * 4
+    window.show_workspace("Examine")
+    assert window.tabs[2].workspace.isVisible()
+
+
 def test_no_panel_flashes_up_as_a_window_of_its_own(window, demo, qapp, wait):
     class Watch(QObject):
         def eventFilter(self, widget, event):
