@@ -73,9 +73,14 @@ class DetailsPanel(Panel):
             self.verifying.start(lambda: verify(self._state.engine(), path), self._judge)
 
     def _judge(self, verification: Verification) -> None:
-        say = self.verdict.warning if verification.unchecked else self.verdict.info
-        lines = verification.summary, *verification.problems, *verification.unchecked
-        (say if verification.ok else self.verdict.error)("\n".join(lines))
+        if not verification.ok:
+            self.verdict.error("\n\n".join(["Not verified.", *verification.problems]))
+        elif unchecked := verification.unchecked:
+            self.verdict.warning(
+                "\n\n".join(["Verified in part.", *unchecked, verification.summary])
+            )
+        else:
+            self.verdict.info(f"Verified.\n\n{verification.summary}")
 
     def _announce(self, path: Path) -> None:
         self._made = path

@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QLabel
 from canthus.casework.case import Case
 from canthus.errors import GalleryError
 from canthus.gallery.erasure import erase
+from canthus.workflows.case_verify import Verification
+from canthus_app.case import details_panel
 from canthus_app.case.matters_dialog import MattersDialog
 from canthus_app.case.report_dialog import ReportDialog
 
@@ -222,3 +224,20 @@ def test_findings_are_not_left_out_of_a_case_without_a_warning(
     saved()
     assert len(contents().probes) == len(contents().examinations) == 1
     assert window.state.desk.path and pair.bench.sheet
+
+
+@pytest.mark.parametrize(
+    ("found", "start"),
+    [
+        (Verification(("Changed.",), summary="Sound."), "Not verified.\n\nChanged."),
+        (Verification((), ("Left out.",), "Sound."), "Verified in part.\n\nLeft out."),
+    ],
+)
+def test_verifying_gives_its_verdict_first(window, tmp_path, monkeypatch, wait, found, start):
+    monkeypatch.setattr(details_panel, "verify", lambda *_: found)
+    window.state.desk.open(tmp_path / "new.case", create=True)
+    wait(lambda: window.tabs[3].workspace)
+    details = window.tabs[3].workspace.details
+    details.verify()
+    wait(details.verdict.text)
+    assert details.verdict.text().startswith(start)

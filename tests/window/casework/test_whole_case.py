@@ -85,6 +85,7 @@ def test_a_case_is_worked_from_a_group_photo_to_the_report_and_reopened(
     click(case.details.check)
     wait(case.details.verdict.text)
     assert case.details.verdict.property("level") == "info"
+    assert case.details.verdict.text().startswith("Verified.")
 
     click(case.record.open_button)
     wait(lambda: again.tabs[0].workspace and again.tabs[0].workspace.search.face)
