@@ -37,8 +37,6 @@ from canthus.storage.creation import creating
 from canthus.storage.damage import DamageError
 from canthus.storage.file import JournalledFile
 
-SUFFIX = ".case"
-
 
 class Case:
     """Any thread may call it. Its attributes can be read without waiting."""

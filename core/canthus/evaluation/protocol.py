@@ -65,9 +65,9 @@ class Protocol:
         return np.setdiff1d(np.arange(len(self.photos)), self.references)
 
 
-def labelled_protocol(photos: Sequence[Path], people: Sequence[str], seed: int = 0) -> Protocol:
+def labelled_protocol(photos: Sequence[Path], people: Sequence[str]) -> Protocol:
     """Pair up labelled photos, in up to ten folds that share no person."""
-    random = np.random.default_rng(seed)
+    random = np.random.default_rng(0)
     fold_of = _deal(Counter(people), random)
     order = sorted(range(len(photos)), key=lambda i: (fold_of[people[i]], people[i], photos[i]))
     names = tuple(people[i] for i in order)

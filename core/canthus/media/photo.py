@@ -33,9 +33,9 @@ def read_photo(path: Path | str) -> Photo:
     return decode(read_original(Path(path)))
 
 
-def decode_photo(data: bytes, name: str, page: int | None = None) -> Photo:
+def decode_photo(data: bytes, name: str) -> Photo:
     """The photo in an image file's or a transaction's bytes."""
-    return decode(unwrap(data, name, page))
+    return decode(unwrap(data, name))
 
 
 def frame_photo(film: video.Video, seconds: float) -> Photo:

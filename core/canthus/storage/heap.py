@@ -17,7 +17,6 @@ from canthus.storage.table import Column
 
 Span: TypeAlias = tuple[int, int, int]
 SPAN = [("start", "<u8"), ("length", "<u4"), ("crc", "<u4")]
-NOTHING: Span = (0, 0, 0)
 GAP = 4096  # values nearer than this are read in one go
 PIECE = 1 << 22  # bytes that are copied at a time, since a copy holds up every other thread
 
