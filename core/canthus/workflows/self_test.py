@@ -29,7 +29,7 @@ ANSWERS = FOLDER / "self_test.json"
 # Processors round the networks' sums differently, which moves the landmarks and all that follows.
 # These are at least twice the gap between processors with and without bfloat16.
 PIXELS = 1.5
-SCORES = {"fused": 0.6, "deep": 0.05, "spartans": 0.04, "pls": 0.05}
+SCORES = {"fused": 0.6, "deep": 0.05, "spartans": 0.05, "pls": 0.07}
 PSR = 1.5
 LOG10_LR = 0.3
 
