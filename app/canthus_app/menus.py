@@ -35,13 +35,14 @@ _KEYS = (
 
 
 def add_menus(window: "Window") -> dict[str, QMenu]:
-    """Returns each workspace's menu, by title. They are empty until the workspace is made."""
+    """Returns each workspace's menu, by title, empty until it is made. Case's is always there."""
     bar = window.menuBar()
     _fill_file(bar.addMenu("&File"), window)
     _fill_edit(bar.addMenu("&Edit"), window)
     _fill_view(bar.addMenu("&View"), window)
     window.cases.fill(bar.addMenu("&Case"))
-    of_workspace = {tab.title: bar.addMenu(_caption(tab.title)) for tab in window.tabs}
+    titles = [tab.title for tab in window.tabs if tab.title != "Case"]
+    of_workspace = {title: bar.addMenu(_caption(title)) for title in titles}
     bar.addMenu("&Tools").addAction(action(window, "&Models…", window.show_models))
     help_menu = bar.addMenu("&Help")
     help_menu.addAction(
@@ -54,8 +55,8 @@ def add_menus(window: "Window") -> dict[str, QMenu]:
 
 
 def _caption(title: str) -> str:
-    """Alt+E is Edit's."""
-    return "E&xamine" if title == "Examine" else f"&{title}"
+    """Alt+E is Edit's and Alt+V is View's. Even a hidden menu would take every second press."""
+    return {"Examine": "E&xamine", "Validate": "Va&lidate"}.get(title, f"&{title}")
 
 
 def _fill_file(menu: QMenu, window: "Window") -> None:

@@ -167,13 +167,13 @@ class Window(QMainWindow):
         self._pages.setCurrentWidget(tab)
         if self.state.gallery or tab is not self.tabs[0]:
             tab.use()
-        workspace, own = tab.workspace, self._workspace_menus[tab.title]
+        workspace, own = tab.workspace, self._workspace_menus.get(tab.title)
         stack = workspace.undo_stack if workspace else None
         self.undo_group.setActiveStack(stack)  # type: ignore[arg-type]  # Qt takes None too
-        if workspace and not own.actions():
+        if workspace and own and not own.actions():
             add_items(own, workspace.menu_actions())
         for menu in self._workspace_menus.values():  # a hidden menu's shortcuts are off too
-            menu.menuAction().setVisible(menu is own and not own.isEmpty())
+            menu.menuAction().setVisible(menu is own and not menu.isEmpty())
 
     def _follow_gallery(self) -> None:
         gallery, demo = self.state.gallery, self.state.demo

@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 import threading
@@ -6,7 +7,7 @@ from functools import partial
 import pytest
 from PySide6.QtCore import QEvent, QMimeData, QObject, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDropEvent, QImage, QPalette
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication, QLabel, QMenu
 
 from canthus.gallery.erasure import erase
 from canthus.gallery.gallery import Gallery
@@ -145,6 +146,16 @@ def test_in_examine_a_photo_goes_to_the_side_that_it_is_dropped_on(window, demo,
     assert names() == ["Pasted picture", "masked.jpg"]
     drop(window, demo.probes["turned"].path, onto=panes[0])
     assert names() == ["turned.jpg", "masked.jpg"]
+
+
+def test_no_two_items_of_a_menu_share_a_letter(window, wait):
+    for tab in window.tabs:
+        window.show_workspace(tab.title)
+        wait(lambda tab=tab: tab.workspace)
+    for menu in (window.menuBar(), *window.findChildren(QMenu)):
+        texts = [each.text() for each in menu.actions()]
+        letters = re.findall("&(.)", " ".join(texts).lower())
+        assert len(letters) == len(set(letters)), texts
 
 
 def test_a_workspaces_shortcuts_work_only_while_it_is_shown(window, searched, qtbot, wait):
