@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 
 from canthus_app.case.details_panel import DetailsPanel
@@ -23,10 +23,23 @@ class CaseWorkspace(Workspace):
         self.work.selected.connect(lambda: self.record.display(self.work.record()))
         self.work.activated.connect(self.record.open)
         desk.changed.connect(lambda: self.work.refresh() if self.isVisible() else None)
+        desk.replaced.connect(self._lead_focus)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.work.refresh()
+        if not event.spontaneous():
+            QTimer.singleShot(0, self, self._lead_focus)  # once Qt has given the focus
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.state.desk.collecting.emit()
         self.work.clear()  # it is not kept up out of sight, and an erased name must not linger
+
+    def _lead_focus(self) -> None:
+        """A new case is ready for its reference. In any other, a stray key must not replace it."""
+        desk = self.state.desk
+        contents = desk.case.contents
+        new = desk.path and not (contents.details.reference or contents.probes)
+        if self.isVisible() and new:
+            self.details.fields["reference"].setFocus()
+        elif self.window().focusWidget() in self.details.fields.values():
+            self.work.tabs.setFocus()

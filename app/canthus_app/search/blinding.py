@@ -35,3 +35,5 @@ class Blinding(EmptyState):
         record = self._search.record
         for control in (self.start, self.review):
             control.setEnabled(bool(record and record.candidates))
+        if self.reveal.hasFocus():  # it came there while the other was disabled, and has no undo
+            self.review.setFocus()

@@ -3,7 +3,7 @@
 from pathlib import PureWindowsPath
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea, QStackedWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from canthus_app.search.loading import Reference
 from canthus_app.search.scores import score_facts
@@ -14,6 +14,7 @@ from canthus_app.widgets.face_view import FaceView
 from canthus_app.widgets.facts import Facts
 from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.panel import Panel
+from canthus_app.widgets.scrolling import scrolling
 from canthus_app.wording import place_in_file
 
 
@@ -24,9 +25,8 @@ class ReferencePanel(Panel):
         self.view = FaceView("The candidate's photo")
         self.view.set_marked(False)
         self.facts, self.notice = Facts("PLS votes "), Notice()
-        details = QScrollArea(widgetResizable=True)
+        details = scrolling(self.facts)
         details.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        details.setWidget(holder(column(self.facts, None)))
         filled = row(self.view, details, spacing=12)
         filled.setStretch(0, 1)
         filled.setStretch(1, 1)

@@ -78,3 +78,12 @@ def test_the_record_says_when_the_list_had_been_seen(
 def test_anyone_can_come_first_in_a_blind_lineup(listed):
     firsts = {Lineup.of(listed.search.record, blind=True).order[0] for _ in range(200)}
     assert firsts == {1, 2, 3, 4}
+
+
+def test_a_stray_space_does_not_show_a_hidden_list(window, hiding, listed, qtbot, wait):
+    qtbot.waitUntil(window.isActiveWindow)
+    blinding = listed.candidates_panel.blinding
+    listed.search.rerun()
+    listed.search.listing_changed.connect(blinding.reveal.setFocus)  # the one enabled button
+    wait(lambda: listed.search.record)
+    assert blinding.review.hasFocus()

@@ -233,6 +233,9 @@ def test_no_key_has_two_meanings_in_a_workspace(window, listed, turn_to):
         assert not {key for key in offered if offered.count(key) > 1}, tab.title
 
 
-def test_tab_comes_to_the_checklist_before_the_notes(pair, press):
+def test_tab_goes_from_the_findings_tabs_to_the_first_thing_to_fill_in(pair, press, page):
     press(pair.findings.tabs, [Qt.Key.Key_Tab])
     assert pair.findings.checklist.rows["skin"].hasFocus()
+    steps = page(pair, "Opinion").form.steps.values()
+    press(pair.findings.tabs, [Qt.Key.Key_Tab])
+    assert any(each.hasFocus() for each in steps)

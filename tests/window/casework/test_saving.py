@@ -2,7 +2,7 @@ import csv
 from types import SimpleNamespace
 
 import pytest
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QApplication, QLabel
 
 from canthus.casework.case import Case
 from canthus.errors import GalleryError
@@ -241,3 +241,18 @@ def test_verifying_gives_its_verdict_first(window, tmp_path, monkeypatch, wait, 
     details.verify()
     wait(details.verdict.text)
     assert details.verdict.text().startswith(start)
+
+
+def test_typing_goes_to_the_reference_of_a_new_case_only(window, tmp_path, qtbot, wait, contents):
+    window.state.desk.open(tmp_path / "new.case", create=True)
+    wait(lambda: window.tabs[3].workspace)
+    QApplication.processEvents()
+    qtbot.keyClicks(window.focusWidget(), "2027/014")
+    assert contents().details.reference == "2027/014"
+    window.show_workspace("Search")
+    wait(lambda: window.tabs[0].workspace)
+    window.tabs[0].workspace.probe_panel.open_button.setFocus()
+    window.show_workspace("Case")
+    QApplication.processEvents()
+    qtbot.keyClicks(window.focusWidget(), "x")
+    assert contents().details.reference == "2027/014"
