@@ -43,6 +43,7 @@ class FieldRow(QWidget):
         completer = QCompleter(known, self, caseSensitivity=Qt.CaseSensitivity.CaseInsensitive)
         self.name.setCompleter(completer)
         if popup := completer.popup():
+            popup.setObjectName("completions")
             theme().dress(popup)
         self.value = QLineEdit(placeholderText="Value")
         self.value.setAccessibleName(name or "Value")
@@ -73,7 +74,6 @@ class SubjectDialog(ChangeDialog):
         self.rows: list[FieldRow] = []
         self._fields = column(spacing=4)
         self._area = scrolling(self._fields)
-        self._area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.add_field = button("Add a field", self._new_field)
         self.add_field.setFlat(True)
         self.add_field.setAutoDefault(False)
