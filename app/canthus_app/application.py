@@ -5,6 +5,7 @@ import itertools
 import os
 import signal
 import sys
+from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
@@ -29,6 +30,7 @@ def run(gallery: Path | None, demo: bool) -> int:
 def start(gallery: Path | None, demo: bool) -> Window:
     if sys.platform == "linux" and not any(map(os.environ.get, _DISPLAYS)):
         raise CanthusError("There is no display for the window. `canthus --help` lists commands.")
+    import_module("pyqtgraph")  # no worker may (see tabs.py), and later it would stall the window
     application = QApplication(["canthus"])
     application.setApplicationName("Canthus")
     application.setDesktopFileName("canthus")

@@ -1,10 +1,18 @@
-"""The workspaces. Each is imported in the background, and built in steps when first shown."""
+"""The workspaces. Each is imported and built in steps when first shown.
+
+Only the window's thread may import a module that makes Qt classes. Before Python 3.12, PySide adds
+each class to a table that this thread reads with no lock, and that now and then crashes it.
+"""
 
 from collections.abc import Callable, Iterator
+from functools import partial
+from importlib import import_module
+from pkgutil import iter_modules
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
 
+from canthus.progress import Progress, Workflow
 from canthus_app.jobs import Job
 from canthus_app.state import AppState
 from canthus_app.widgets.empty import EmptyState
@@ -41,7 +49,7 @@ def _validate() -> type[Workspace]:
     return ValidateWorkspace
 
 
-# Each title, in lower case, is also the name of an icon.
+# Each title, in lower case, is also the name of an icon and of a package.
 WORKSPACES = {
     "Search": _search,
     "Gallery": _gallery,
@@ -49,6 +57,19 @@ WORKSPACES = {
     "Case": _case,
     "Validate": _validate,
 }
+
+
+def load_workflows(state: AppState) -> Workflow[None]:
+    """The slow part of every workspace's imports, for a worker."""
+    state.engine()  # the heavy libraries load once, in one thread
+    for _ in _importing("canthus.workflows"):
+        yield Progress("Loading")
+
+
+def _importing(package: str) -> Iterator[None]:
+    for module in iter_modules(import_module(package).__path__, f"{package}."):
+        import_module(module.name)
+        yield
 
 
 class Tab(QStackedWidget):
@@ -65,11 +86,6 @@ class Tab(QStackedWidget):
         self.addWidget(self._meanwhile)
         self._loading.failed.connect(self._fail)
 
-    def load(self) -> type[Workspace]:
-        """The slow part, for a worker."""
-        self._state.engine()  # the heavy libraries load once, in one thread
-        return WORKSPACES[self.title]()
-
     def use(self, then: Callable[[Workspace], object] = lambda _: None) -> None:
         """Call `then` with the workspace, as soon as there is one."""
         if self.workspace:
@@ -78,10 +94,10 @@ class Tab(QStackedWidget):
         self._waiting.append(then)
         self.setCurrentWidget(self._meanwhile)
         if not self._loading.busy:
-            self._loading.start(self.load, self._make)
+            self._loading.start(partial(load_workflows, self._state), self._make)
 
-    def _make(self, kind: type[Workspace]) -> None:
-        self._advance(self._build(kind))
+    def _make(self, _: None) -> None:
+        self._advance(self._build())
 
     def _advance(self, steps: Iterator[None]) -> None:
         """An empty run lies between two steps, so shutting down stops them like any other job."""
@@ -89,8 +105,9 @@ class Tab(QStackedWidget):
             self._loading.start(lambda: None, lambda _: self._advance(steps))
             return
 
-    def _build(self, kind: type[Workspace]) -> Iterator[None]:
-        workspace = kind(self._state)
+    def _build(self) -> Iterator[None]:
+        yield from _importing(f"canthus_app.{self.title.lower()}")
+        workspace = WORKSPACES[self.title]()(self._state)
         workspace.hide()  # or a tab that is out of sight would send it a hide event, still unbuilt
         self.addWidget(workspace)
         yield from workspace.build()

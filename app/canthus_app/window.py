@@ -8,7 +8,7 @@ from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QImage, QUndoGroup
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
-from canthus.progress import Progress, Workflow
+from canthus.progress import Workflow
 from canthus_app import gallery_files
 from canthus_app.case import commands
 from canthus_app.case.banner import CaseBanner
@@ -17,7 +17,7 @@ from canthus_app.jobs import Job
 from canthus_app.menus import add_menus
 from canthus_app.models.offer import ModelsOffer
 from canthus_app.state import AppState
-from canthus_app.tabs import WORKSPACES, Tab
+from canthus_app.tabs import WORKSPACES, Tab, load_workflows
 from canthus_app.theme import GAP, theme
 from canthus_app.welcome import Welcome
 from canthus_app.widgets.controls import button, column, holder
@@ -51,7 +51,7 @@ class Window(QMainWindow):
         self.welcome.demo.setFocus()
 
     def warm_up(self) -> None:
-        """Load the engine and the workspaces while the user is still looking round."""
+        """Load the engine while the user is still looking round."""
         self.warming.start(self._load, lambda said: self.notice.warning(said) if said else None)
 
     def scheme(self) -> str:
@@ -154,10 +154,8 @@ class Window(QMainWindow):
 
     def _load(self) -> Workflow[str]:
         engine = self.state.engine()
-        for tab in self.tabs:
-            tab.load()
-            yield Progress(tab.title)
-        from canthus_app.search.loading import rehearse
+        yield from load_workflows(self.state)
+        from canthus.workflows.rehearse import rehearse
 
         yield from rehearse(engine)
         return " ".join(engine.problems)

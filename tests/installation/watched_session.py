@@ -17,9 +17,9 @@ def demo():
     from canthus_app.application import start
 
     window = start(None, demo=True)
-    for _ in range(6000):
+    for _ in range(60_000):
         QApplication.processEvents()
-        time.sleep(0.05)
+        time.sleep(0.005)
         if (workspace := window.tabs[0].workspace) and workspace.search.listing:
             break
     ranked = bool(workspace.search.listing)

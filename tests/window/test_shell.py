@@ -1,3 +1,4 @@
+import os
 import re
 import subprocess
 import sys
@@ -32,7 +33,7 @@ def drop(window, *paths, onto=None):
     assert event.dropAction() == Qt.DropAction.CopyAction
 
 
-def test_the_window_appears_before_any_heavy_library_loads():
+def test_making_the_window_loads_no_heavy_library():
     script = (
         "import sys; from PySide6.QtWidgets import QApplication; a = QApplication();"
         "from canthus_app.application import AppState, Window; Window(AppState()).show();"
@@ -263,3 +264,37 @@ def test_appearance_and_recent_galleries_are_remembered(new_window, gallery_file
     second.set_scheme("light")
     assert QApplication.palette().color(QPalette.ColorRole.Text).name() == LIGHT.text
     assert LIGHT.window in second.styleSheet()
+
+
+LOADING_EVERYTHING = """
+import sys, threading
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+from canthus_app.application import start
+
+class Watch:
+    def find_spec(self, name, *_):
+        qt = name.startswith(("canthus_app", "pyqtgraph", "PySide6"))
+        if qt and threading.current_thread() is not threading.main_thread():
+            print(name)
+
+sys.meta_path.insert(0, Watch())
+window = start(None, demo=False)
+window.warm_up()
+for tab in window.tabs:
+    tab.use()
+timer = QTimer(interval=10)
+loaded = lambda: all(tab.workspace for tab in window.tabs) and not window.warming.busy
+timer.timeout.connect(lambda: loaded() and QApplication.exit())
+timer.start()
+QApplication.exec()
+window.state.shut_down()
+print("loaded")
+"""
+
+
+def test_no_worker_imports_qt_classes_which_would_crash_the_window_now_and_then():
+    environment = os.environ | {"QT_QPA_PLATFORM": "offscreen"}
+    command = [sys.executable, "-c", LOADING_EVERYTHING]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
+    assert (done.returncode, done.stdout) == (0, "loaded\n")

@@ -72,10 +72,13 @@ class SubjectList(Panel):
 
     def chosen(self) -> Integers:
         """The selected subjects' rows in the gallery."""
-        keys = self.model.listing.keys
+        keys, selection = self.model.listing.keys, self.grid.selectionModel().selection()
+        runs = [np.s_[part.top() : part.bottom() + 1] for part in selection]  # type: ignore[attr-defined]
+        if len(runs) == 1:  # with no copy, since it can be a million
+            return keys[runs[0]]
         picked = np.zeros(len(keys), bool)
-        for part in self.grid.selectionModel().selection():  # type: ignore[attr-defined]
-            picked[part.top() : part.bottom() + 1] = True
+        for run in runs:
+            picked[run] = True
         return keys[picked]
 
     def renew(self) -> None:

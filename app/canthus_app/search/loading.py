@@ -19,7 +19,6 @@ from canthus.progress import Progress, Workflow
 from canthus.workflows.case_search import Findings, search_for_case
 from canthus.workflows.correct import stored_pixels
 from canthus.workflows.correlate import psr_of_each
-from canthus.workflows.demo import demo_probes
 from canthus.workflows.search import Candidate, SearchResult, SearchSettings
 from canthus_app.case.queueing import probe_for
 from canthus_app.widgets.frame_dialog import holds_several
@@ -67,14 +66,6 @@ class Measured(Progress):
     """The PSR of row number `done`, counting from 1."""
 
     psr: float = 0.0
-
-
-def rehearse(engine: Engine) -> Workflow[None]:
-    """Networks and compiled loops load on first use. The analyst's first probe should not wait."""
-    probe = yield from find_faces(engine, read_photo(demo_probes()["masked"].path))
-    for face in probe.faces:
-        yield Progress("Describing the face")
-        engine.templates(probe.photo.pixels, face)
 
 
 def find_faces(engine: Engine, photo: Photo) -> Workflow[Probe]:
