@@ -55,7 +55,7 @@ class PosePainter:
                 for pitch in PITCHES
             ]
         )
-        corner = sheet[:, : 2 * width // 3]  # the word grows with what it is stamped on
+        corner = sheet[:, : 2 * width // 5]  # the word grows with what it is stamped on
         corner[:] = stamp(corner)
         return sheet
 
