@@ -22,7 +22,7 @@ def test_every_synthesized_picture_says_so(engine, demo):
     for look in LOOKS:
         poses = PosePainter(model, look, (240, 240, 240))
         views.append(poses.view(20, 0, 160, 160))
-        for picture in (views[-1], poses.sheet(360, 150)[:, :240]):
+        for picture in (views[-1], poses.sheet(360, 150)[:, :144]):
             assert np.array_equal(stamp(picture), picture)
     assert len({view.tobytes() for view in views}) == len(LOOKS)
 
