@@ -94,10 +94,8 @@ class Tab(QStackedWidget):
         self._waiting.append(then)
         self.setCurrentWidget(self._meanwhile)
         if not self._loading.busy:
-            self._loading.start(partial(load_workflows, self._state), self._make)
-
-    def _make(self, _: None) -> None:
-        self._advance(self._build())
+            imports = partial(load_workflows, self._state)
+            self._loading.start(imports, lambda _: self._advance(self._build()))
 
     def _advance(self, steps: Iterator[None]) -> None:
         """An empty run lies between two steps, so shutting down stops them like any other job."""

@@ -72,15 +72,12 @@ class DetailsPanel(Panel):
         if path := self._desk.path:
             self.verifying.start(lambda: verify(self._state.engine(), path), self._judge)
 
-    def _judge(self, verification: Verification) -> None:
-        if not verification.ok:
-            self.verdict.error("\n\n".join(["Not verified.", *verification.problems]))
-        elif unchecked := verification.unchecked:
-            self.verdict.warning(
-                "\n\n".join(["Verified in part.", *unchecked, verification.summary])
-            )
+    def _judge(self, found: Verification) -> None:
+        if found.ok:
+            say = self.verdict.warning if found.unchecked else self.verdict.info
+            say("\n\n".join([found.verdict, *found.unchecked, found.summary]))
         else:
-            self.verdict.info(f"Verified.\n\n{verification.summary}")
+            self.verdict.error("\n\n".join([found.verdict, *found.problems]))
 
     def _announce(self, path: Path) -> None:
         self._made = path

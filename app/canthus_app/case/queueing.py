@@ -12,6 +12,7 @@ from canthus.errors import InputError
 from canthus.face.face import Face
 from canthus.media.photo import Photo, photo_paths, read_photo
 from canthus.progress import Progress, Workflow
+from canthus.workflows.case_search import probe_for
 from canthus_app.case.desk import Desk
 from canthus_app.jobs import Job
 
@@ -47,13 +48,6 @@ class Queueing(QObject):
         if self._batches and not self.job.busy:
             case, paths = self._desk.case, self._batches.popleft()
             self.job.start(lambda: _add_files(case, paths), lambda both: self.queued.emit(*both))
-
-
-def probe_for(case: Case, photo: Photo) -> int:
-    """The number of the photo's probe, which is added unless the case has one."""
-    probes = case.contents.probes.values()
-    known = next((each for each in probes if each.picture.sha256 == photo.sha256), None)
-    return (known or case.add_probe(photo)).number
 
 
 def add_faces(case: Case, photo: Photo, faces: Sequence[Face]) -> int:

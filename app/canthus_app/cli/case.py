@@ -56,10 +56,10 @@ def _verify(arguments: argparse.Namespace) -> int:
     if arguments.json:
         Table(as_json=True).print({"ok": found.ok, **asdict(found)})
     elif found.ok:
-        print("Verified in part." if found.unchecked else "Verified.", found.summary)
+        print(found.verdict, found.summary)
         print(*map(cell, found.unchecked), f"The log's last hash: {found.log_hash}", sep="\n")
     else:
-        print("Not verified.", *map(cell, found.problems), sep="\n")
+        print(found.verdict, *map(cell, found.problems), sep="\n")
     return int(not found.ok)
 
 

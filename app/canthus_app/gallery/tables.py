@@ -16,26 +16,21 @@ from PySide6.QtWidgets import (
 from canthus_app import theme
 from canthus_app.gallery.card_painting import draw_row
 from canthus_app.gallery.cards import ROOT, CardModel, Index
+from canthus_app.widgets.table import list_rows
 from canthus_app.widgets.text import Label, plain_tip
 
 
 class RowTable(QTableView):
     def __init__(self, name: str, model: QAbstractItemModel, row_height: int = 28) -> None:
-        super().__init__(showGrid=False, wordWrap=False)
-        self.setTabKeyNavigation(False)
-        self.setAccessibleName(name)
+        super().__init__()
         self.setModel(model)
-        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
-        self.setSelectionMode(self.SelectionMode.SingleSelection)
+        list_rows(self, name, row_height)
         self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.verticalScrollBar().setSingleStep(row_height)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # as in CardGrid
-        self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(row_height)
         header = self.horizontalHeader()
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-        header.setHighlightSections(False)
         header.setStretchLastSection(True)
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -16,11 +16,10 @@ from canthus.media.address import Address
 from canthus.media.photo import Photo, decode_photo, read_photo
 from canthus.media.still import check_pixels
 from canthus.progress import Progress, Workflow
-from canthus.workflows.case_search import Findings, search_for_case
+from canthus.workflows.case_search import Findings, probe_for, search_for_case
 from canthus.workflows.correct import stored_pixels
 from canthus.workflows.correlate import psr_of_each
 from canthus.workflows.search import Candidate, SearchResult, SearchSettings
-from canthus_app.case.queueing import probe_for
 from canthus_app.widgets.frame_dialog import holds_several
 from canthus_app.widgets.saving import png_bytes
 

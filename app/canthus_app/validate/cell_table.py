@@ -4,6 +4,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 from canthus.evaluation.table import Cell
+from canthus_app.widgets.table import list_rows
 from canthus_app.widgets.text import plain_tip
 
 MOST_ROWS = 4  # in sight at once
@@ -12,18 +13,10 @@ MOST_ROWS = 4  # in sight at once
 class CellTable(QTableWidget):
     def __init__(self, name: str) -> None:
         super().__init__()
-        self.setAccessibleName(name)
-        self.setShowGrid(False)
-        self.setWordWrap(False)
-        self.setTabKeyNavigation(False)
+        list_rows(self, name, self.fontMetrics().height() + 10)
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
-        self.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
-        self.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
-        self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.horizontalHeader().setSectionsClickable(False)
-        self.horizontalHeader().setHighlightSections(False)
 
     def show_rows(self, rows: list[list[Cell]]) -> None:
         with QSignalBlocker(self):  # the selection may point past the new rows meanwhile

@@ -1,11 +1,24 @@
-"""A table of plain text, whose rows can stand under others."""
+"""A table of plain text whose rows can stand under others, and the look of every flat one."""
 
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QHeaderView, QTableView, QTreeWidget, QTreeWidgetItem
 
 from canthus_app.widgets.text import plain_tip
+
+
+def list_rows(view: QTableView, name: str, row_height: int) -> None:
+    """Make a grid of cells behave as a list of one-line rows."""
+    view.setAccessibleName(name)
+    view.setShowGrid(False)
+    view.setWordWrap(False)
+    view.setTabKeyNavigation(False)
+    view.setSelectionBehavior(view.SelectionBehavior.SelectRows)
+    view.setSelectionMode(view.SelectionMode.SingleSelection)
+    view.verticalHeader().hide()
+    view.verticalHeader().setDefaultSectionSize(row_height)
+    view.horizontalHeader().setHighlightSections(False)
 
 
 class Table(QTreeWidget):

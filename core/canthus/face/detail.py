@@ -2,12 +2,11 @@
 
 from functools import cache
 
-import cv2
 import numpy as np
 
 from canthus.arrays import Floats, Pixels
 from canthus.face.face import Face
-from canthus.face.frame import crop
+from canthus.face.imaging import level_grey
 from canthus.network import Network
 from canthus_resources import FOLDER
 
@@ -17,9 +16,7 @@ WIDTH, HEIGHT = 64, 32
 
 def eye_patch(pixels: Pixels, face: Face) -> Floats:
     """(1, HEIGHT, WIDTH): eyes and brows at one size and contrast, in grey about 128."""
-    linear = face.camera.scale / MOST * cv2.getRotationMatrix2D((0, 0), -face.pose.roll, 1)[:, :2]
-    corner = face.eyes.mean(0) - linear @ (WIDTH / 2, 0.62 * HEIGHT)
-    grey = crop(pixels, np.column_stack([linear, corner]), WIDTH, HEIGHT).mean(2, dtype=np.float32)
+    grey = level_grey(pixels, face, MOST, (WIDTH / 2, 0.62 * HEIGHT), (WIDTH, HEIGHT))
     return np.asarray(128 + 64 * (grey - grey.mean()) / (grey.std() + 2))[None]
 
 

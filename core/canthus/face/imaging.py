@@ -1,4 +1,4 @@
-"""Exposure and compression, measured on the face alone."""
+"""Grey patches of a face, and its exposure and compression, measured on the face alone."""
 
 from typing import Literal
 
@@ -7,6 +7,7 @@ import numpy as np
 
 from canthus.arrays import Floats, Pixels
 from canthus.face.face import Face
+from canthus.face.frame import crop
 
 BLOCK = 8
 LARGEST_PATCH = 256  # pixels a side, around the eyes
@@ -24,6 +25,17 @@ def face_patch(pixels: Pixels, face: Face) -> Floats:
     return cv2.cvtColor(pixels[top : bottom + 1, left : right + 1], cv2.COLOR_RGB2GRAY).astype(
         np.float32
     )
+
+
+def level_grey(
+    pixels: Pixels, face: Face, distance: float, middle: tuple[float, float], size: tuple[int, int]
+) -> Floats:
+    """The face upright and in grey, with its eyes `distance` apart about `middle`."""
+    turn = cv2.getRotationMatrix2D((0, 0), -face.pose.roll, 1)[:, :2]
+    linear = face.camera.scale / distance * turn
+    corner = face.eyes.mean(0) - linear @ middle
+    grey: Floats = crop(pixels, np.column_stack([linear, corner]), *size).mean(2, dtype=np.float32)
+    return grey
 
 
 def exposure(patch: Floats) -> Exposure:

@@ -5,7 +5,7 @@ import numpy as np
 
 from canthus.arrays import Floats, Pixels
 from canthus.face.face import Face
-from canthus.face.frame import crop
+from canthus.face.imaging import level_grey
 
 SIDE, EYE_DISTANCE = 40, 20  # pixels
 COPY = 0.98  # just above the London set's neutral and smiling portraits of one sitting
@@ -13,10 +13,7 @@ COPY = 0.98  # just above the London set's neutral and smiling portraits of one 
 
 def fingerprint(pixels: Pixels, face: Face) -> Floats:
     """(SIDE, SIDE), of unit length: the face's light and shade, without its finest or coarsest."""
-    turn = cv2.getRotationMatrix2D((0, 0), -face.pose.roll, 1)[:, :2]
-    linear = face.camera.scale / EYE_DISTANCE * turn
-    corner = face.eyes.mean(0) - linear @ ((SIDE - 1) / 2, 0.3 * SIDE)
-    grey = crop(pixels, np.column_stack([linear, corner]), SIDE, SIDE).mean(2, dtype=np.float32)
+    grey = level_grey(pixels, face, EYE_DISTANCE, ((SIDE - 1) / 2, 0.3 * SIDE), (SIDE, SIDE))
     fine, coarse = (np.asarray(cv2.GaussianBlur(grey, (0, 0), sigma)) for sigma in (0.8, 3))
     return np.asarray((fine - coarse) / (np.linalg.norm(fine - coarse) + 1e-6), np.float32)
 

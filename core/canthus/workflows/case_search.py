@@ -106,7 +106,7 @@ def search_and_record(
     """Both steps at once, for a caller that goes on to show the list."""
     findings = yield from search_for_case(engine, gallery, *found.pair, settings)
     marking = Marking(found.face, placed=not found.among, among=found.among)
-    recorded = record_search(case, _probe_for(case, found.photo, found.face), marking, findings)
+    recorded = record_search(case, probe_for(case, found.photo, found.face), marking, findings)
     case.show_list(recorded.number)
     return findings.result
 
@@ -120,7 +120,7 @@ def record_refusal(
     refusal: Refusal,
 ) -> Search:
     """A search that was asked for, and stopped before there was a face to search with."""
-    probe = None if refusal.status == "unreadable" else _probe_for(case, read_photo(path), None)
+    probe = None if refusal.status == "unreadable" else probe_for(case, read_photo(path))
     state, used = _state_of(gallery), versions(engine)
     record = Search(probe, refusal.status, refusal.message, _settings(settings), state, used)
     return case.add("search", record)
@@ -131,8 +131,8 @@ def assessment_of(quality: Quality) -> records.Assessment:
     return records.Assessment(quality.condition, *words)
 
 
-def _probe_for(case: Case, photo: Photo, face: Face | None) -> int:
-    """The number of the probe that stands for this face, added if the case has none."""
+def probe_for(case: Case, photo: Photo, face: Face | None = None) -> int:
+    """The number of the probe that stands for this photo or face, added if the case has none."""
     for probe in case.contents.probes.values():
         if probe.picture.sha256 == photo.sha256 and not (
             face and probe.marking and not probe.marking.face.coincides(face)

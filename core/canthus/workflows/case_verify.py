@@ -21,6 +21,12 @@ class Verification:
     def ok(self) -> bool:
         return not self.problems
 
+    @property
+    def verdict(self) -> str:
+        if self.problems:
+            return "Not verified."
+        return "Verified in part." if self.unchecked else "Verified."
+
 
 def verify(engine: Engine, path: Path, noted_hash: str | None = None) -> Workflow[Verification]:
     """`noted_hash` is the log's last hash at some time, as from a report.
