@@ -12,7 +12,7 @@ from canthus_app.widgets.progress import JobProgress
 from canthus_app.widgets.text import ElidedLabel, Label, counted, plain_tip
 
 
-class Header(QFrame):
+class WindowHeader(QFrame):
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self._state = state
@@ -31,7 +31,7 @@ class Header(QFrame):
             layout.addWidget(progress, 100)
         layout.addWidget(self.name)
         layout.addWidget(self.contents)
-        self.case = CaseBadge(state.desk)
+        self.case = CaseBadge(state.case_state)
         layout.addWidget(self.case)
         layout.setContentsMargins(GAP, 0, GAP + MARGIN, 0)
         self.setLayout(layout)

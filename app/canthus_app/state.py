@@ -11,7 +11,7 @@ from platformdirs import user_config_path
 from PySide6.QtCore import QObject, QSettings, QTimer, Signal
 
 from canthus.progress import Progress, Workflow
-from canthus_app.case.desk import Desk
+from canthus_app.case_state import CaseState
 from canthus_app.jobs import Job, drain
 from canthus_app.recent import Recent
 
@@ -57,7 +57,7 @@ class AppState(QObject):
         super().__init__()
         self.settings = QSettings(str(_settings_file()), QSettings.Format.IniFormat)
         self.recent = Recent(self.settings, "galleries")
-        self.desk = Desk(self, self.settings)
+        self.case_state = CaseState(self, self.settings)
         self.gallery: Gallery | None = None
         self.summary: Summary | None = None
         self.demo: Demo | None = None  # while the open gallery is the demo's
@@ -69,7 +69,7 @@ class AppState(QObject):
         self.opening.ended.connect(self._release)
         self.gallery_changed.connect(self.count)
         for signal in (self.gallery_changed, self.gallery_opened):
-            signal.connect(lambda: self.gallery and self.desk.forget_erased(self.gallery))
+            signal.connect(lambda: self.gallery and self.case_state.forget_erased(self.gallery))
         self._watch = QTimer(self, interval=WATCH_INTERVAL)
         self._watch.timeout.connect(self._look_for_changes)
         self._watch.start()
@@ -110,7 +110,7 @@ class AppState(QObject):
         """Stop every job, and only then close the files under them."""
         self.gallery = None
         drain()
-        self.desk.shut_down()
+        self.case_state.shut_down()
         self._close_unused()
         self.settings.sync()
 

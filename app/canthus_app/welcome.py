@@ -35,10 +35,16 @@ class Welcome(QFrame):
         case_buttons = self.open_case, button("New case…", cases.new.trigger)
         cards = row(
             None,
-            Card("search", "Try it", "Search a gallery of people who do not exist.", self.demo),
-            Card("gallery", "Use your gallery", "One file holds your references.", choose, create),
-            Card("photo", "Look at a photo", "Or drop or paste one anywhere here.", self.probe),
-            Card("case", "Work a case", "One file keeps all that you do.", *case_buttons),
+            WelcomeCard(
+                "search", "Try it", "Search a gallery of people who do not exist.", self.demo
+            ),
+            WelcomeCard(
+                "gallery", "Use your gallery", "One file holds your references.", choose, create
+            ),
+            WelcomeCard(
+                "photo", "Look at a photo", "Or drop or paste one anywhere here.", self.probe
+            ),
+            WelcomeCard("case", "Work a case", "One file keeps all that you do.", *case_buttons),
             None,
             spacing=12,
         )
@@ -68,7 +74,7 @@ class Welcome(QFrame):
         return row(None, Label("Recent" if paths else "", "muted"), *links, None, spacing=4)
 
 
-class Card(QFrame):
+class WelcomeCard(QFrame):
     def __init__(self, picture: str, title: str, text: str, *buttons: QWidget) -> None:
         super().__init__()
         self.setFixedWidth(28 * self.fontMetrics().averageCharWidth() + 50)

@@ -12,7 +12,7 @@ from canthus.progress import Workflow
 from canthus_app import gallery_files
 from canthus_app.case import commands
 from canthus_app.case.banner import CaseBanner
-from canthus_app.header import Header
+from canthus_app.header import WindowHeader
 from canthus_app.jobs import Job
 from canthus_app.menus import add_menus
 from canthus_app.models.offer import ModelsOffer
@@ -37,10 +37,10 @@ class Window(QMainWindow):
         self.setWindowTitle("Canthus")
         self.setAcceptDrops(True)
         self.undo_group = QUndoGroup(self)
-        self.header, self.notice = Header(state), Notice()
+        self.header, self.notice = WindowHeader(state), Notice()
         self._unfinished_rebuild = Notice(button("Continue", state.rebuild))
         self.tabs = [Tab(state, title) for title in WORKSPACES]
-        self.cases, self.case_banner = commands.CaseCommands(self), CaseBanner(state.desk)
+        self.cases, self.case_banner = commands.CaseCommands(self), CaseBanner(state.case_state)
         self.welcome = Welcome(state, self.ask_for_probe, self.cases)
         self.warming = Job(self)
         self._pages = QStackedWidget()
@@ -145,8 +145,8 @@ class Window(QMainWindow):
         for job in (state.opening, state.rebuilding, state.counting, self.warming):
             job.failed.connect(self.notice.error)
         state.gallery_changed.connect(self.notice.clear)  # it may name someone who is now erased
-        state.desk.refused.connect(self.notice.error)
-        state.desk.replaced.connect(self.notice.clear)
+        state.case_state.refused.connect(self.notice.error)
+        state.case_state.replaced.connect(self.notice.clear)
         state.warned.connect(self.notice.warning)
         state.gallery_opened.connect(self._follow_gallery)
         state.rebuilding.busy_changed.connect(self._unfinished_rebuild.clear)
@@ -155,9 +155,9 @@ class Window(QMainWindow):
     def _load(self) -> Workflow[str]:
         engine = self.state.engine()
         yield from load_workflows(self.state)
-        from canthus.workflows.rehearse import rehearse
+        from canthus.workflows.warm_up import warm_up
 
-        yield from rehearse(engine)
+        yield from warm_up(engine)
         return " ".join(engine.problems)
 
     def _follow_tab(self) -> None:

@@ -13,7 +13,7 @@ from canthus.matchers.deep import OWN, DeepDescriber, OwnDescriber
 from canthus.matchers.describer import Describer
 from canthus.models.catalogue import SFACE, installed, models_folder
 from canthus.models.descriptor import try_out
-from canthus.threads import Threads
+from canthus.runtime.threads import Threads
 
 
 class Engine:

@@ -19,7 +19,7 @@ from canthus.arrays import Floats
 from canthus.face import detail
 from canthus.face.frame import DESCRIPTOR_SIDE, LANDMARKER_SIDE
 from canthus.media.photo import read_photo
-from canthus.network import as_batch
+from canthus.runtime.network import as_batch
 from canthus_resources import FOLDER
 from networks import Descriptor, DetailGauge, Detector, Landmarker
 

@@ -14,7 +14,7 @@ from canthus.matchers.scoring import score_pairs
 from canthus.ratios.calibration import Calibration, matcher_version
 from canthus.ratios.conditions import CLEAN, face_conditions, pair_conditions
 from canthus.ratios.fitting import Pairs, calibrate
-from canthus.ratios.shelf import FILE, write
+from canthus.ratios.store import FILE, write
 from fitting import TEACHING_ADULTS, Faces, FittingData, strangers
 from photo_sets import DEV_TEST_PAIRS, Photos
 

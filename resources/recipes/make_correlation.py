@@ -30,7 +30,7 @@ from canthus.face.face import Face
 from canthus.media.photo import read_photo
 from canthus.synthesis.model import build_model
 from canthus.synthesis.render import View, render
-from canthus.synthesis.window import WINDOWS, Region, Window
+from canthus.synthesis.window import WINDOWS, Region, RenderWindow
 from degrade import poor_camera, relight
 
 PEOPLE = 1000
@@ -69,7 +69,7 @@ def covariance(samples: Floats) -> Floats:
 
 
 def view_statistics(
-    clean: list[View], poor: list[View], window: Window, channels: ViewChannels
+    clean: list[View], poor: list[View], window: RenderWindow, channels: ViewChannels
 ) -> dict[str, Floats]:
     """The arrays of a `GenericFace`."""
     share = np.array([shown(view) for view in clean])[:, None]

@@ -15,7 +15,7 @@ from PIL import Image
 from canthus.arrays import Floats, Pixels
 from canthus.face import landmarks
 from canthus.face.frame import ARCFACE, DESCRIPTOR_SIDE, crop, similarity
-from canthus.network import Network
+from canthus.runtime.network import Network
 from canthus_resources import FOLDER
 from composites import FRONT, SIDE, Composite, London, compose
 from surgical_mask import wear_mask

@@ -18,7 +18,7 @@ import numpy as np
 from canthus.arrays import Floats
 from canthus.face import landmarks
 from canthus.face.face import Face
-from canthus.face.frame import FACE_HEIGHT, Frame
+from canthus.face.frame import FACE_HEIGHT, CropFrame
 from face_bank import BOXED, IGNORED, POINTED
 from five_points import shape_through
 from teachers import MESH_POINTS, read_labels
@@ -57,7 +57,7 @@ def portrait(image: Any, points: Floats, side: int, **facts: Any) -> dict[str, A
     points = (points + 0.5) * side / len(image) - 0.5
     small = cv2.resize(image, (side, side), interpolation=cv2.INTER_AREA)
     face = Face(points)
-    frame = Frame.of(face.camera)
+    frame = CropFrame.of(face.camera)
     grey = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)[side // 4 : -side // 4, side // 4 : -side // 4]
     return {
         "photo": encode(small, 92),

@@ -18,7 +18,7 @@ import numpy as np
 from canthus.arrays import Floats
 from canthus.face import landmarks
 from canthus.face.face import Face
-from canthus.face.frame import GREY, Frame
+from canthus.face.frame import GREY, CropFrame
 from canthus.face.landmarker import Landmarker
 from five_points import points_for_crop, shape_through
 from label_faces import yunet_rows
@@ -56,7 +56,7 @@ class Teachers:
         if share == 1:
             return rough.points
         pixels = np.ascontiguousarray(image[..., ::-1])
-        frame = self._landmarker.fit(pixels, Frame.of(rough.camera)).frame
+        frame = self._landmarker.fit(pixels, CropFrame.of(rough.camera)).frame
         fine = self._landmarker.fit_both_ways(pixels, frame).face
         apart = np.linalg.norm(landmarks.anchors(fine.points - rough.points), axis=1).mean()
         if fine.confidence < 0.9 or apart > AGREEMENT * rough.camera.scale:

@@ -15,11 +15,11 @@ from unittest.mock import patch
 
 import numpy as np
 
-from canthus.casework.recomputing import FROM_PHOTOS
 from canthus.engine import Engine
 from canthus.matchers.matcher import build_matcher
 from canthus.matchers.sample import stack
 from canthus.matchers.scoring import observe
+from canthus.workflows.case_recompute import FROM_PHOTOS
 from canthus.workflows.correlate import psr_of_each
 from canthus.workflows.locate import locate
 

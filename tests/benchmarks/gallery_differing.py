@@ -17,7 +17,7 @@ from canthus.engine import Engine
 from canthus.evaluation.pair_list import read_pair_list
 from canthus.face.choice import choose_face
 from canthus.face.quality import assess
-from canthus.gallery.differing import Look, clearly_differs
+from canthus.gallery.differing import FaceEvidence, clearly_differs
 from canthus.media.photo import read_photo
 
 MOST_STRANGERS = 20_000  # pairs of a set
@@ -81,7 +81,7 @@ def main():
     pairs = sets(Path(sys.argv[1]))
     paths = {path for each in pairs.values() for pair in each for path in pair}
     known = described(paths, Path(sys.argv[2]))
-    looks = {path: Look(*known[path]) for path in paths if known[path]}
+    looks = {path: FaceEvidence(*known[path]) for path in paths if known[path]}
     print("| Photos | True photos stopped | Strangers caught |\n|---|---|---|")
     for name, each in pairs.items():
         report(name, each, looks)

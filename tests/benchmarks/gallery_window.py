@@ -10,7 +10,7 @@ import time
 
 from PySide6.QtWidgets import QApplication
 
-from canthus.gallery.browse import Column
+from canthus.gallery.browse import SortColumn
 from canthus.gallery.gallery import Gallery
 from canthus_app.gallery.workspace import GalleryWorkspace
 from canthus_app.state import AppState
@@ -63,8 +63,8 @@ def measure(path):
             scroll(subjects.view, f"{name}, end to end", end.maximum() // FRAMES)
         until_shown(workspace, "selecting all", subjects.view.selectAll)
         for name, key in (
-            ("sorting by label", Column.LABEL),
-            ("reversing that", Column.LABEL),
+            ("sorting by label", SortColumn.LABEL),
+            ("reversing that", SortColumn.LABEL),
             ("sorting by a field", summary.fields[0]),
         ):
             until_shown(workspace, name, lambda key=key: subjects.filter.sort_by(key))

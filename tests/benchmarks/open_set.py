@@ -16,7 +16,7 @@ from canthus.matchers.allowance import unmeasured
 from canthus.ratios.calibration import matcher_version
 from canthus.ratios.conditions import face_conditions, pair_conditions
 from canthus.ratios.ratio import find_fit
-from canthus.ratios.shelf import shipped
+from canthus.ratios.store import shipped
 from fit_allowances import without_allowance
 from fitting import CONDITIONS, Faces, FittingData, different
 from photo_sets import YOUNG, Photos, fairface

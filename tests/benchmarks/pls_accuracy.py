@@ -19,7 +19,7 @@ from canthus.evaluation.protocol import labelled_protocol
 from canthus.matchers.pls import Ensemble, Training
 from canthus.matchers.shipped_pls import SHIPPED_TRAINING
 from canthus.progress import finish
-from canthus.workflows.observe_photos import observe_photos, stack_templates
+from canthus.workflows.describe_photos import describe_photos, stack_templates
 
 MODEL_COUNTS = (1, 100, 300, 500)
 
@@ -110,7 +110,7 @@ def main():
         labelled_protocol(others, [photo.parent.name for photo in others]),
     )
     files = sorted({photo for protocol in protocols for photo in protocol.photos})
-    seen = dict(zip(files, finish(observe_photos(engine, files, "centre"))))
+    seen = dict(zip(files, finish(describe_photos(engine, files, "centre"))))
     for name in ("sface", "deep"):
         describer = engine.describers[name]
         sets = [(p, stack_templates([seen[f] for f in p.photos], describer)) for p in protocols]

@@ -17,7 +17,7 @@ from canthus.evaluation.pair_list import read_pair_list
 from canthus.evaluation.pls_settings import train_on
 from canthus.matchers.pls import Ensemble, Training
 from canthus.progress import finish
-from canthus.workflows.observe_photos import observe_photos, stack_templates
+from canthus.workflows.describe_photos import describe_photos, stack_templates
 
 
 def crossed_auc(sets, training, score):
@@ -37,7 +37,7 @@ def main():
     arguments = parser.parse_args()
     engine = Engine(arguments.models)
     protocols = [read_pair_list(arguments.lfw / f"pairsDev{n}.txt") for n in ("Train", "Test")]
-    seen = [finish(observe_photos(engine, each.photos, "centre")) for each in protocols]
+    seen = [finish(describe_photos(engine, each.photos, "centre")) for each in protocols]
     print("| Descriptor | Components | Pairs | AUC, votes | AUC, mean response |")
     for name, components, pairs in product(("sface", "deep"), (1, 2, 3, 10), (30, 100, 300)):
         sets = [(p, stack_templates(o, engine.describers[name])) for p, o in zip(protocols, seen)]

@@ -11,7 +11,7 @@ from canthus.ratios.calibration import matcher_version
 from canthus.ratios.conditions import CLEAN, pair_conditions
 from canthus.ratios.metrics import cllr
 from canthus.ratios.ratio import find_fit
-from canthus.ratios.shelf import shipped
+from canthus.ratios.store import shipped
 from fit_ratios import HANDICAPS, in_condition
 from fitting import CONDITIONS, FittingData, different
 from photo_sets import DEV_TEST_PAIRS, fairface

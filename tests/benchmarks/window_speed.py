@@ -111,14 +111,14 @@ def searching(window, inputs):
 
 def other_workspaces(window, inputs):
     from canthus.media.entries import list_entries
-    from canthus_app.gallery.import_dialog import Plan
+    from canthus_app.gallery.import_dialog import ImportPlan
     from canthus_app.gallery.importing import Importing
 
     examine, pair = opened(window, "Examine"), [inputs.scene(4000, 3000), inputs.scene(250, 250)]
     done = idle(examine)
     step(
         "Window: two photos in Examine, one of 12 megapixels",
-        lambda: all(examine.bench.sides) and done(),
+        lambda: all(examine.examine_state.sides) and done(),
         lambda: examine.receive_files(pair),
     )
     opened(window, "Case")
@@ -131,7 +131,7 @@ def other_workspaces(window, inputs):
     importing = opened(window, "Gallery").findChild(Importing)
     window.state.create_gallery(inputs.scratch / "imported.h5")
     until(idle(window.state))
-    plan = Plan(list_entries([inputs.folder(IMPORTED)], None), "centre")
+    plan = ImportPlan(list_entries([inputs.folder(IMPORTED)], None), "centre")
     work = f"Window: importing {len(plan.entries)} photos"
     step(work, idle(importing), lambda: importing.start(plan))
 

@@ -20,7 +20,7 @@ from canthus.errors import CanthusError, InputError
 from canthus.gallery.editing import edit_subject
 from canthus.media.photo import read_photo
 from canthus.progress import finish
-from canthus.spreadsheet import typed_text
+from canthus.storage.spreadsheet import typed_text
 from canthus.workflows.demo import demo_probes
 from canthus_app.report import flow, typesetting
 from canthus_app.report.pdf import write_report

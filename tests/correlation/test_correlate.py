@@ -10,13 +10,13 @@ from canthus.correlation.distributions import UNMEASURED, pair_condition, shippe
 from canthus.correlation.filters import correlate, spectrum
 from canthus.correlation.generic import VIEW_WINDOWS, shipped_generic
 from canthus.correlation.settings import FILTERS, FilterSettings, ViewChannels
-from canthus.distributions import Distributions
 from canthus.errors import InputError
 from canthus.evaluation.conditions import DEGRADATIONS
 from canthus.face.face import Face
 from canthus.face.quality import CONDITIONS
 from canthus.face.shape import Pose, mean_shape
 from canthus.progress import finish
+from canthus.ratios.distributions import Distributions
 from canthus.synthesis.render import View
 from canthus.workflows.correlate import inspect_correlation, psr, psr_distributions, psr_of_each
 from canthus.workflows.demo import PEOPLE, demo_probes

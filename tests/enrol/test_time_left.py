@@ -1,5 +1,5 @@
-from canthus import time_left
 from canthus.progress import Progress
+from canthus.workers import time_left
 
 
 def test_time_left_follows_the_rate_and_ignores_start_up_and_earlier_stages(monkeypatch):

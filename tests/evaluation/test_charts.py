@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from canthus.evaluation import charts
-from canthus.evaluation.plan import Plan
+from canthus.evaluation.plan import EvaluationPlan
 from canthus.evaluation.protocol import labelled_protocol
 from canthus.evaluation.results import Evaluation, MatcherResult
 
@@ -14,7 +14,7 @@ def evaluation_of(people, scores):
     names = [f"{number // 2:03}" for number in range(2 * people)]
     protocol = labelled_protocol([Path(str(number)) for number in range(len(names))], names)
     result = MatcherResult.measure("deep", protocol, scores(protocol.same), np.ones(people))
-    return Evaluation(Plan(Path(), ("deep",)), protocol, (result,), (), {"deep": ""}, ())
+    return Evaluation(EvaluationPlan(Path(), ("deep",)), protocol, (result,), (), {"deep": ""}, ())
 
 
 def test_normal_scores_give_a_straight_det_curve_and_a_roc_through_the_tables_figure():

@@ -6,21 +6,21 @@ from PIL import Image
 
 from canthus.errors import InputError
 from canthus.evaluation import trial
-from canthus.evaluation.plan import Plan
+from canthus.evaluation.plan import EvaluationPlan
 from canthus.matchers.matcher import Pls
 from canthus.progress import finish
-from canthus.workflows import observe_photos
+from canthus.workflows import describe_photos
 from canthus.workflows.evaluate import evaluate
 
 
 def run(engine, source, *matchers):
-    return finish(evaluate(engine, Plan(source, matchers or ("deep",))))
+    return finish(evaluate(engine, EvaluationPlan(source, matchers or ("deep",))))
 
 
 def test_every_matcher_is_measured_from_one_reading_of_each_photo(engine, people, monkeypatch):
-    read, reader = [], observe_photos.read_photo
+    read, reader = [], describe_photos.read_photo
     monkeypatch.setattr(
-        observe_photos,
+        describe_photos,
         "read_photo",
         lambda f, *how, **more: read.append(f) or reader(f, *how, **more),
     )
@@ -78,7 +78,7 @@ def test_a_list_with_folds_refits_pls_on_the_other_folds(engine, pair_list, monk
 
 
 def test_closing_the_workflow_stops_it(engine, people):
-    workflow = evaluate(engine, Plan(people, ("deep",)))
+    workflow = evaluate(engine, EvaluationPlan(people, ("deep",)))
     assert next(each for each in workflow if each.done).total == 8
     workflow.close()
     assert next(workflow, None) is None

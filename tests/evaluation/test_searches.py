@@ -5,9 +5,9 @@ import pytest
 from PIL import Image
 
 from canthus.errors import GalleryError, InputError
-from canthus.evaluation.plan import Plan, SearchPlan
+from canthus.evaluation.plan import EvaluationPlan, SearchPlan
 from canthus.evaluation.search_results import SET_RATES, SearchEvaluation, search_curve
-from canthus.evaluation.searches import Lead, Picture, Probe, Sampling, Search
+from canthus.evaluation.searches import LabelledPhoto, Lead, Sampling, TrialProbe, TrialSearch
 from canthus.gallery.gallery import Gallery
 from canthus.media.entry import Entry
 from canthus.media.photo import read_photo
@@ -107,7 +107,7 @@ def test_labelled_probes_get_a_searchs_own_verdict_and_failures_are_misses(
 def test_a_folder_is_searched_against_each_persons_first_photo(engine, people):
     resave(people / "P0/P0_0001.jpg", people / "P0/P0_0003.jpg")
     (people / "P1/P1_0002.jpg").write_bytes(b"cut short")
-    [row] = finish(evaluate(engine, Plan(people, ("fused",)))).search.figures("fused")
+    [row] = finish(evaluate(engine, EvaluationPlan(people, ("fused",)))).search.figures("fused")
     assert (row.found.events, row.found.searches) == (3, 4)
     assert (row.false_alarms.events, row.false_alarms.searches) == (0, 8)
 
@@ -132,8 +132,10 @@ def test_a_sample_is_seeded_and_stated():
 
 
 def made(person, enrolled, *rows, fields=None):
-    leads = [Lead(Picture(who, who, ""), 0, rate < 0.01, rate) for who, rate in rows]
-    return Search.judged(Probe(Picture(person, person, ""), "clean", fields or {}), enrolled, leads)
+    leads = [Lead(LabelledPhoto(who, who, ""), 0, rate < 0.01, rate) for who, rate in rows]
+    return TrialSearch.judged(
+        TrialProbe(LabelledPhoto(person, person, ""), "clean", fields or {}), enrolled, leads
+    )
 
 
 def test_only_a_raised_first_row_is_found_and_the_curve_passes_through_the_figures():

@@ -3,7 +3,7 @@ import sys
 
 DROPPING = """
 import gc, signal
-from canthus.network import Network
+from canthus.runtime.network import Network
 from canthus_resources import FOLDER
 
 caught = []

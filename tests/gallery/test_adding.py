@@ -114,7 +114,7 @@ def test_a_review_is_enrolled_under_its_id(gallery, who):
 
 
 def test_labels_and_hashes_that_share_a_bucket_stay_apart(tmp_path, monkeypatch):
-    monkeypatch.setattr("canthus.storage.chains.BUCKETS", 1)
+    monkeypatch.setattr("canthus.storage.hash_index.BUCKETS", 1)
     with Gallery.create(tmp_path / "g.h5") as gallery:
         ids = [o.subject_id for o in adding.add_photos(gallery, [made_up(c) for c in "abcd"])]
         erasure.erase(gallery, ids[1])

@@ -10,7 +10,7 @@ from canthus.errors import InputError
 from canthus.gallery import editing
 from canthus.gallery.adding import add_photos, confirm_face
 from canthus.gallery.check import check
-from canthus.gallery.differing import Look, clearly_differs
+from canthus.gallery.differing import FaceEvidence, clearly_differs
 from canthus.gallery.erasure import erase, remove_photo, remove_photos
 from canthus.gallery.records import Claim, Particulars
 from canthus.media.photo import read_photo
@@ -191,7 +191,7 @@ def test_a_poor_photo_neither_stops_a_true_one_nor_vouches_for_a_stranger(engine
     face = engine.finder.find(read_photo(PEOPLE / "Demo Oak" / "neutral.jpg").pixels)[0]
 
     def look(quality, cosine):
-        return Look(face, quality, np.array([cosine, np.sqrt(1 - cosine**2)]))
+        return FaceEvidence(face, quality, np.array([cosine, np.sqrt(1 - cosine**2)]))
 
     new, poor = look(1, 1), look(0.2, 0.1)
     assert not clearly_differs(new, []) and not clearly_differs(new, [poor])

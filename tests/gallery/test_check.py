@@ -11,7 +11,7 @@ from canthus.errors import GalleryError, InputError
 from canthus.gallery import editing, erasure, kinds, search
 from canthus.gallery.adding import add_photos
 from canthus.gallery.backup import back_up, restore
-from canthus.gallery.browse import Column, Query, each_subject, select
+from canthus.gallery.browse import Query, SortColumn, each_subject, select
 from canthus.gallery.check import check
 from canthus.gallery.gallery import Gallery
 from canthus.progress import finish
@@ -80,7 +80,7 @@ def test_a_row_that_vanished_without_a_log_entry_is_found(gallery):
 @pytest.mark.parametrize("seed", range(2))
 def test_any_history_leaves_a_sound_gallery(gallery, seed):
     chance = random.Random(seed)
-    query = Query("n", sort=Column.LABEL)
+    query = Query("n", sort=SortColumn.LABEL)
     for step in range(60):
         people = list(each_subject(gallery, select(gallery, Query())))
         one, other = chance.choice(people), chance.choice(people)
@@ -164,7 +164,7 @@ def test_damage_to_hdf5s_own_structures_is_named(gallery, signature):
 def test_a_search_notices_rows_lost_to_zeros(gallery):
     with gallery.writing() as layout:
         layout.photos[2] = layout.photos.blank
-        layout.shelf("deep-1").wipe(np.array([2]))
+        layout.store("deep-1").wipe(np.array([2]))
     for read in search.eligible, lambda g: search.scan(g, "deep-1", np.ones((1, 128))):
         with pytest.raises(GalleryError, match="damaged"):
             read(gallery)
@@ -174,7 +174,7 @@ def test_a_search_notices_rows_lost_to_zeros(gallery):
 def test_swapped_templates_are_found(gallery, who, with_seals):
     photos = who("Bob").photo_ids + who("Cy").photo_ids
     with gallery.writing() as layout:
-        for column in layout.shelf("deep-1").columns[: 3 + with_seals]:
+        for column in layout.store("deep-1").columns[: 3 + with_seals]:
             column.write(2, column.read(2, 2)[::-1])
     assert finish(check(gallery)) == [
         f"Photo {photo}: its template of deep-1 was not made from it." for photo in photos

@@ -12,7 +12,7 @@ from canthus.gallery.adding import add_photos
 from canthus.gallery.check import check
 from canthus.gallery.erasure import erase, remove_photo
 from canthus.gallery.records import Claim, Origin
-from canthus.gallery.shelf import quantise
+from canthus.gallery.template_store import quantise
 from canthus.progress import finish
 from canthus.storage import journal
 from synthetic_gallery import made_up, undecided
@@ -123,8 +123,8 @@ def test_columns_in_memory_forget_at_once(gallery, who):
     search.scan(gallery, "deep-1", np.ones((1, 128)))
     browse.select(gallery, browse.Query("bob", sort="Town"))
     erase(gallery, who("Bob").id)
-    for mirror in gallery.mirrors._mirrors.values():
-        bob, unused = mirror.values[[2 if mirror.table == "photos" else 1, -1]]
+    for cached in gallery.column_cache._columns.values():
+        bob, unused = cached.values[[2 if cached.table == "photos" else 1, -1]]
         assert np.all(bob == unused)
 
 

@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from canthus.errors import CanthusError
-from canthus.filenames import safe_name
 from canthus.gallery.adding import add_photos, add_subject
 from canthus.gallery.browse import Query, select
 from canthus.gallery.records import Claim
 from canthus.media.manifest import read_manifest
 from canthus.progress import finish
-from canthus.spreadsheet import text_cell, typed_text
+from canthus.storage.filenames import safe_name
+from canthus.storage.spreadsheet import text_cell, typed_text
 from canthus.workflows.export import export
 from synthetic_gallery import made_up
 

@@ -7,7 +7,7 @@ from io import FileIO
 import pytest
 
 from canthus.storage import journal
-from canthus.storage.header import Header, new_generation
+from canthus.storage.header import FileHeader, new_generation
 from canthus.storage.pages import PAGE, Pages
 
 
@@ -17,7 +17,7 @@ def committed(tmp_path, monkeypatch):
     path = tmp_path / "file"
     path.write_bytes(random.Random(0).randbytes(3 * PAGE + 100))
     with FileIO(path, "r+") as disk, monkeypatch.context() as patch:
-        Header(b"test", new_generation()).write(disk)
+        FileHeader(b"test", new_generation()).write(disk)
         before, pages = path.read_bytes(), Pages(disk, path.stat().st_size)
         pages.seek(2 * PAGE + 5)
         pages.write(bytes(2 * PAGE))

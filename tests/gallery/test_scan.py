@@ -7,7 +7,7 @@ import pytest
 from canthus.errors import GalleryError, InputError
 from canthus.gallery import editing, erasure, kinds, search
 from canthus.gallery.adding import add_photos
-from canthus.gallery.browse import Column, Query, field_values, select, subjects_at
+from canthus.gallery.browse import Query, SortColumn, field_values, select, subjects_at
 from canthus.gallery.gallery import Gallery
 from canthus.progress import finish
 from synthetic_gallery import made_up, undecided, unit_vectors
@@ -105,11 +105,11 @@ def test_a_search_can_be_limited_by_whole_values(gallery):
     ("query", "labels"),
     [
         (Query(), "Ann Bob Cy Ábe"),
-        (Query(sort=Column.LABEL), "Ábe Ann Bob Cy"),
+        (Query(sort=SortColumn.LABEL), "Ábe Ann Bob Cy"),
         (Query(sort="Case"), "Ann Bob Cy Ábe"),
         (Query(sort="Case", descending=True), "Bob Ann Ábe Cy"),
-        (Query(sort=Column.PHOTOS), "Bob Cy Ábe Ann"),
-        (Query(sort=Column.REVIEW_BY), "Cy Bob Ann Ábe"),
+        (Query(sort=SortColumn.PHOTOS), "Bob Cy Ábe Ann"),
+        (Query(sort=SortColumn.REVIEW_BY), "Cy Bob Ann Ábe"),
         (Query("LEE a"), "Ann"),
         (Query("\udcff"), "Ábe"),
         (Query("town"), ""),
@@ -142,7 +142,7 @@ def test_a_page_shows_who_has_gone_since(gallery, who):
 
 def test_an_empty_gallery(tmp_path):
     with Gallery.create(tmp_path / "g.h5") as gallery:
-        assert len(select(gallery, Query("a", sort=Column.LABEL))) == 0
+        assert len(select(gallery, Query("a", sort=SortColumn.LABEL))) == 0
         assert search.scan(gallery, "deep-1", np.ones((1, 128))).shape == (1, 0)
         assert len(search.owners(gallery)) == len(kinds.lacking(gallery, ["deep-1"])) == 0
 
@@ -151,7 +151,7 @@ def test_a_gallery_that_outgrows_the_limits_is_no_longer_held_in_memory(gallery,
     def held_after_a_search():
         query = search.templates(gallery, "spartans-1", np.array([0]))
         assert search.scan(gallery, "spartans-1", query).argmax() == 0
-        return sum(mirror.values.nbytes for mirror in gallery.mirrors._mirrors.values())
+        return sum(cached.values.nbytes for cached in gallery.column_cache._columns.values())
 
     for limit in ("MOST_HELD", "MOST_EXACT"):
         monkeypatch.setattr(search, limit, 10 * 450)

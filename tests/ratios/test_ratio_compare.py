@@ -15,7 +15,7 @@ from canthus.matchers.matcher import build_matcher
 from canthus.media.photo import read_photo
 from canthus.models.catalogue import SFACE
 from canthus.progress import finish
-from canthus.ratios import shelf
+from canthus.ratios import store
 from canthus.ratios.calibration import matcher_version
 from canthus.ratios.conditions import face_conditions
 from canthus.ratios.curve import Curve
@@ -62,7 +62,7 @@ def degraded(engine):
 @pytest.fixture
 def fit(engine):
     version = matcher_version(build_matcher("fused", engine.named_kinds))
-    return replace(find_fit(version, CLEAN, [shelf.shipped()])[1], curve=Curve(1, -4, -1, 1.5))
+    return replace(find_fit(version, CLEAN, [store.shipped()])[1], curve=Curve(1, -4, -1, 1.5))
 
 
 def pixels_of(photo):
@@ -73,7 +73,7 @@ def test_the_shipped_calibration_is_for_the_shipped_models(engine):
     """If this fails, run resources/recipes/fit_ratios.py again."""
     kinds = json.loads((FOLDER / "thresholds.json").read_bytes())["kinds"]
     optional = {kind.rpartition("-")[0]: kind for kind in kinds if kind.startswith(SFACE.name)}
-    assert {(fit.version, fit.conditions) for fit in shelf.shipped().fits} == {
+    assert {(fit.version, fit.conditions) for fit in store.shipped().fits} == {
         (matcher_version(build_matcher(name, named)), f"{condition} against clean")
         for named in (engine.named_kinds, engine.named_kinds | optional)
         for name in ("fused", "deep", "pls")
@@ -163,20 +163,20 @@ def test_the_table_prints_the_ratio_its_calibration_and_the_scale(canthus, capsy
 
 
 def test_the_latest_adopted_fit_is_used_where_it_applies(lab, compare, degraded, fit):
-    shelf.adopt(lab.models, "First", "Staff", [fit])
-    shelf.adopt(lab.models, "../Second <b>", "Staff", [fit])
+    store.adopt(lab.models, "First", "Staff", [fit])
+    store.adopt(lab.models, "../Second <b>", "Staff", [fit])
     ratio = compare(SMILING, ALDER).ratio
     assert (ratio.calibration.name, ratio.log10_lr) == ("../Second <b>", 1.5)
-    assert compare(degraded(SMILING, "masked"), ALDER).ratio.calibration == shelf.shipped()
-    shelf.withdraw(lab.models, "../second <B>")
+    assert compare(degraded(SMILING, "masked"), ALDER).ratio.calibration == store.shipped()
+    store.withdraw(lab.models, "../second <B>")
     assert compare(SMILING, ALDER).ratio.calibration.name == "First"
-    assert len(list((lab.models / shelf.SUBFOLDER).iterdir())) == 2
+    assert len(list((lab.models / store.SUBFOLDER).iterdir())) == 2
 
 
 def test_a_fit_for_other_models_is_passed_over_and_named(lab, compare, fit):
-    shelf.adopt(lab.models, "Old", "Staff", [replace(fit, version=fit.version + "0")])
+    store.adopt(lab.models, "Old", "Staff", [replace(fit, version=fit.version + "0")])
     comparison = compare(SMILING, ALDER)
-    assert comparison.ratio.calibration == shelf.shipped()
+    assert comparison.ratio.calibration == store.shipped()
     assert "Old was made for another version of fused:deep" in comparison.notes[0]
 
 
@@ -189,30 +189,30 @@ def test_a_fit_for_other_models_is_passed_over_and_named(lab, compare, fit):
     ],
 )
 def test_a_spoilt_file_is_not_used(lab, fit, canthus, old, new, cause):
-    shelf.adopt(lab.models, "Ours", "Staff", [fit])
-    [file] = (lab.models / shelf.SUBFOLDER).iterdir()
+    store.adopt(lab.models, "Ours", "Staff", [fit])
+    [file] = (lab.models / store.SUBFOLDER).iterdir()
     file.write_text(file.read_text().replace(old, new))
-    held = shelf.read_shelf(lab.models)
-    assert held.calibrations == (shelf.shipped(),) and cause in held.problems[0]
+    held = store.read_calibrations(lab.models)
+    assert held.calibrations == (store.shipped(),) and cause in held.problems[0]
     assert canthus("calibrations")[0] == 1
 
 
 def test_a_name_is_never_missing_or_used_twice(lab, fit):
-    shelf.adopt(lab.models, "Ours", "Staff", [fit])
-    for name in ("", "a\nb", "x" * 61, " OURS ", shelf.shipped().name):
+    store.adopt(lab.models, "Ours", "Staff", [fit])
+    for name in ("", "a\nb", "x" * 61, " OURS ", store.shipped().name):
         with pytest.raises(InputError, match="name"):
-            shelf.adopt(lab.models, name, "Staff", [fit])
+            store.adopt(lab.models, name, "Staff", [fit])
     with pytest.raises(InputError, match="No adopted"):
-        shelf.withdraw(lab.models, shelf.shipped().name)
-    shelf.withdraw(lab.models, "Ours")
+        store.withdraw(lab.models, store.shipped().name)
+    store.withdraw(lab.models, "Ours")
     with pytest.raises(InputError, match="name"):
-        shelf.adopt(lab.models, "Ours", "Others", [fit])
+        store.adopt(lab.models, "Ours", "Others", [fit])
 
 
 def test_a_folder_that_cannot_be_written_is_named(tmp_path, fit):
-    (tmp_path / shelf.SUBFOLDER).touch()
+    (tmp_path / store.SUBFOLDER).touch()
     with pytest.raises(CanthusError, match="cannot be written"):
-        shelf.adopt(tmp_path, "New", "Staff", [fit])
+        store.adopt(tmp_path, "New", "Staff", [fit])
 
 
 def test_evaluate_calibrates_and_adopts_and_compare_follows(lab, canthus, tmp_path):
@@ -226,11 +226,14 @@ def test_evaluate_calibrates_and_adopts_and_compare_follows(lab, canthus, tmp_pa
     status, [row] = canthus(*run, "--population", "Composites", "--out", out)
     [ratios] = row["ratios"]
     assert status == 0 and ratios["cllr"] == pytest.approx(row["cllr"], abs=1e-4)
-    assert ratios["cllr_min"] <= ratios["cllr"] < 0.3 and ratios["in_use"] == shelf.shipped().name
+    assert ratios["cllr_min"] <= ratios["cllr"] < 0.3 and ratios["in_use"] == store.shipped().name
     assert (out / "tippett-fused-clean-against-clean-left-out.png").exists()
-    assert sum(shelf.read_shelf(lab.models).calibrations[0].fits[0].same) == row["same_pairs"] - 1
+    assert (
+        sum(store.read_calibrations(lab.models).calibrations[0].fits[0].same)
+        == row["same_pairs"] - 1
+    )
 
     _, [compared] = canthus("compare", SMILING, ALDER)
     assert compared["calibration"] == "Ours" and 1 < compared["log10_lr"] < np.log10(21.01)
     _, listed = canthus("calibrations", "--withdraw", "Ours")
-    assert {each["calibration"] for each in listed} == {shelf.shipped().name}
+    assert {each["calibration"] for each in listed} == {store.shipped().name}

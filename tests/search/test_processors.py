@@ -1,4 +1,4 @@
-from canthus.casework.recomputing import FROM_PHOTOS, PSR_TOLERANCE
+from canthus.workflows.case_recompute import FROM_PHOTOS, PSR_TOLERANCE
 from canthus.workflows.demo import PEOPLE, SECOND
 from case_tolerance import gaps
 

@@ -10,9 +10,9 @@ from canthus.face.shape import Pose, mean_shape
 from canthus.synthesis.model import DETAIL, build_model
 from canthus.synthesis.render import MAX_PITCH, MAX_YAW, render
 from canthus.synthesis.stamp import stamp
-from canthus.synthesis.window import WINDOWS, Window, level_window
+from canthus.synthesis.window import WINDOWS, RenderWindow, level_window
 
-CAMERA = Window(240, 240, eye_distance=70, eye_row=80)
+CAMERA = RenderWindow(240, 240, eye_distance=70, eye_row=80)
 
 
 def posed(yaw=0, pitch=0, roll=0):

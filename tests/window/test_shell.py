@@ -116,7 +116,7 @@ def test_no_panel_flashes_up_as_a_window_of_its_own(window, demo, qapp, wait):
             return False
 
     shown, watch = [], Watch()
-    window.state.desk.case.add_probe(read_photo(demo.probes["masked"].path))
+    window.state.case_state.case.add_probe(read_photo(demo.probes["masked"].path))
     qapp.installEventFilter(watch)
     for tab in window.tabs:
         window.show_workspace(tab.title)
@@ -128,7 +128,7 @@ def test_no_panel_flashes_up_as_a_window_of_its_own(window, demo, qapp, wait):
 def test_a_file_dropped_on_a_workspace_that_is_loading_waits_for_it(window, demo, wait):
     window.show_workspace("Examine")
     drop(window, demo.probes["masked"].path)
-    wait(lambda: window.tabs[2].workspace and window.tabs[2].workspace.bench.sides[0])
+    wait(lambda: window.tabs[2].workspace and window.tabs[2].workspace.examine_state.sides[0])
     assert window.tabs[2].isVisible() and window.tabs[0].workspace is None
 
 

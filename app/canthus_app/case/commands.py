@@ -22,58 +22,60 @@ class CaseCommands(QObject):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         self._window = window
-        self._desk = desk = window.state.desk
+        self._case_state = case_state = window.state.case_state
         self.new = action(self, "&New case…", self._ask_to_create, "Ctrl+Alt+N")
         self.choose = action(self, "&Open a case…", self._ask_to_open, "Ctrl+Alt+O")
         self.save = action(self, "&Save as a case…", self.ask_to_save, "Ctrl+S")
         self.report = action(self, "Re&port…", self._report, "Ctrl+P")
         self.verify = action(self, "&Verify", self._verify)
-        self.close = action(self, "&Close the case", lambda: self._leaving(desk.close))
+        self.close = action(self, "&Close the case", lambda: self._leaving(case_state.close))
         show = window.show_workspace
-        desk.probe_wanted.connect(lambda n: show("Search", lambda w: w.search.resume(n)))
-        desk.review_wanted.connect(lambda n: show("Examine", lambda w: w.bench.open_review(n)))
-        desk.candidate_wanted.connect(
-            lambda n, rank: show("Examine", lambda w: w.bench.open_candidate(n, rank))
+        case_state.probe_wanted.connect(lambda n: show("Search", lambda w: w.search.resume(n)))
+        case_state.review_wanted.connect(
+            lambda n: show("Examine", lambda w: w.examine_state.open_review(n))
         )
-        desk.examination_wanted.connect(
-            lambda n: show("Examine", lambda w: w.bench.open_examination(n))
+        case_state.candidate_wanted.connect(
+            lambda n, rank: show("Examine", lambda w: w.examine_state.open_candidate(n, rank))
         )
-        desk.file_wanted.connect(self.ask_to_save)
-        desk.replaced.connect(lambda: desk.path and show("Case"))
-        desk.changed.connect(self._follow)
+        case_state.examination_wanted.connect(
+            lambda n: show("Examine", lambda w: w.examine_state.open_examination(n))
+        )
+        case_state.file_wanted.connect(self.ask_to_save)
+        case_state.replaced.connect(lambda: case_state.path and show("Case"))
+        case_state.changed.connect(self._follow)
         self._follow()
 
     def fill(self, menu: QMenu) -> None:
         menu.addActions([self.new, self.choose])
-        self._desk.recent.add_menu(menu, self.open)
+        self._case_state.recent.add_menu(menu, self.open)
         menu.addActions([self.save, self.close])
         menu.addSeparator()
         menu.addActions([self.report, self.verify])
 
     def open(self, path: Path) -> None:
-        current = self._desk.path
+        current = self._case_state.path
         if not (current and current.resolve() == path.resolve()):
-            self._leaving(lambda: self._desk.open(path))
+            self._leaving(lambda: self._case_state.open(path))
 
     def ask_to_save(self) -> bool:
         """Give the quick search a file. Returns whether it has one."""
-        desk = self._desk
-        if not desk.path:
-            desk.settle()
+        case_state = self._case_state
+        if not case_state.path:
+            case_state.settle()
             photos = self._ask_for_photos()
             if photos is not None and (path := self._ask_for_file("Save as a case", new=True)):
-                desk.save_as(path, photos)
-                desk.settle()
-        return desk.path is not None
+                case_state.save_as(path, photos)
+                case_state.settle()
+        return case_state.path is not None
 
     def may_leave(self) -> bool:
-        desk, window = self._desk, self._window
-        desk.settle()
-        unsaved = desk.trouble and f"Some changes could not be saved. {desk.trouble}"
+        case_state, window = self._case_state, self._window
+        case_state.settle()
+        unsaved = case_state.trouble and f"Some changes could not be saved. {case_state.trouble}"
         lost = f"{self._unrecorded()} {unsaved}".strip()
         if lost and not confirm(window, lost, "Leave anyway, and lose that work?", "Leave"):
             return False
-        if not desk.holds_unsaved_work():
+        if not case_state.holds_unsaved_work():
             return True
         box = QMessageBox(window, textFormat=Qt.TextFormat.PlainText)
         box.setWindowTitle("Canthus")
@@ -93,12 +95,14 @@ class CaseCommands(QObject):
 
     def _ask_for_photos(self) -> "list[Digest] | None":
         """Those whose work belongs in the case. None if the analyst cancels."""
-        from canthus_app.case.matters_dialog import MattersDialog
+        from canthus_app.case.questioned_photos_dialog import QuestionedPhotosDialog
 
-        matters = self._desk.matters()
-        if len(matters) < 2:
-            return list(matters)
-        dialog = MattersDialog(self._window, matters, self._desk.at_hand, self._unrecorded())
+        questioned_photos = self._case_state.questioned_photos()
+        if len(questioned_photos) < 2:
+            return list(questioned_photos)
+        dialog = QuestionedPhotosDialog(
+            self._window, questioned_photos, self._case_state.at_hand, self._unrecorded()
+        )
         return dialog.chosen if dialog.exec() else None
 
     def _leaving(self, change: Callable[[], None]) -> None:
@@ -107,14 +111,14 @@ class CaseCommands(QObject):
 
     def _ask_to_create(self) -> None:
         if path := self._ask_for_file("New case", new=True):
-            self._leaving(lambda: self._desk.open(path, create=True))
+            self._leaving(lambda: self._case_state.open(path, create=True))
 
     def _ask_to_open(self) -> None:
         if path := self._ask_for_file("Open a case", new=False):
             self.open(path)
 
     def _ask_for_file(self, title: str, *, new: bool) -> Path | None:
-        folder = str(self._desk.recent.folder())
+        folder = str(self._case_state.recent.folder())
         dialog = QFileDialog(self._window, title, folder, f"Cases (*{SUFFIX});;All files (*)")
         if new:  # no offer to replace a file: a case refuses one that exists
             dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
@@ -134,7 +138,7 @@ class CaseCommands(QObject):
         self._window.show_workspace("Case", lambda workspace: workspace.details.verify())
 
     def _follow(self) -> None:
-        saved, begun = self._desk.path is not None, self._desk.begun
+        saved, begun = self._case_state.path is not None, self._case_state.begun
         self.save.setEnabled(begun and not saved)
         self.close.setEnabled(begun or saved)
         self.close.setText("&Close the case" if saved else "&Clear the quick search")

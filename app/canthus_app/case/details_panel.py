@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from canthus.workflows.case_verify import Verification, verify
 from canthus_app.case.report_dialog import ReportDialog
-from canthus_app.case.typed import Typed
+from canthus_app.delayed_save import DelayedSave
 from canthus_app.jobs import Job
 from canthus_app.state import AppState
 from canthus_app.widgets.controls import button, row
@@ -28,15 +28,15 @@ _QUICK = "This is a quick search, held in memory. Save it as a case to keep all 
 class DetailsPanel(Panel):
     def __init__(self, state: AppState) -> None:
         super().__init__("Case")
-        self._state, self._desk = state, state.desk
-        self._typed, self._made = Typed(state.desk), Path()
+        self._state, self._case_state = state, state.case_state
+        self._delayed, self._made = DelayedSave(state.case_state), Path()
         self._edits: dict[str, str] = {}
         self.fields = {
             name: QLineEdit() for name in ("reference", "title", "laboratory", "analyst")
         }
         self.notes, self.facts = NoteEdit("Notes on the case", 5, 14), Facts()
         self._quick = Label(_QUICK, "muted", wrap=True)
-        self.save = button("Save as a case…", state.desk.file_wanted.emit)
+        self.save = button("Save as a case…", state.case_state.file_wanted.emit)
         self.check, self.report = (
             button("Verify", self.verify),
             button("Report…", self.ask_for_report, primary=True),
@@ -54,22 +54,22 @@ class DetailsPanel(Panel):
             field.textEdited.connect(partial(self._edit, name))
         self.notes.edited.connect(partial(self._edit, "notes"))
         self.verifying.failed.connect(self.verdict.error)
-        self._desk.replaced.connect(self._fill)
-        self._desk.changed.connect(self._describe)
+        self._case_state.replaced.connect(self._fill)
+        self._case_state.changed.connect(self._describe)
         self._fill()
 
     def ask_for_report(self) -> None:
-        self._desk.file_wanted.emit()  # a report gives the hash of a saved log
-        self._desk.settle()
-        if self._desk.path:
-            dialog = ReportDialog(self._desk, self)
+        self._case_state.file_wanted.emit()  # a report gives the hash of a saved log
+        self._case_state.settle()
+        if self._case_state.path:
+            dialog = ReportDialog(self._case_state, self)
             dialog.written.connect(self._announce)
             dialog.open()
 
     def verify(self) -> None:
-        self._desk.settle()
+        self._case_state.settle()
         self.verdict.clear()
-        if path := self._desk.path:
+        if path := self._case_state.path:
             self.verifying.start(lambda: verify(self._state.engine(), path), self._judge)
 
     def _judge(self, found: Verification) -> None:
@@ -84,12 +84,14 @@ class DetailsPanel(Panel):
         self.made.info(f"Saved {path.name}")
 
     def _edit(self, name: str, text: str) -> None:
-        case, edits = self._desk.case, self._edits
+        case, edits = self._case_state.case, self._edits
         edits[name] = text
-        self._typed.hold("details", lambda: self._desk.write(lambda: case.edit_details(**edits)))
+        self._delayed.hold(
+            "details", lambda: self._case_state.write(lambda: case.edit_details(**edits))
+        )
 
     def _fill(self) -> None:
-        details, locked = self._desk.case.contents.details, bool(self._desk.read_only)
+        details, locked = self._case_state.case.contents.details, bool(self._case_state.read_only)
         self._edits = {}
         self.verifying.cancel()
         self.verdict.clear()
@@ -102,7 +104,7 @@ class DetailsPanel(Panel):
         self._describe()
 
     def _describe(self) -> None:
-        path, contents = self._desk.path, self._desk.case.contents
+        path, contents = self._case_state.path, self._case_state.case.contents
         self.subtitle.setText(path.name if path else "Quick search")
         self._quick.setVisible(not path)
         self.save.setVisible(not path)

@@ -15,7 +15,7 @@ class ProbeQueue(QWidget):
 
     def __init__(self, parent: QWidget, search: SearchState) -> None:
         super().__init__(parent)  # with none, it would show itself as a window
-        self._search, self._desk = search, search.app.desk
+        self._search, self._case_state = search, search.app.case_state
         self.probes = QComboBox(placeholderText="Choose a probe")
         self.probes.setAccessibleName("Queue of probes")
         policy = QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
@@ -31,12 +31,12 @@ class ProbeQueue(QWidget):
         line.setStretch(0, 1)
         self.setLayout(column(line, self.left, spacing=2))
         self.probes.activated.connect(lambda: search.resume(self.probes.currentData()))
-        self._desk.changed.connect(self._follow)
+        self._case_state.changed.connect(self._follow)
         search.probe_changed.connect(self._follow)
         self._follow()
 
     def _follow(self) -> None:
-        probes, number = self._desk.case.contents.probes, self._search.number
+        probes, number = self._case_state.case.contents.probes, self._search.number
         self.setVisible(bool(probes.keys() - {number}))
         self.probes.clear()
         for probe in probes.values():
@@ -48,7 +48,7 @@ class ProbeQueue(QWidget):
         self.next.setEnabled(place < len(probes) - 1)
         waiting = [probe.number for probe in probes.values() if not probe.reviewed]
         for control in (self.finish, self.done):
-            control.setEnabled(number in waiting and not self._desk.read_only)
+            control.setEnabled(number in waiting and not self._case_state.read_only)
         left = f"{len(waiting):,} to review" if waiting else "all reviewed"
         self.left.setText(f"{counted(len(probes), 'probe')}, {left}")
 
@@ -56,9 +56,9 @@ class ProbeQueue(QWidget):
         self._search.resume(self.probes.itemData(self.probes.currentIndex() + step))
 
     def _finish(self) -> None:
-        case, number = self._desk.case, self._search.number
+        case, number = self._case_state.case, self._search.number
         assert number
-        self._desk.write(lambda: case.edit_probe(number, reviewed=True))
+        self._case_state.write(lambda: case.edit_probe(number, reviewed=True))
         waiting = [n for n, probe in case.contents.probes.items() if not probe.reviewed]
         in_turn = sorted(set(waiting) - {number}, key=lambda n: (n < number, n))
         if in_turn:

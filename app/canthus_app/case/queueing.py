@@ -11,7 +11,7 @@ from canthus.errors import InputError
 from canthus.media.photo import photo_paths, read_photo
 from canthus.progress import Progress, Workflow
 from canthus.workflows.case_search import probe_for
-from canthus_app.case.desk import Desk
+from canthus_app.case_state import CaseState
 from canthus_app.jobs import Job
 
 MOST_FILES = 200  # at once; a quick search holds them all in memory
@@ -20,15 +20,15 @@ MOST_FILES = 200  # at once; a quick search holds them all in memory
 class Queueing(QObject):
     queued = Signal(list, list)  # the probes' numbers, and why any file was left out
 
-    def __init__(self, parent: QObject, desk: Desk) -> None:
+    def __init__(self, parent: QObject, case_state: CaseState) -> None:
         super().__init__(parent)
-        self._desk = desk
+        self._case_state = case_state
         self._batches: deque[Sequence[Path]] = deque()
         self.job = Job(self)
-        self.job.progressed.connect(desk.refresh)
+        self.job.progressed.connect(case_state.refresh)
         self.job.ended.connect(self._advance)
-        desk.replaced.connect(self._batches.clear)
-        desk.replaced.connect(self.job.cancel)
+        case_state.replaced.connect(self._batches.clear)
+        case_state.replaced.connect(self.job.cancel)
 
     def add_files(self, paths: Sequence[Path]) -> None:
         if len(paths) > MOST_FILES:
@@ -42,9 +42,9 @@ class Queueing(QObject):
             self._advance()
 
     def _advance(self) -> None:
-        self._desk.refresh()
+        self._case_state.refresh()
         if self._batches and not self.job.busy:
-            case, paths = self._desk.case, self._batches.popleft()
+            case, paths = self._case_state.case, self._batches.popleft()
             self.job.start(lambda: _add_files(case, paths), lambda both: self.queued.emit(*both))
 
 

@@ -10,10 +10,10 @@ from canthus.casework.case import Case
 from canthus.casework.contents import Contents
 from canthus.casework.records import Examination, Exhibit, Picture, Probe, Record, Search
 from canthus_app.case import wording
-from canthus_app.case.desk import Desk
-from canthus_app.case.typed import Typed
+from canthus_app.case_state import CaseState
+from canthus_app.delayed_save import DelayedSave
+from canthus_app.examine.open_examination import SIDES
 from canthus_app.examine.original_view import OriginalView
-from canthus_app.examine.sheet import SIDES
 from canthus_app.jobs import Job
 from canthus_app.report.wording import moment, percent, photo_date, score
 from canthus_app.theme import font
@@ -23,16 +23,16 @@ from canthus_app.widgets.facts import Facts
 from canthus_app.widgets.note_edit import NoteEdit
 from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.panel import Panel
-from canthus_app.widgets.table import Table
+from canthus_app.widgets.table import TextTable
 from canthus_app.widgets.text import counted
 
 Lines = list[tuple[str, str]]
 
 
 class RecordPanel(Panel):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, case_state: CaseState) -> None:
         super().__init__("Record")
-        self._desk, self._typed = desk, Typed(desk)
+        self._case_state, self._delayed = case_state, DelayedSave(case_state)
         self._record: Record | None = None
         self._pictures: list[Picture] = []
         self._notes: dict[int, str] = {}  # by probe, as typed
@@ -40,10 +40,10 @@ class RecordPanel(Panel):
         self.facts = Facts()
         self.photos = [OriginalView(f"{side.capitalize()} photo") for side in SIDES]
         self._pair = holder(row(*self.photos))
-        self.list = Table("Candidates", "Rank", "Name", "Photo date", "Score", "PSR", wide=1)
+        self.list = TextTable("Candidates", "Rank", "Name", "Photo date", "Score", "PSR", wide=1)
         self.notes = NoteEdit("Notes on the probe", 3, 6)
         self.open_button = button("", self.open)
-        self.review = button("Review blind", lambda: desk.review_wanted.emit(self._number))
+        self.review = button("Review blind", lambda: case_state.review_wanted.emit(self._number))
         self.reveal = button("Show the list", self._reveal)
         buttons = row(None, self.reveal, self.review, self.open_button)
         filled = column(self.facts, self.notice, self._pair, self.list, self.notes)
@@ -59,10 +59,10 @@ class RecordPanel(Panel):
         self.list.itemActivated.connect(self.open)
         self.notes.edited.connect(self._edit_notes)
         self._job.failed.connect(self.notice.error)
-        desk.replaced.connect(self._start_afresh)
+        case_state.replaced.connect(self._start_afresh)
 
     def display(self, record: Record | None) -> None:
-        self._record, contents = record, self._desk.case.contents
+        self._record, contents = record, self._case_state.case.contents
         self._pages.setCurrentIndex(record is not None)
         self.subtitle.setText(f"{type(record).__name__} {record.number}" if record else "")
         search = record if isinstance(record, Search) else None
@@ -72,7 +72,7 @@ class RecordPanel(Panel):
         self.reveal.setVisible(hidden)
         self.review.setVisible(listed)
         for each in (self.reveal, self.review, self.notes):
-            each.setEnabled(not self._desk.read_only)
+            each.setEnabled(not self._case_state.read_only)
         self.notes.setVisible(isinstance(record, Probe))
         self.open_button.setVisible(not search or (listed and not hidden))
         self.open_button.setText("Open in Search" if isinstance(record, Probe) else "Examine")
@@ -90,13 +90,13 @@ class RecordPanel(Panel):
             self._state(_of_search(contents, search) if search else [])
 
     def open(self) -> None:
-        record, desk = self._record, self._desk
+        record, case_state = self._record, self._case_state
         if isinstance(record, Probe):
-            desk.probe_wanted.emit(record.number)
+            case_state.probe_wanted.emit(record.number)
         elif isinstance(record, Examination):
-            desk.examination_wanted.emit(record.number)
+            case_state.examination_wanted.emit(record.number)
         elif record and (item := self.list.currentItem()):
-            desk.candidate_wanted.emit(record.number, int(item.text(0)))
+            case_state.candidate_wanted.emit(record.number, int(item.text(0)))
 
     @property
     def _number(self) -> int:
@@ -108,7 +108,7 @@ class RecordPanel(Panel):
         for view, exhibit in zip_longest(self.photos, exhibits):
             view.setVisible(exhibit is not None)
             view.face = exhibit.face if exhibit else None
-        case, pictures = self._desk.case, [each.picture for each in exhibits]
+        case, pictures = self._case_state.case, [each.picture for each in exhibits]
         if pictures != self._pictures:
             self._pictures = pictures
             self._show([])
@@ -131,12 +131,14 @@ class RecordPanel(Panel):
             self.list.setCurrentItem(first)
 
     def _reveal(self) -> None:
-        self._desk.write(partial(self._desk.case.show_list, self._number))
+        self._case_state.write(partial(self._case_state.case.show_list, self._number))
 
     def _edit_notes(self, text: str) -> None:
-        number, notes, case = self._number, self._notes, self._desk.case
+        number, notes, case = self._number, self._notes, self._case_state.case
         notes[number] = text
-        self._typed.hold(number, partial(self._desk.write, partial(_note, case, number, notes)))
+        self._delayed.hold(
+            number, partial(self._case_state.write, partial(_note, case, number, notes))
+        )
 
     def _start_afresh(self) -> None:
         self._notes = {}

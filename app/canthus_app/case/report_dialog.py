@@ -9,8 +9,8 @@ from canthus.casework.candidate_list import write_candidates
 from canthus.casework.case import Case
 from canthus.casework.disclosure import LEAD_ONLY, Disclosure, ReportOptions
 from canthus.progress import Workflow
-from canthus_app.case.desk import Desk
 from canthus_app.case.wording import is_hidden, probe_title
+from canthus_app.case_state import CaseState
 from canthus_app.jobs import Job
 from canthus_app.report.pdf import write_report
 from canthus_app.widgets.controls import column
@@ -30,10 +30,10 @@ _ENDS_BLINDNESS = "A list that is still hidden will count as seen, so its review
 class ReportDialog(Prompt):
     written = Signal(Path)
 
-    def __init__(self, desk: Desk, parent: QWidget) -> None:
+    def __init__(self, case_state: CaseState, parent: QWidget) -> None:
         super().__init__(parent, "Make a report", "Save…")
         self.setWindowTitle("Report")
-        self._desk, contents = desk, desk.case.contents
+        self._case_state, contents = case_state, case_state.case.contents
         self.pdf = QRadioButton("The whole report, as PDF")
         self.pdf.setChecked(True)
         self.csv = QRadioButton("The candidate lists, as CSV")
@@ -53,16 +53,16 @@ class ReportDialog(Prompt):
         self.body.addWidget(JobProgress(self.job))
         self.job.failed.connect(self.notice.error)
         self.job.busy_changed.connect(self._follow)
-        self.job.ended.connect(desk.refresh)
+        self.job.ended.connect(case_state.refresh)
         self.probes.changed.connect(self._follow)
         self._follow()
 
     def options(self) -> ReportOptions:
-        numbers, ticked = list(self._desk.case.contents.probes), self.probes.ticked()
+        numbers, ticked = list(self._case_state.case.contents.probes), self.probes.ticked()
         return ReportOptions(None if ticked == numbers else ticked, self.name_others.isChecked())
 
     def go_on(self) -> None:
-        case, options, as_pdf = self._desk.case, self.options(), self.pdf.isChecked()
+        case, options, as_pdf = self._case_state.case, self.options(), self.pdf.isChecked()
         assert case.path
         ending = "report.pdf" if as_pdf else "candidates.csv"
         if path := ask_for_name(self, case.path.with_name(f"{case.path.stem}-{ending}")):
@@ -71,7 +71,7 @@ class ReportDialog(Prompt):
     def _follow(self) -> None:
         options = self.options()
         self.proceed.setEnabled(not self.job.busy and options.probes != [])
-        disclosure = Disclosure(self._desk.case.contents, options)
+        disclosure = Disclosure(self._case_state.case.contents, options)
         hidden = any(is_hidden(disclosure.contents, each) for each in disclosure.searches)
         self.notice.warning(_ENDS_BLINDNESS if hidden else "")
 

@@ -6,13 +6,13 @@ from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTreeWidgetItem
 from canthus.casework.contents import Contents
 from canthus.casework.records import Examination, Probe, Record, Search
 from canthus_app.case import wording
-from canthus_app.case.desk import Desk
+from canthus_app.case_state import CaseState
 from canthus_app.report.wording import moment
 from canthus_app.theme import icon
 from canthus_app.widgets.controls import Segments
 from canthus_app.widgets.empty import EmptyState
 from canthus_app.widgets.panel import Panel
-from canthus_app.widgets.table import Table
+from canthus_app.widgets.table import TextTable
 from canthus_app.widgets.text import counted
 
 _ICONS: dict[type[Record], str] = {Probe: "photo", Search: "search", Examination: "examine"}
@@ -22,15 +22,15 @@ class WorkPanel(Panel):
     selected = Signal()
     activated = Signal()
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, case_state: CaseState) -> None:
         super().__init__("Work")
-        self._desk = desk
+        self._case_state = case_state
         self.items: dict[tuple[type[Record], int], QTreeWidgetItem] = {}
         self._last: tuple[type[Record], int] | None = None
         self.tabs = Segments("View", "By probe", "Log")
-        self.tree = Table("Work", "Record", "Outcome", wide=1)
+        self.tree = TextTable("Work", "Record", "Outcome", wide=1)
         self.tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.log = Table("Log", "No.", "Time", "User", "Action", wide=3)
+        self.log = TextTable("Log", "No.", "Time", "User", "Action", wide=3)
         advice = "Search for a probe or examine two photos. Each step is recorded here."
         self._idle = EmptyState("case", "Nothing has been done yet", advice)
         advice = "Save the quick search as a case, and its log lists every step with its time."
@@ -46,7 +46,7 @@ class WorkPanel(Panel):
 
     def record(self) -> Record | None:
         key = self._key()
-        return self._desk.case.contents.latest(key[0]).get(key[1]) if key else None
+        return self._case_state.case.contents.latest(key[0]).get(key[1]) if key else None
 
     def clear(self) -> None:
         self._last, self.items = self._key(), {}
@@ -54,7 +54,7 @@ class WorkPanel(Panel):
         self.selected.emit()
 
     def refresh(self) -> None:
-        contents, key = self._desk.case.contents, self._key() or self._last
+        contents, key = self._case_state.case.contents, self._key() or self._last
         scrolled = self.tree.verticalScrollBar().value()
         self.tree.blockSignals(True)
         self.tree.clear()
@@ -94,7 +94,9 @@ class WorkPanel(Panel):
 
     def _turn(self) -> None:
         self.log.clear()
-        for entry in reversed(self._desk.case.contents.log) if self.tabs.currentIndex() else ():
+        for entry in (
+            reversed(self._case_state.case.contents.log) if self.tabs.currentIndex() else ()
+        ):
             self.log.add([str(entry.number), moment(entry.time), entry.user, entry.action])
         work = self.tree if self.items else self._idle
         log = self.log if self.log.topLevelItemCount() else self._unlogged

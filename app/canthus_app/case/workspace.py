@@ -14,16 +14,16 @@ from canthus_app.workspace import Workspace
 
 class CaseWorkspace(Workspace):
     def build(self) -> Iterator[None]:
-        desk = self.state.desk
-        self.details, self.work = DetailsPanel(self.state), WorkPanel(desk)
-        self.record = RecordPanel(desk)
+        case_state = self.state.case_state
+        self.details, self.work = DetailsPanel(self.state), WorkPanel(case_state)
+        self.record = RecordPanel(case_state)
         yield
         parts = (self.details, 27), (self.work, 38), (self.record, 35)
         self.setLayout(row(self.splitter("case", Qt.Orientation.Horizontal, *parts)))
         self.work.selected.connect(lambda: self.record.display(self.work.record()))
         self.work.activated.connect(self.record.open)
-        desk.changed.connect(lambda: self.work.refresh() if self.isVisible() else None)
-        desk.replaced.connect(self._lead_focus)
+        case_state.changed.connect(lambda: self.work.refresh() if self.isVisible() else None)
+        case_state.replaced.connect(self._lead_focus)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.work.refresh()
@@ -31,14 +31,14 @@ class CaseWorkspace(Workspace):
             QTimer.singleShot(0, self, self._lead_focus)  # once Qt has given the focus
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.state.desk.collecting.emit()
+        self.state.case_state.collecting.emit()
         self.work.clear()  # it is not kept up out of sight, and an erased name must not linger
 
     def _lead_focus(self) -> None:
         """A new case is ready for its reference. In any other, a stray key must not replace it."""
-        desk = self.state.desk
-        contents = desk.case.contents
-        new = desk.path and not (contents.details.reference or contents.probes)
+        case_state = self.state.case_state
+        contents = case_state.case.contents
+        new = case_state.path and not (contents.details.reference or contents.probes)
         if self.isVisible() and new:
             self.details.fields["reference"].setFocus()
         elif self.window().focusWidget() in self.details.fields.values():

@@ -3,7 +3,7 @@
 import argparse
 
 from canthus_app.cli.options import Commands, add_command
-from canthus_app.cli.output import Table, print_notes
+from canthus_app.cli.output import RowPrinter, print_notes
 
 
 def add_parser(commands: Commands) -> None:
@@ -17,14 +17,16 @@ def add_parser(commands: Commands) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from canthus.models.catalogue import models_folder
     from canthus.ratios.scale import figure
-    from canthus.ratios.shelf import read_shelf, withdraw
+    from canthus.ratios.store import read_calibrations, withdraw
 
     if arguments.withdraw is not None:
         withdraw(models_folder(), arguments.withdraw)
-    shelf = read_shelf(models_folder())
-    width = max(len(each.name) for each in shelf.calibrations)
-    table = Table(arguments.json, calibration=width, matcher=11, conditions=23, cllr=5, limits=0)
-    for calibration in shelf.calibrations:
+    store = read_calibrations(models_folder())
+    width = max(len(each.name) for each in store.calibrations)
+    table = RowPrinter(
+        arguments.json, calibration=width, matcher=11, conditions=23, cllr=5, limits=0
+    )
+    for calibration in store.calibrations:
         for fit in calibration.fits:
             table.print(
                 {
@@ -39,5 +41,5 @@ def run(arguments: argparse.Namespace) -> int:
                     "fitted_on": fit.extent,
                 }
             )
-    print_notes(shelf.problems)
-    return 1 if shelf.problems else 0
+    print_notes(store.problems)
+    return 1 if store.problems else 0

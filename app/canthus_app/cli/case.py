@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from canthus.errors import InputError
 from canthus.progress import finish
 from canthus_app.cli import options
-from canthus_app.cli.output import ProgressLines, Table, cell
+from canthus_app.cli.output import ProgressLines, RowPrinter, cell
 
 if TYPE_CHECKING:
     from canthus.casework.contents import Contents
@@ -54,7 +54,7 @@ def _verify(arguments: argparse.Namespace) -> int:
 
     found = finish(verify(Engine(), arguments.case, arguments.hash), ProgressLines())
     if arguments.json:
-        Table(as_json=True).print({"ok": found.ok, **asdict(found)})
+        RowPrinter(as_json=True).print({"ok": found.ok, **asdict(found)})
     elif found.ok:
         print(found.verdict, found.summary)
         print(*map(cell, found.unchecked), f"The log's last hash: {found.log_hash}", sep="\n")
@@ -68,7 +68,7 @@ def _show(arguments: argparse.Namespace) -> int:
     from canthus.casework.steps import kind_of, plain
 
     with Case.open(arguments.case, read_only=True) as case:
-        table = Table(arguments.json, kind=11, number=6, time=25, about=0)
+        table = RowPrinter(arguments.json, kind=11, number=6, time=25, about=0)
         for record, about in _described(case.contents):
             table.print({"kind": kind_of(record), **plain(record), "about": about})
     return 0
@@ -108,7 +108,7 @@ def _log(arguments: argparse.Namespace) -> int:
     from canthus.casework.steps import kind_of
 
     with Case.open(arguments.case, read_only=True) as case:
-        table = Table(arguments.json, number=6, time=25, user=12, action=16, item=14, hash=0)
+        table = RowPrinter(arguments.json, number=6, time=25, user=12, action=16, item=14, hash=0)
         for entry, step in zip(case.contents.log, case.contents.steps):
             item = f"{kind_of(step.record)} {step.record.number}"
             table.print(asdict(entry) | {"time": entry.time.isoformat(), "item": item})
@@ -121,7 +121,7 @@ def _edit(arguments: argparse.Namespace) -> int:
     given = {name: text for name in _DETAILS if (text := getattr(arguments, name)) is not None}
     with Case.open(arguments.case) as case:
         details = case.edit_details(**given)
-    table = Table(arguments.json, reference=16, title=24, laboratory=24, analyst=0)
+    table = RowPrinter(arguments.json, reference=16, title=24, laboratory=24, analyst=0)
     table.print({name: getattr(details, name) for name in _DETAILS})
     return 0
 
@@ -147,5 +147,5 @@ def _report(arguments: argparse.Namespace) -> int:
     if case.read_only:
         print(f"This report is not in the case's log, because {case.read_only}.", file=sys.stderr)
     row = {"file": str(path), "log_hash": case.contents.log_hash}
-    Table(arguments.json, file=24, log_hash=0).print(row)
+    RowPrinter(arguments.json, file=24, log_hash=0).print(row)
     return 0

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 from canthus.progress import finish
 from canthus.ratios.scale import SCALE
 from canthus_app.cli import options, preparing
-from canthus_app.cli.output import Table, cell, print_notes
+from canthus_app.cli.output import RowPrinter, cell, print_notes
 
 if TYPE_CHECKING:
     from canthus.engine import Engine
     from canthus.media.preparation import Preparation
-    from canthus.workflows.compare import Comparison
+    from canthus.workflows.compare import ComparisonResult
     from canthus.workflows.locate import Located, Refusal
 
 
@@ -41,7 +41,7 @@ def run(arguments: argparse.Namespace) -> int:
     preparations = preparing.preparation(arguments), preparing.preparation(arguments, "b-")
     engine, faces = Engine(), []
     print_notes(engine.problems)
-    table = Table(arguments.json, status=13, score=7, psr=7, log10_lr=8, message=0)
+    table = RowPrinter(arguments.json, status=13, score=7, psr=7, log10_lr=8, message=0)
     row: dict[str, Any] = {"a": str(arguments.a), "b": str(arguments.b), "status": "compared"}
     row |= {"message": "", "score": None, "psr": None, "log10_lr": None}
     both = _locate_both(engine, arguments, preparations)
@@ -85,7 +85,7 @@ def _locate_both(
     return both
 
 
-def _columns(comparison: "Comparison") -> dict[str, Any]:
+def _columns(comparison: "ComparisonResult") -> dict[str, Any]:
     ratio, votes = comparison.ratio, comparison.votes
     return {
         "message": ratio.verbal if ratio else " ".join(["No likelihood ratio.", *comparison.notes]),

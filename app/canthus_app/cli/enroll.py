@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from canthus.progress import Progress, finish
 from canthus_app.cli import preparing
 from canthus_app.cli.options import Commands, add_command, add_face_options
-from canthus_app.cli.output import ProgressLines, Table, print_notes
+from canthus_app.cli.output import ProgressLines, RowPrinter, print_notes
 
 if TYPE_CHECKING:
     from canthus.engine import Engine
@@ -101,7 +101,10 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.refuse(f"--eyes places the face in one photo, and there are {len(entries)}")
     choice = np.array(arguments.eyes) if arguments.eyes else arguments.face
 
-    table, lines = Table(arguments.json, status=9, subject=24, file=44, message=0), ProgressLines()
+    table, lines = (
+        RowPrinter(arguments.json, status=9, subject=24, file=44, message=0),
+        ProgressLines(),
+    )
 
     def report(progress: Progress) -> None:
         for row in progress.rows if isinstance(progress, Enrolled) else ():

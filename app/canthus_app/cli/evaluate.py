@@ -11,7 +11,7 @@ from canthus.evaluation.plan import (
     DEFAULT_FALSE_ALARM_RATE,
     DEFAULT_FAR,
     DEFAULT_SAMPLE,
-    Plan,
+    EvaluationPlan,
     SearchPlan,
 )
 from canthus.progress import finish
@@ -22,7 +22,7 @@ from canthus_app.cli.evaluate_output import (
     search_object,
 )
 from canthus_app.cli.options import MATCHERS, Commands, add_command, count, rate
-from canthus_app.cli.output import ProgressLines, Table, cell, print_notes
+from canthus_app.cli.output import ProgressLines, RowPrinter, cell, print_notes
 
 if TYPE_CHECKING:
     from canthus.evaluation.failure import Failure
@@ -116,8 +116,8 @@ def run(arguments: argparse.Namespace) -> int:
 def _run_on_gallery(arguments: argparse.Namespace) -> int:
     from canthus.engine import Engine
     from canthus.evaluation.export import export
-    from canthus.filenames import prepare_folder
     from canthus.gallery.gallery import Gallery
+    from canthus.storage.filenames import prepare_folder
     from canthus.workflows.evaluate_search import evaluate_search
 
     matchers = tuple(dict.fromkeys(arguments.matcher or SearchPlan.matchers))
@@ -131,7 +131,7 @@ def _run_on_gallery(arguments: argparse.Namespace) -> int:
         for matcher in matchers:
             search = search_object(evaluation, matcher, breakdowns)
             extras = {"notes": evaluation.notes(), "failures": _records(evaluation.failures)}
-            Table(as_json=True).print({"matcher": matcher, "search": search} | extras)
+            RowPrinter(as_json=True).print({"matcher": matcher, "search": search} | extras)
     else:
         print_notes(f"{failure.file}: {failure.message}" for failure in evaluation.failures)
         print_searches(evaluation, breakdowns)
@@ -144,20 +144,20 @@ def _run_on_photos(arguments: argparse.Namespace) -> int:
     from canthus.engine import Engine
     from canthus.evaluation import table
     from canthus.evaluation.export import export
-    from canthus.filenames import prepare_folder
-    from canthus.ratios import shelf
+    from canthus.ratios import store
     from canthus.ratios.calibration import scope
+    from canthus.storage.filenames import prepare_folder
     from canthus.workflows.evaluate import evaluate
 
     settings, breakdowns = _settings(arguments), _breakdowns(arguments, ())
     engine, adopting = Engine(), arguments.adopt is not None or arguments.population is not None
     naming = engine.models, arguments.adopt or "", arguments.population or ""
     if adopting:
-        shelf.check_naming(*naming)
+        store.check_naming(*naming)
     if arguments.out:
         prepare_folder(arguments.out)  # before the long part, in case it is refused
     matchers = tuple(dict.fromkeys(arguments.matcher or MATCHERS))
-    plan = Plan(arguments.source, matchers, arguments.photos, *settings)
+    plan = EvaluationPlan(arguments.source, matchers, arguments.photos, *settings)
     evaluation = finish(evaluate(engine, plan), ProgressLines())
     figures, notes = evaluation.figures(arguments.far), evaluation.notes(arguments.far)
     if arguments.json:
@@ -166,7 +166,7 @@ def _run_on_photos(arguments: argparse.Namespace) -> int:
             ratios = [asdict(each.figures) for each in result.calibrated]
             search = evaluation.search and search_object(evaluation.search, row.matcher, breakdowns)
             extras = {"ratios": ratios, "notes": notes, "failures": failures, "search": search}
-            Table(as_json=True).print(asdict(row) | extras)
+            RowPrinter(as_json=True).print(asdict(row) | extras)
     else:
         print_notes(f"{failure.file}: {failure.message}" for failure in evaluation.failures)
         print_cells([table.cells(row) for row in figures])
@@ -184,7 +184,7 @@ def _run_on_photos(arguments: argparse.Namespace) -> int:
     if arguments.out:
         finish(export(evaluation, arguments.far, arguments.out), ProgressLines())
     if adopting:
-        adopted = shelf.adopt(*naming, evaluation.adoptable)
+        adopted = store.adopt(*naming, evaluation.adoptable)
         print_notes([f"Adopted {adopted.name}, for {scope(adopted.fits)}."])
     return 1 if evaluation.count("unreadable") else 0
 

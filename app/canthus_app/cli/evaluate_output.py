@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from canthus_app.cli.output import Table, cell
+from canthus_app.cli.output import RowPrinter, cell
 
 if TYPE_CHECKING:
     from canthus.evaluation.search_results import SearchEvaluation
@@ -53,6 +53,6 @@ def print_cells(cells: list[list["Cell"]]) -> None:
 
 def _print_rows(rows: list[dict[str, str]]) -> None:
     widths = {name: max(len(name), *(len(row[name]) for row in rows)) for name in rows[0]}
-    printer = Table(False, **widths)
+    printer = RowPrinter(False, **widths)
     for texts in rows:
         printer.print(texts)

@@ -21,7 +21,7 @@ from canthus_app.cli.gallery_verb import (
     subject_table,
 )
 from canthus_app.cli.options import Commands, add_field_option
-from canthus_app.cli.output import Table
+from canthus_app.cli.output import RowPrinter
 
 if TYPE_CHECKING:
     from canthus.gallery.gallery import Gallery
@@ -102,7 +102,7 @@ def _edit_photo(gallery: "Gallery", arguments: Arguments) -> None:
     fields, review_by = _changed(old.fields, arguments), _date(arguments.review_by, old.review_by)
     edit_photo(gallery, arguments.photo, origin, replace(old, fields=fields, review_by=review_by))
     row = origin_row(origin) | particulars_row(gallery.particulars(arguments.photo))
-    table = Table(arguments.json, photo=15, captured=10, review_by=10, source=0)
+    table = RowPrinter(arguments.json, photo=15, captured=10, review_by=10, source=0)
     table.print({"photo": arguments.photo} | row)
 
 
@@ -168,7 +168,7 @@ def _each(
     arguments: Arguments, key: str, names: list[str], act: Callable[[str], dict[str, Any]]
 ) -> int:
     """One refusal does not stop the rest."""
-    table, status = Table(arguments.json, **{key: 24}, status=8, message=0), 0
+    table, status = RowPrinter(arguments.json, **{key: 24}, status=8, message=0), 0
     for name in names:
         try:
             row = act(name)

@@ -16,7 +16,7 @@ from canthus_app.cli.gallery_verb import (
     photo_table,
 )
 from canthus_app.cli.options import FACE_ADVICE, Commands, add_face_options
-from canthus_app.cli.output import ProgressLines, Table, print_notes
+from canthus_app.cli.output import ProgressLines, RowPrinter, print_notes
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
@@ -54,7 +54,7 @@ def add_verbs(verbs: Commands) -> None:
 
 
 def _reviews(gallery: "Gallery", arguments: Arguments) -> None:
-    table = Table(arguments.json, photo=ID_WIDTH, subject=24, file=32, message=0)
+    table = RowPrinter(arguments.json, photo=ID_WIDTH, subject=24, file=32, message=0)
     for item in gallery.reviews():
         faces = [{"box": face.box, "eyes": face.eyes.round(2).tolist()} for face in item.faces]
         row: dict[str, object] = {"photo": item.id, "subject": item.subject, "id": item.subject_id}
@@ -109,7 +109,7 @@ def _rebuild(gallery: "Gallery", arguments: Arguments) -> int:
     print_notes(engine.problems)
     rebuilt = finish(rebuild(engine, gallery), ProgressLines())
     problems = rebuilt.problems if arguments.json else " ".join(rebuilt.problems) or "none"
-    table = Table(arguments.json, rebuilt=8, problems=0)
+    table = RowPrinter(arguments.json, rebuilt=8, problems=0)
     table.print({"rebuilt": rebuilt.photos, "problems": problems})
     return 1 if rebuilt.problems else 0
 

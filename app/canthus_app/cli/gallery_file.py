@@ -8,7 +8,7 @@ from canthus.progress import finish
 from canthus_app.cli.gallery_read import add_selection, selection
 from canthus_app.cli.gallery_verb import Arguments, add_plain_verb, add_verb
 from canthus_app.cli.options import Commands
-from canthus_app.cli.output import ProgressLines, Table
+from canthus_app.cli.output import ProgressLines, RowPrinter
 
 if TYPE_CHECKING:
     from canthus.gallery.gallery import Gallery
@@ -63,7 +63,7 @@ def _check(arguments: Arguments) -> int:
 
 
 def _print_problems(arguments: Arguments, problems: list[str]) -> None:
-    table = Table(arguments.json, ok=3, problems=0)
+    table = RowPrinter(arguments.json, ok=3, problems=0)
     for shown in [problems] if arguments.json else problems or ["none"]:
         table.print({"gallery": str(arguments.gallery), "ok": not problems, "problems": shown})
 
@@ -73,7 +73,7 @@ def _export(gallery: "Gallery", arguments: Arguments) -> None:
 
     rows = selection(gallery, arguments)
     photos = finish(export(gallery, arguments.folder, rows), ProgressLines())
-    table = Table(arguments.json, subjects=8, photos=8, folder=0)
+    table = RowPrinter(arguments.json, subjects=8, photos=8, folder=0)
     table.print({"subjects": len(rows), "photos": photos, "folder": str(arguments.folder)})
 
 
@@ -93,5 +93,5 @@ def _restore(arguments: Arguments) -> int:
 
 
 def _report(arguments: Arguments, status: str, message: str) -> None:
-    table = Table(arguments.json, gallery=24, status=9, message=0)
+    table = RowPrinter(arguments.json, gallery=24, status=9, message=0)
     table.print({"gallery": str(arguments.gallery), "status": status, "message": message})

@@ -17,7 +17,7 @@ from canthus_app.cli.gallery_verb import (
     subject_table,
 )
 from canthus_app.cli.options import Commands, add_field_option
-from canthus_app.cli.output import ProgressLines, Table
+from canthus_app.cli.output import ProgressLines, RowPrinter
 
 if TYPE_CHECKING:
     from canthus.arrays import Integers
@@ -49,9 +49,9 @@ def add_selection(parser: argparse.ArgumentParser) -> None:
 
 
 def selection(gallery: "Gallery", arguments: Arguments) -> "Integers":
-    from canthus.gallery.browse import Column, Query, select
+    from canthus.gallery.browse import Query, SortColumn, select
 
-    columns = {"subject": Column.LABEL} | {column.value: column for column in Column}
+    columns = {"subject": SortColumn.LABEL} | {column.value: column for column in SortColumn}
     name = arguments.sort
     sort = name if name in gallery.summary().fields else columns.get(name, name)
     where = dict(arguments.where)
@@ -85,9 +85,9 @@ def _show(gallery: "Gallery", arguments: Arguments) -> None:
         if value
     ]
     for table, rows in (
-        (Table(False, field=28, value=0), fields),
+        (RowPrinter(False, field=28, value=0), fields),
         (photo_table(arguments), photos),
-        (Table(False, photo=ID_WIDTH, field=28, value=0), came_with),
+        (RowPrinter(False, photo=ID_WIDTH, field=28, value=0), came_with),
     ):
         if rows:
             print()
@@ -96,7 +96,7 @@ def _show(gallery: "Gallery", arguments: Arguments) -> None:
 
 
 def _info(gallery: "Gallery", arguments: Arguments) -> None:
-    table = Table(arguments.json, subjects=9, photos=9, reviews=7, revision=9, templates=0)
+    table = RowPrinter(arguments.json, subjects=9, photos=9, reviews=7, revision=9, templates=0)
     summary = gallery.summary()
     templates = ", ".join(f"{kind}: {count}" for kind, count in summary.kinds.items())
     table.print(asdict(summary) | ({} if arguments.json else {"templates": templates}))
@@ -107,7 +107,7 @@ def _duplicates(gallery: "Gallery", arguments: Arguments) -> None:
     from canthus.workflows.duplicates import find_duplicates
 
     widths = {"first": 22, "first_id": ID_WIDTH, "second": 22, "second_id": 0}
-    table = Table(arguments.json, reason=11, similarity=10, score=6, **widths)
+    table = RowPrinter(arguments.json, reason=11, similarity=10, score=6, **widths)
     for duplicate in finish(find_duplicates(Engine(), gallery), ProgressLines()):
         row: dict[str, object] = {"reason": duplicate.reason, "similarity": duplicate.similarity}
         row["score"] = duplicate.score
@@ -117,7 +117,7 @@ def _duplicates(gallery: "Gallery", arguments: Arguments) -> None:
 
 
 def _log(gallery: "Gallery", arguments: Arguments) -> None:
-    table = Table(arguments.json, number=7, time=25, user=12, action=14, ids=0)
+    table = RowPrinter(arguments.json, number=7, time=25, user=12, action=14, ids=0)
     for start in range(0, gallery.summary().revision, LOG_PAGE):
         for entry in gallery.log(start, LOG_PAGE):
             ids = entry.ids if arguments.json else " ".join(entry.ids)

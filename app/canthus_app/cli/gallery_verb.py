@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from canthus.errors import InputError
 from canthus_app.cli.options import Commands, add_command
-from canthus_app.cli.output import Table
+from canthus_app.cli.output import RowPrinter
 
 if TYPE_CHECKING:
     from canthus.gallery.gallery import Gallery
@@ -70,8 +70,8 @@ def _near_misses(gallery: "Gallery", name: str) -> str:
     return listed and f" Among those whose label or fields hold those words: {listed}."
 
 
-def subject_table(arguments: Arguments) -> Table:
-    return Table(arguments.json, subject=28, photos=6, id=ID_WIDTH, review_by=10, legal_hold=0)
+def subject_table(arguments: Arguments) -> RowPrinter:
+    return RowPrinter(arguments.json, subject=28, photos=6, id=ID_WIDTH, review_by=10, legal_hold=0)
 
 
 def subject_row(subject: "Subject") -> dict[str, Any]:
@@ -85,8 +85,8 @@ def subject_row(subject: "Subject") -> dict[str, Any]:
     }
 
 
-def photo_table(arguments: Arguments) -> Table:
-    return Table(
+def photo_table(arguments: Arguments) -> RowPrinter:
+    return RowPrinter(
         arguments.json, photo=ID_WIDTH, subject=24, quality=7, captured=10, source=16, file=0
     )
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from canthus_app.cli import options, preparing
-from canthus_app.cli.output import Table, print_notes
+from canthus_app.cli.output import RowPrinter, print_notes
 
 if TYPE_CHECKING:
     from canthus.arrays import Pixels
@@ -28,7 +28,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     engine, refused = Engine(), False
     print_notes(engine.problems)
-    table = Table(arguments.json, image=32, face=4, box=22, yaw=4, pitch=5, roll=4, message=0)
+    table = RowPrinter(arguments.json, image=32, face=4, box=22, yaw=4, pitch=5, roll=4, message=0)
     for path in (page for file in arguments.images for page in photo_paths(file)):
         row: dict[str, Any] = {"image": str(path), **_inspect(engine, path, arguments)}
         preparing.print_reading(path, (*row["reading_notes"], *row["preparation"]))

@@ -7,7 +7,7 @@ from pathlib import Path
 from canthus.errors import InputError
 from canthus.progress import finish
 from canthus_app.cli.options import Commands, add_command
-from canthus_app.cli.output import ProgressLines, Table, cell
+from canthus_app.cli.output import ProgressLines, RowPrinter, cell
 
 
 def add_parser(commands: Commands) -> None:
@@ -40,8 +40,8 @@ def add_parser(commands: Commands) -> None:
     verb.set_defaults(run=_remove)
 
 
-def _table(arguments: argparse.Namespace) -> Table:
-    return Table(arguments.json, model=12, status=9, licence=11, message=0)
+def _table(arguments: argparse.Namespace) -> RowPrinter:
+    return RowPrinter(arguments.json, model=12, status=9, licence=11, message=0)
 
 
 def _list(arguments: argparse.Namespace) -> int:
@@ -60,7 +60,7 @@ def _versions(arguments: argparse.Namespace) -> int:
     from canthus.casework.versions import versions
     from canthus.engine import Engine
 
-    table = Table(arguments.json, part=12, version=0)
+    table = RowPrinter(arguments.json, part=12, version=0)
     for part, version in versions(Engine()).items():
         table.print({"part": part, "version": version})
     return 0
@@ -106,5 +106,7 @@ def _remove(arguments: argparse.Namespace) -> int:
     from canthus.models.install import remove
 
     remove(arguments.name, models_folder())
-    Table(arguments.json, model=12, status=0).print({"model": arguments.name, "status": "removed"})
+    RowPrinter(arguments.json, model=12, status=0).print(
+        {"model": arguments.name, "status": "removed"}
+    )
     return 0

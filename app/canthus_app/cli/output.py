@@ -7,12 +7,12 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from canthus.progress import Progress
-from canthus.time_left import TimeLeft
+from canthus.workers.time_left import TimeLeft
 
 PROGRESS_INTERVAL = 0.5  # seconds
 
 
-class Table:
+class RowPrinter:
     """Prints rows as they come: whole as JSON, or the named columns at their least widths."""
 
     def __init__(self, as_json: bool, **widths: int) -> None:

@@ -10,7 +10,7 @@ from canthus.errors import InputError
 from canthus.matchers.frequency import frequency
 from canthus.progress import Progress, finish
 from canthus_app.cli import options, preparing
-from canthus_app.cli.output import ProgressLines, Table, cell, print_notes
+from canthus_app.cli.output import ProgressLines, RowPrinter, cell, print_notes
 
 if TYPE_CHECKING:
     from canthus.casework.case import Case
@@ -91,7 +91,7 @@ def run(arguments: argparse.Namespace) -> int:
             told.update(notes)
             refused |= row["status"] not in ("candidates", "no_candidate")
             if arguments.json:
-                Table(as_json=True).print(row)
+                RowPrinter(as_json=True).print(row)
             else:
                 _print_list(row, arguments.psr)
     return int(refused)
@@ -155,7 +155,7 @@ def _print_list(row: dict[str, Any], with_psr: bool) -> None:
     if row["candidates"]:
         print(f"Threshold {cell(row['threshold'])}, people searched: {row['searched']:,}.")
         psr = {"psr": 7} if with_psr else {}
-        table = Table(
+        table = RowPrinter(
             False, rank=4, score=7, **psr, above_threshold=15, strangers_reach=16, subject=0
         )
         for candidate in row["candidates"]:

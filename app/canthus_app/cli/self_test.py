@@ -7,7 +7,7 @@ from pathlib import Path
 
 from canthus.progress import finish
 from canthus_app.cli.options import Commands, add_command
-from canthus_app.cli.output import ProgressLines, Table
+from canthus_app.cli.output import ProgressLines, RowPrinter
 
 
 def add_parser(commands: Commands) -> None:
@@ -31,7 +31,7 @@ def run(arguments: argparse.Namespace) -> int:
         from canthus.workflows.self_test import self_test
 
         checks = finish(self_test(Engine(), Path(folder)), ProgressLines())
-    table = Table(arguments.json, check=25, ok=3, difference=10, tolerance=9, message=0)
+    table = RowPrinter(arguments.json, check=25, ok=3, difference=10, tolerance=9, message=0)
     for check in checks:
         figures = {"difference": check.difference, "tolerance": check.tolerance}
         table.print({"check": check.name, "ok": check.ok, **figures, "message": check.message})

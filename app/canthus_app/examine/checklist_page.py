@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QToolButton, QWidget
 
 from canthus.casework.checklist import CURRENT, Component, checklist
 from canthus.casework.records import Finding, Observation
-from canthus_app.examine.bench import Bench
+from canthus_app.examine.state import ExamineState
 from canthus_app.widgets.controls import action, column, holder, row, tool_button
 from canthus_app.widgets.note_edit import NoteEdit
 from canthus_app.widgets.text import ElidedLabel
@@ -89,9 +89,9 @@ class ComponentRow(QFrame):
 
 
 class ChecklistPage(QWidget):
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, examine_state: ExamineState) -> None:
         super().__init__()
-        self._bench = bench
+        self._examine_state = examine_state
         self.rows: dict[str, ComponentRow] = {}
         self._version = 0
         self._scroll = QScrollArea(widgetResizable=True)
@@ -103,8 +103,8 @@ class ChecklistPage(QWidget):
         footer.setStretch(0, 1)
         self._build(CURRENT)  # before the layout, so that Tab comes to the rows before the notes
         self.setLayout(column(self._scroll, footer, self.notes, spacing=5))
-        self.notes.edited.connect(lambda notes: bench.edit(notes=notes, typing=True))
-        bench.edited.connect(self._display)
+        self.notes.edited.connect(lambda notes: examine_state.edit(notes=notes, typing=True))
+        examine_state.edited.connect(self._display)
 
     def leaveEvent(self, event: QEvent) -> None:
         self._consider.setText(_KEYS)
@@ -125,21 +125,21 @@ class ChecklistPage(QWidget):
         self._scroll.ensureWidgetVisible(following, 0, following.height())
 
     def _observe(self, key: str, observation: Observation) -> None:
-        if sheet := self._bench.sheet:
-            observations = {**sheet.examination.observations, key: observation}
+        if opened := self._examine_state.opened:
+            observations = {**opened.examination.observations, key: observation}
             kept = {key: each for key, each in observations.items() if each != Observation()}
-            self._bench.edit(observations=kept, typing=True)
+            self._examine_state.edit(observations=kept, typing=True)
 
     def _display(self) -> None:
-        sheet = self._bench.sheet
-        shown = sheet.examination if sheet and not sheet.sealed else None
+        opened = self._examine_state.opened
+        shown = opened.examination if opened and not opened.sealed else None
         if shown and shown.checklist != self._version:
             self._build(shown.checklist)
         observations = shown.observations if shown else {}
         for key, each in self.rows.items():
             each.display(observations.get(key, Observation()))
-            each.setEnabled(self._bench.editable)
+            each.setEnabled(self._examine_state.editable)
         found = sum(each.finding is not None for each in observations.values())
         self.count.setText(f"{found} of {len(self.rows)}")
         self.notes.show_text(shown.notes if shown else "")
-        self.notes.setReadOnly(not self._bench.editable)
+        self.notes.setReadOnly(not self._examine_state.editable)

@@ -4,11 +4,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QStackedWidget
 
-from canthus_app.examine.bench import Bench
 from canthus_app.examine.checklist_page import ChecklistPage
 from canthus_app.examine.markers_page import MarkersPage
 from canthus_app.examine.opinion_page import OpinionPage
 from canthus_app.examine.scores_page import ScoresPage
+from canthus_app.examine.state import ExamineState
 from canthus_app.widgets.controls import Segments, action, column, holder
 from canthus_app.widgets.empty import EmptyState
 from canthus_app.widgets.panel import Panel
@@ -18,13 +18,17 @@ PAGES = ("Checklist", "Markers", "Opinion", "Scores")
 
 class FindingsPanel(Panel):
     def __init__(
-        self, bench: Bench, checklist: ChecklistPage, markers: MarkersPage, scores: ScoresPage
+        self,
+        examine_state: ExamineState,
+        checklist: ChecklistPage,
+        markers: MarkersPage,
+        scores: ScoresPage,
     ) -> None:
         super().__init__("Findings")
-        self._bench = bench
+        self._examine_state = examine_state
         self.tabs = Segments("Findings", *PAGES)
         self.checklist, self.markers = checklist, markers
-        self.opinion, self.scores = OpinionPage(bench), scores
+        self.opinion, self.scores = OpinionPage(examine_state), scores
         pages, self._stack = QStackedWidget(), QStackedWidget()
         for page in (self.checklist, self.markers, self.opinion, self.scores):
             pages.addWidget(page)
@@ -36,7 +40,7 @@ class FindingsPanel(Panel):
         self.tabs.currentChanged.connect(pages.setCurrentIndex)
         self.opinion.form.ending.connect(self.tabs.setFocus)  # or it would leave the workspace
         self.opinion.hand_over.clicked.connect(lambda: self.tabs.setFocus())
-        bench.edited.connect(self._follow)
+        examine_state.edited.connect(self._follow)
         self.turns = [
             action(self, title, partial(self._turn_to, index), f"Alt+{index + 1}")
             for index, title in enumerate(PAGES)
@@ -48,12 +52,12 @@ class FindingsPanel(Panel):
         self.tabs.setFocus()
 
     def _follow(self) -> None:
-        sheet = self._bench.sheet
-        self._stack.setCurrentIndex(sheet is not None)
-        self.tabs.setEnabled(sheet is not None)
-        sealed = bool(sheet and sheet.sealed)
+        opened = self._examine_state.opened
+        self._stack.setCurrentIndex(opened is not None)
+        self.tabs.setEnabled(opened is not None)
+        sealed = bool(opened and opened.sealed)
         if sealed:
             self.tabs.setCurrentIndex(PAGES.index("Opinion"))
         for index, title in enumerate(PAGES):
             self.tabs.setTabEnabled(index, not sealed or title == "Opinion")
-            self.turns[index].setEnabled(sheet is not None and self.tabs.isTabEnabled(index))
+            self.turns[index].setEnabled(opened is not None and self.tabs.isTabEnabled(index))

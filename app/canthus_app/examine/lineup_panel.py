@@ -8,12 +8,12 @@ from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPixmap
 from PySide6.QtWidgets import QCheckBox, QListView, QListWidget, QListWidgetItem
 
 from canthus.casework.case import Case
-from canthus.casework.records import Listed
+from canthus.casework.records import RankedCandidate
 from canthus.gallery.thumbnail import make_thumbnail
 from canthus.progress import Progress, Workflow
 from canthus_app.case.wording import decision
-from canthus_app.examine.bench import Bench
 from canthus_app.examine.lineup import Lineup
+from canthus_app.examine.state import ExamineState
 from canthus_app.jobs import Job
 from canthus_app.widgets.controls import action, button
 from canthus_app.widgets.panel import Panel
@@ -24,15 +24,15 @@ SIDE = 44
 
 
 @dataclass(frozen=True)
-class Pictured(Progress):
+class ThumbnailReady(Progress):
     rank: int = 0
     thumbnail: bytes = b""
 
 
 class LineupPanel(Panel):
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, examine_state: ExamineState) -> None:
         super().__init__("Candidates")
-        self._bench = bench
+        self._examine_state = examine_state
         self._shown: tuple[Lineup, list[int]] | None = None
         self._items: dict[int, QListWidgetItem] = {}
         self._job = Job(self)
@@ -47,12 +47,12 @@ class LineupPanel(Panel):
         self.list.currentRowChanged.connect(self._go)
         self.forward.clicked.connect(self._put_forward)
         self._job.progressed.connect(self._add_picture)
-        bench.pair_changed.connect(self._follow)
-        bench.edited.connect(self._describe)
+        examine_state.pair_changed.connect(self._follow)
+        examine_state.edited.connect(self._describe)
         self._follow()
 
     def _follow(self) -> None:
-        bench, lineup = self._bench, self._bench.lineup
+        examine_state, lineup = self._examine_state, self._examine_state.lineup
         self.setVisible(lineup is not None)
         for each in (self.previous, self.next):
             each.setEnabled(lineup is not None)
@@ -61,8 +61,8 @@ class LineupPanel(Panel):
             self._shown = shown
             self._fill(lineup)
         if lineup:
-            self.list.setCurrentItem(self._items[bench.rank])
-            self.list.scrollToItem(self._items[bench.rank])
+            self.list.setCurrentItem(self._items[examine_state.rank])
+            self.list.scrollToItem(self._items[examine_state.rank])
         self.list.blockSignals(False)
         self._describe()
 
@@ -76,35 +76,38 @@ class LineupPanel(Panel):
                 item.setIcon(_icon(None))
             # In the order shown: the order in which pictures arrive would give the ranks away.
             listed = self._listed(lineup)
-            case, rows = self._bench.desk.case, [listed[rank] for rank in lineup.order]
+            case, rows = (
+                self._examine_state.case_state.case,
+                [listed[rank] for rank in lineup.order],
+            )
             self._job.start(lambda: _thumbnails(case, rows))
 
-    def _listed(self, lineup: Lineup) -> dict[int, Listed]:
-        search = self._bench.desk.case.contents.searches[lineup.search]
+    def _listed(self, lineup: Lineup) -> dict[int, RankedCandidate]:
+        search = self._examine_state.case_state.case.contents.searches[lineup.search]
         return {each.rank: each for each in search.candidates}
 
     def _add_picture(self, progress: Progress) -> None:
-        if isinstance(progress, Pictured):
+        if isinstance(progress, ThumbnailReady):
             self._items[progress.rank].setIcon(_icon(QImage.fromData(progress.thumbnail)))
 
     def _describe(self) -> None:
-        bench, lineup = self._bench, self._bench.lineup
-        sealed = bool(bench.sheet and bench.sheet.sealed)
-        self.forward.setVisible(bench.blind and not sealed)
-        self.decide.setVisible(bench.blind and not sealed)
-        self.decide.setEnabled(not bench.desk.read_only)
+        examine_state, lineup = self._examine_state, self._examine_state.lineup
+        sealed = bool(examine_state.opened and examine_state.opened.sealed)
+        self.forward.setVisible(examine_state.blind and not sealed)
+        self.decide.setVisible(examine_state.blind and not sealed)
+        self.decide.setEnabled(not examine_state.case_state.read_only)
         self.subtitle.clear()
         if not lineup:
             return
-        contents, listed = bench.desk.case.contents, self._listed(lineup)
+        contents, listed = examine_state.case_state.case.contents, self._listed(lineup)
         reviews = [each for each in contents.reviews.values() if each.search == lineup.search]
         chosen = lineup.chosen if lineup.blind or not reviews else reviews[-1].chosen
         for rank, item in self._items.items():
             caption = lineup.letter(rank) if lineup.blind else str(rank)
             item.setText(f"{caption} ✓" if rank in chosen and not sealed else caption)
             item.setToolTip("" if lineup.blind else plain_tip(listed[rank].exhibit.subject))
-        self.forward.setText(f"Put {lineup.letter(bench.rank)} forward")
-        self.forward.setChecked(bench.rank in chosen)
+        self.forward.setText(f"Put {lineup.letter(examine_state.rank)} forward")
+        self.forward.setChecked(examine_state.rank in chosen)
         if sealed:
             self.subtitle.setText("What the first examiner put forward is hidden")
         elif lineup.blind:
@@ -112,24 +115,24 @@ class LineupPanel(Panel):
             said = "The record will say that the list was seen first" if seen else "Blind"
             self.subtitle.setText(f"Shuffled  ·  {said}")
         else:
-            side = "above" if listed[bench.rank].above_threshold else "not above"
-            place = f"Rank {bench.rank} of {len(listed)}, {side} the threshold"
+            side = "above" if listed[examine_state.rank].above_threshold else "not above"
+            place = f"Rank {examine_state.rank} of {len(listed)}, {side} the threshold"
             self.subtitle.setText("  ·  ".join([place, *map(decision, reviews[-1:])]))
 
     def _step(self, step: int) -> None:
         self.list.setCurrentRow(min(max(self.list.currentRow() + step, 0), self.list.count() - 1))
 
     def _go(self, place: int) -> None:
-        if (lineup := self._bench.lineup) and place >= 0:
-            self._bench.step_to(lineup.order[place], lineup)
+        if (lineup := self._examine_state.lineup) and place >= 0:
+            self._examine_state.step_to(lineup.order[place], lineup)
 
     def _put_forward(self) -> None:
-        assert self._bench.lineup
-        self._bench.lineup.chosen ^= {self._bench.rank}
+        assert self._examine_state.lineup
+        self._examine_state.lineup.chosen ^= {self._examine_state.rank}
         self._describe()
 
     def _ask_to_decide(self) -> None:
-        lineup = self._bench.lineup
+        lineup = self._examine_state.lineup
         assert lineup
         letters = ", ".join(lineup.letter(rank) for rank in lineup.order if rank in lineup.chosen)
         question = (
@@ -138,7 +141,7 @@ class LineupPanel(Panel):
         detail = "The decision is recorded, and names, ranks and scores are then shown."
         if confirm(self, question, detail, "Record the decision"):
             self.list.setFocus()
-            self._bench.decide(lineup)
+            self._examine_state.decide(lineup)
 
 
 class LineupList(QListWidget):
@@ -155,10 +158,10 @@ class LineupList(QListWidget):
         self.setFixedHeight(self.gridSize().height() + 10)
 
 
-def _thumbnails(case: Case, rows: Sequence[Listed]) -> Workflow[None]:
+def _thumbnails(case: Case, rows: Sequence[RankedCandidate]) -> Workflow[None]:
     for each in rows:
         thumbnail = make_thumbnail(case.photo(each.exhibit.picture).pixels, each.exhibit.face)
-        yield Pictured("Reading the candidates", rank=each.rank, thumbnail=thumbnail)
+        yield ThumbnailReady("Reading the candidates", rank=each.rank, thumbnail=thumbnail)
 
 
 def _icon(picture: QImage | None) -> QIcon:

@@ -6,9 +6,9 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from canthus.casework.records import Marker
-from canthus_app.examine.bench import Bench
-from canthus_app.examine.marking import Marking
-from canthus_app.examine.sheet import SIDES
+from canthus_app.examine.marker_undo import MarkerUndoStack
+from canthus_app.examine.open_examination import SIDES
+from canthus_app.examine.state import ExamineState
 from canthus_app.widgets.controls import action, button, column, row, tool_button
 from canthus_app.widgets.empty import EmptyState
 from canthus_app.widgets.note_edit import NoteEdit
@@ -17,7 +17,7 @@ from canthus_app.widgets.text import Label
 
 
 class MarkerRow(QWidget):
-    def __init__(self, marking: Marking, number: int) -> None:
+    def __init__(self, marking: MarkerUndoStack, number: int) -> None:
         super().__init__()
         self.note, self._lack = NoteEdit(f"What marker {number} shows"), Label(role="caption")
         self.note.edited.connect(partial(marking.describe, number))
@@ -37,9 +37,11 @@ class MarkerRow(QWidget):
 
 
 class MarkersPage(QStackedWidget):
-    def __init__(self, bench: Bench, marking: Marking, mark: QAction) -> None:
+    def __init__(
+        self, examine_state: ExamineState, marking: MarkerUndoStack, mark: QAction
+    ) -> None:
         super().__init__()
-        self._bench, self._marking = bench, marking
+        self._examine_state, self._marking = examine_state, marking
         self.rows: dict[int, MarkerRow] = {}
         self._list = column()
         self.start = button("Place markers", lambda: mark.setChecked(True))
@@ -47,7 +49,7 @@ class MarkersPage(QStackedWidget):
         self.addWidget(EmptyState("marker", "No markers yet", advice, self.start))
         hint = Label("Drag a marker to move it. Right-click it to remove it.", "caption", wrap=True)
         self.addWidget(scrolling(self._list, hint))
-        bench.edited.connect(self._display)
+        examine_state.edited.connect(self._display)
 
     def _display(self) -> None:
         markers = {each.number: each for each in self._marking.markers}
@@ -61,6 +63,6 @@ class MarkersPage(QStackedWidget):
                 self.rows[number] = MarkerRow(self._marking, number)
                 self._list.insertWidget(place, self.rows[number])
             self.rows[number].display(marker)
-            self.rows[number].setEnabled(self._bench.editable)
-        self.start.setEnabled(self._bench.editable)
+            self.rows[number].setEnabled(self._examine_state.editable)
+        self.start.setEnabled(self._examine_state.editable)
         self.setCurrentIndex(bool(markers))

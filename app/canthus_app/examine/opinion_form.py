@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QButtonGroup, QLineEdit, QRadioButton, QWidget
 from canthus.casework.checklist import CURRENT, checklist
 from canthus.casework.records import Opinion
 from canthus.errors import InputError
-from canthus_app.examine.bench import Bench
-from canthus_app.examine.sheet import Draft
+from canthus_app.examine.open_examination import OpinionDraft
+from canthus_app.examine.state import ExamineState
 from canthus_app.widgets.controls import button, column, row
 from canthus_app.widgets.note_edit import NoteEdit
 from canthus_app.widgets.notice import Notice
@@ -21,9 +21,9 @@ class OpinionForm(QWidget):
     ending = Signal()  # just before it goes out of sight
     closed = Signal()
 
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, examine_state: ExamineState) -> None:
         super().__init__()
-        self._bench, self._field = bench, "opinion"
+        self._examine_state, self._field = examine_state, "opinion"
         self._title, self._statement = Label(role="strong"), Label(role="caption", wrap=True)
         self._statement.reserve(2)
         self._group = QButtonGroup(self)
@@ -52,14 +52,14 @@ class OpinionForm(QWidget):
 
     def start(self, field: str) -> None:
         """On the examination's `opinion` or `second_opinion`."""
-        assert self._bench.sheet
-        examination, self._field = self._bench.sheet.examination, field
+        assert self._examine_state.opened
+        examination, self._field = self._examine_state.opened.examination, field
         earlier: Opinion | None = getattr(examination, field)
         first = field == "opinion"
         self._title.setText(
             "Revised opinion" if earlier else "Opinion" if first else "Second opinion"
         )
-        usual = self._bench.desk.case.contents.details.analyst if first else ""
+        usual = self._examine_state.case_state.case.contents.details.analyst if first else ""
         self.examiner.setText(earlier.examiner if earlier else usual)
         self.reasons.show_text(self._draft.reasons)
         self.notice.clear()
@@ -71,48 +71,56 @@ class OpinionForm(QWidget):
         self._enable()
 
     @property
-    def _draft(self) -> Draft:
-        return self._bench.sheet.drafts.get(self._field, Draft()) if self._bench.sheet else Draft()
+    def _draft(self) -> OpinionDraft:
+        return (
+            self._examine_state.opened.drafts.get(self._field, OpinionDraft())
+            if self._examine_state.opened
+            else OpinionDraft()
+        )
 
     def _choose(self, step: int) -> None:
         self._keep(replace(self._draft, step=step))
 
-    def _keep(self, draft: Draft) -> None:
-        assert self._bench.sheet
-        self._bench.sheet.drafts[self._field] = draft
+    def _keep(self, draft: OpinionDraft) -> None:
+        assert self._examine_state.opened
+        self._examine_state.opened.drafts[self._field] = draft
         self._enable()
 
     def _enable(self) -> None:
-        sheet, step = self._bench.sheet, self._draft.step
+        opened, step = self._examine_state.opened, self._draft.step
         self.record.setEnabled(step is not None and bool(self.examiner.text().strip()))
-        self.cancel.setVisible(bool(sheet and self._field in sheet.drafts))
+        self.cancel.setVisible(bool(opened and self._field in opened.drafts))
         statement = "Choose the step that the observations support."
-        if sheet and step is not None:
-            statement = checklist(sheet.examination.checklist).step(step).statement
+        if opened and step is not None:
+            statement = checklist(opened.examination.checklist).step(step).statement
         self._statement.setText(statement)
 
     def _record(self) -> None:
-        bench, draft = self._bench, self._draft
-        sheet, lineup = bench.sheet, bench.lineup
-        assert sheet and draft.step is not None
-        blind = bool(lineup and lineup.blind and not sheet.case.contents.list_seen(lineup.search))
+        examine_state, draft = self._examine_state, self._draft
+        opened, lineup = examine_state.opened, examine_state.lineup
+        assert opened and draft.step is not None
+        blind = bool(lineup and lineup.blind and not opened.case.contents.list_seen(lineup.search))
         opinion = Opinion(
-            draft.step, self.examiner.text().strip(), draft.reasons, blind, independent=sheet.sealed
+            draft.step,
+            self.examiner.text().strip(),
+            draft.reasons,
+            blind,
+            independent=opened.sealed,
         )
         given = {self._field: opinion}
         try:
-            checklist(sheet.examination.checklist).require_fitting(sheet.with_changes(**given))
+            checklist(opened.examination.checklist).require_fitting(opened.with_changes(**given))
         except InputError as error:
             self.notice.error(str(error))
             return
         self.ending.emit()
-        sheet.sealed = False
-        del sheet.drafts[self._field]
-        bench.edit(typing=False, **given)
+        opened.sealed = False
+        del opened.drafts[self._field]
+        examine_state.edit(typing=False, **given)
 
     def _close(self) -> None:
-        assert self._bench.sheet
-        self._bench.sheet.drafts.pop(self._field)
+        assert self._examine_state.opened
+        self._examine_state.opened.drafts.pop(self._field)
         self.ending.emit()
         self.start(self._field)
         self.closed.emit()

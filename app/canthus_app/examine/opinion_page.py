@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QFrame, QWidget
 from canthus.casework.checklist import checklist
 from canthus.casework.records import Examination, Finding, Observation, Opinion
 from canthus_app.case.wording import circumstances
-from canthus_app.examine.bench import Bench
 from canthus_app.examine.checklist_page import FINDINGS
+from canthus_app.examine.open_examination import OpenExamination, OpinionDraft
 from canthus_app.examine.opinion_form import OpinionForm
-from canthus_app.examine.sheet import Draft, Sheet
+from canthus_app.examine.state import ExamineState
 from canthus_app.report.wording import moment
 from canthus_app.theme import MARGIN
 from canthus_app.widgets.controls import button, column, holder, row
@@ -44,12 +44,12 @@ class OpinionCard(QFrame):
 
 
 class OpinionPage(QWidget):
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, examine_state: ExamineState) -> None:
         super().__init__()
-        self._bench = bench
-        self._asked: tuple[Sheet, str] | None = None
+        self._examine_state = examine_state
+        self._asked: tuple[OpenExamination, str] | None = None
         self.revise = [button("Revise", partial(self._revise, field)) for field in FIELDS]
-        self.hand_over = button("Hand over", bench.hand_over)
+        self.hand_over = button("Hand over", examine_state.hand_over)
         self.cards = (
             OpinionCard("First examiner", self.revise[0]),
             OpinionCard("Second examiner", self.revise[1], self.hand_over),
@@ -58,40 +58,40 @@ class OpinionPage(QWidget):
         both.setStretch(0, 1)
         both.setStretch(1, 1)
         self._cards = holder(both)
-        self.unseal = button("Show it", bench.unseal)
+        self.unseal = button("Show it", examine_state.unseal)
         self.unseal.setFlat(True)
         self.sealed, self.differing = Notice(self.unseal, closable=False), Notice(closable=False)
-        self.form = OpinionForm(bench)
+        self.form = OpinionForm(examine_state)
         self.tally = Label(role="muted", wrap=True)
         parts = self.sealed, self.tally, self._cards, self.differing, self.form
         self.setLayout(column(scrolling(column(*parts, spacing=MARGIN))))
         self.form.closed.connect(self._display)
-        bench.edited.connect(self._display)
+        examine_state.edited.connect(self._display)
 
     def _revise(self, field: str) -> None:
-        assert self._bench.sheet
-        earlier: Opinion = getattr(self._bench.sheet.examination, field)
-        self._bench.sheet.drafts[field] = Draft(reasons=earlier.reasons)
+        assert self._examine_state.opened
+        earlier: Opinion = getattr(self._examine_state.opened.examination, field)
+        self._examine_state.opened.drafts[field] = OpinionDraft(reasons=earlier.reasons)
         self._display()
 
     def _display(self) -> None:
-        bench, sheet = self._bench, self._bench.sheet
-        sealed = bool(sheet and sheet.sealed)
-        first, second = [getattr(sheet.examination, field) if sheet else None for field in FIELDS]
+        examine_state, opened = self._examine_state, self._examine_state.opened
+        sealed = bool(opened and opened.sealed)
+        first, second = [getattr(opened.examination, field) if opened else None for field in FIELDS]
         for card, revise, opinion in zip(self.cards, self.revise, (first, second)):
-            card.display(None if sealed else opinion, sheet.examination.checklist if sheet else 1)
-            revise.setVisible(opinion is not None and bench.editable)
-        self.tally.setText(_tally(sheet.examination) if sheet and not sealed else "")
+            card.display(None if sealed else opinion, opened.examination.checklist if opened else 1)
+            revise.setVisible(opinion is not None and examine_state.editable)
+        self.tally.setText(_tally(opened.examination) if opened and not sealed else "")
         self.tally.setVisible(not sealed)
-        self.hand_over.setVisible(second is None and bench.editable)
+        self.hand_over.setVisible(second is None and examine_state.editable)
         self._cards.setVisible(first is not None and not sealed)
         hidden = "has given an opinion. Their work is hidden, for a second examiner."
         self.sealed.info(f"{first.examiner} {hidden}" if first and sealed else "")
         differ = first and second and first.step != second.step
         self.differing.warning("The opinions differ. The report gives both." if differ else "")
-        asked = (sheet, field) if sheet and (field := _open_field(sheet)) else None
+        asked = (opened, field) if opened and (field := _open_field(opened)) else None
         self.form.setVisible(asked is not None)
-        self.form.setEnabled(not bench.desk.read_only)
+        self.form.setEnabled(not examine_state.case_state.read_only)
         if asked and asked != self._asked:
             self.form.start(asked[1])
         self._asked = asked
@@ -110,9 +110,9 @@ def _tally(examination: Examination) -> str:
     )
 
 
-def _open_field(sheet: Sheet) -> str | None:
-    if sheet.sealed:
+def _open_field(opened: OpenExamination) -> str | None:
+    if opened.sealed:
         return "second_opinion"
-    if not sheet.examination.opinion:
+    if not opened.examination.opinion:
         return "opinion"
-    return next((f for f in sheet.drafts if getattr(sheet.examination, f)), None)
+    return next((f for f in opened.drafts if getattr(opened.examination, f)), None)

@@ -5,10 +5,10 @@ from functools import partial
 
 from PySide6.QtGui import QAction
 
-from canthus_app.examine.bench import Bench
-from canthus_app.examine.link import Link
-from canthus_app.examine.marking import Marking
+from canthus_app.examine.linked_views import LinkedViews
+from canthus_app.examine.marker_undo import MarkerUndoStack
 from canthus_app.examine.side_pane import SidePane
+from canthus_app.examine.state import ExamineState
 from canthus_app.theme import MARGIN
 from canthus_app.widgets.controls import action, row, tool_button
 from canthus_app.widgets.notice import Notice
@@ -16,12 +16,12 @@ from canthus_app.widgets.panel import Panel
 
 
 class PhotosPanel(Panel):
-    def __init__(self, bench: Bench, marking: Marking) -> None:
+    def __init__(self, examine_state: ExamineState, marking: MarkerUndoStack) -> None:
         super().__init__("Photos")
-        self._bench, self._marking = bench, marking
-        self.panes = SidePane(bench, 0), SidePane(bench, 1)
+        self._examine_state, self._marking = examine_state, marking
+        self.panes = SidePane(examine_state, 0), SidePane(examine_state, 1)
         self.views = [pane.view for pane in self.panes]
-        self._link = Link(self, *self.views)
+        self._link = LinkedViews(self, *self.views)
         self._on_faces = False
         self.notice = Notice()
         self._make_actions()
@@ -43,10 +43,10 @@ class PhotosPanel(Panel):
             self._link.followed.connect(pane.describe)
         self.body.addWidget(self.notice)
         self.body.addLayout(sides, 1)
-        bench.sides_changed.connect(self._follow_sides)
-        bench.edited.connect(self._show_markers)
-        bench.pair_changed.connect(self.notice.clear)
-        bench.loading.failed.connect(self.notice.error)
+        examine_state.sides_changed.connect(self._follow_sides)
+        examine_state.edited.connect(self._show_markers)
+        examine_state.pair_changed.connect(self.notice.clear)
+        examine_state.loading.failed.connect(self.notice.error)
         self.true_pixels.setChecked(True)
         self.linked.setChecked(True)
         self._follow_sides()
@@ -86,7 +86,7 @@ class PhotosPanel(Panel):
         self.untouched.toggled.connect(self._show_untouched)
 
     def _follow_sides(self) -> None:
-        shown = any(self._bench.sides)
+        shown = any(self._examine_state.sides)
         for each in (self.faces, self.whole, self.actual, self.true_pixels, self.linked):
             each.setEnabled(shown)
         self.untouched.setEnabled(shown)
@@ -113,7 +113,7 @@ class PhotosPanel(Panel):
             self.mark.setChecked(False)
 
     def _show_markers(self) -> None:
-        editable = self._bench.editable
+        editable = self._examine_state.editable
         self.mark.setEnabled(editable)
         placing = editable and self.mark.isChecked()
         self.subtitle.setText("Click a feature in one photo, then in the other" if placing else "")

@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from canthus.workflows.case_compare import record_comparison
-from canthus.workflows.compare import Comparison, compare
-from canthus_app.examine.bench import Bench
+from canthus.workflows.compare import ComparisonResult, compare
+from canthus_app.examine.state import ExamineState
 from canthus_app.jobs import Job
 from canthus_app.report.wording import NOT_THE_SEARCH, SELECTED
 from canthus_app.search.options import MATCHERS
@@ -20,12 +20,12 @@ from canthus_app.widgets.text import Label
 
 
 class ScoresPage(QWidget):
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, examine_state: ExamineState) -> None:
         super().__init__()
-        self._bench = bench
-        self._comparison: Comparison | None = None
-        self._drawn: Comparison | None = None
-        self._unkept: Comparison | None = None
+        self._examine_state = examine_state
+        self._comparison: ComparisonResult | None = None
+        self._drawn: ComparisonResult | None = None
+        self._unkept: ComparisonResult | None = None
         self._problem = ""
         self.job = Job(self)
         self.facts, self.empty = Facts(), EmptyState("peak", "", "")
@@ -37,56 +37,68 @@ class ScoresPage(QWidget):
         self.setLayout(column(self._pages, JobProgress(self.job, "Comparing…")))
         self.job.failed.connect(self._fail)
         self.job.busy_changed.connect(self._display)
-        bench.sides_changed.connect(self._compare)
-        bench.app.engine_changed.connect(self._compare)
-        bench.app.calibrations_changed.connect(self._compare)
-        bench.saved.connect(self._keep)
-        bench.edited.connect(self._display)
+        examine_state.sides_changed.connect(self._compare)
+        examine_state.app.engine_changed.connect(self._compare)
+        examine_state.app.calibrations_changed.connect(self._compare)
+        examine_state.saved.connect(self._keep)
+        examine_state.edited.connect(self._display)
 
     @property
-    def shown(self) -> Comparison | None:
-        sheet = self._bench.sheet
-        return self._comparison if sheet and not (sheet.sealed or self._bench.blind) else None
+    def shown(self) -> ComparisonResult | None:
+        opened = self._examine_state.opened
+        return (
+            self._comparison
+            if opened and not (opened.sealed or self._examine_state.blind)
+            else None
+        )
 
     def _compare(self) -> None:
-        bench, sheet = self._bench, self._bench.sheet
+        examine_state, opened = self._examine_state, self._examine_state.opened
         self.job.cancel()
         self._comparison, self._unkept, self._problem = None, None, ""
-        pair = [(s.photo.pixels, s.exhibit.face) for s in bench.sides if s and s.exhibit.face]
-        if sheet and len(pair) == 2:
-            engine, matcher = bench.app.engine, bench.matcher
-            listed = sheet.examination.search is not None
+        pair = [
+            (s.photo.pixels, s.exhibit.face) for s in examine_state.sides if s and s.exhibit.face
+        ]
+        if opened and len(pair) == 2:
+            engine, matcher = examine_state.app.engine, examine_state.matcher
+            listed = opened.examination.search is not None
             self.job.start(
                 lambda: compare(engine(), pair[0], pair[1], matcher, listed=listed), self._take
             )
         self._display()
 
-    def _take(self, comparison: Comparison) -> None:
+    def _take(self, comparison: ComparisonResult) -> None:
         self._comparison = self._unkept = comparison
         self._display()
         self._keep()
 
     def _keep(self) -> None:
         """In the case, once the examination is."""
-        bench, sheet, comparison = self._bench, self._bench.sheet, self._unkept
-        if not (sheet and sheet.number and comparison):
+        examine_state, opened, comparison = (
+            self._examine_state,
+            self._examine_state.opened,
+            self._unkept,
+        )
+        if not (opened and opened.number and comparison):
             return
-        if bench.matcher != bench.matcher_of(sheet.examination.search):
+        if examine_state.matcher != examine_state.matcher_of(opened.examination.search):
             return  # a look from another matcher's list must not change what the report gives
-        self._unkept, compared = None, sheet.exhibits
+        self._unkept, compared = None, opened.exhibits
 
         def work() -> None:
-            if sheet.exhibits == compared and not sheet.erased:
-                record_comparison(bench.app.engine(), sheet.case, sheet.number, comparison)
+            if opened.exhibits == compared and not opened.erased:
+                record_comparison(
+                    examine_state.app.engine(), opened.case, opened.number, comparison
+                )
 
-        bench.desk.write(work)
+        examine_state.case_state.write(work)
 
     def _fail(self, problem: str) -> None:
         self._problem = problem
         self._display()
 
     def _display(self) -> None:
-        comparison, bench = self.shown, self._bench
+        comparison, examine_state = self.shown, self._examine_state
         self._pages.setCurrentIndex(comparison is not None)
         if comparison is not self._drawn:
             self._drawn = comparison
@@ -94,18 +106,18 @@ class ScoresPage(QWidget):
             self.ratio.display(comparison)
             caveats = [NOT_THE_SEARCH, *[SELECTED] * bool(comparison and comparison.ratio)]
             self.caveats.setText(" ".join(caveats))
-            self.caveats.setVisible(bench.lineup is not None)
-        if bench.blind:
+            self.caveats.setVisible(examine_state.lineup is not None)
+        if examine_state.blind:
             self.empty.say("Hidden in a blind review", "Record the decision to see the scores.")
         elif self._problem:
             self.empty.say("The pair could not be scored", self._problem)
-        elif any(side and not side.exhibit.face for side in bench.sides):
+        elif any(side and not side.exhibit.face for side in examine_state.sides):
             advice = "Choose it above its photo. Only the scores need one."
             self.empty.say("A face is not chosen", advice)
         else:
             self.empty.say("No scores yet", "")
 
 
-def _facts(comparison: Comparison) -> list[tuple[str, str]]:
+def _facts(comparison: ComparisonResult) -> list[tuple[str, str]]:
     matcher, _ = MATCHERS[comparison.matcher.partition(":")[0]]
     return [("Matcher", matcher), *score_facts(comparison), ("PSR", f"{comparison.psr:.1f}")]

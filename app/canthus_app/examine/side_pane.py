@@ -12,16 +12,16 @@ from PySide6.QtWidgets import QDoubleSpinBox, QStackedWidget, QWidget
 from canthus.media.photo import Photo
 from canthus.media.tone import Tone
 from canthus.progress import Workflow
-from canthus_app.examine.bench import Bench, Side
 from canthus_app.examine.face_dialog import FaceDialog
-from canthus_app.examine.levels import Levels
+from canthus_app.examine.open_examination import SIDES
 from canthus_app.examine.original_view import OriginalView
-from canthus_app.examine.sheet import SIDES
+from canthus_app.examine.state import ExaminedPhoto, ExamineState
 from canthus_app.jobs import Job
 from canthus_app.search import loading
 from canthus_app.widgets.controls import action, button, column, holder, row, tool_button
 from canthus_app.widgets.empty import EmptyState
 from canthus_app.widgets.frame_dialog import choose_frame
+from canthus_app.widgets.levels import Levels
 from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.opening import ask_for_photos
 from canthus_app.widgets.progress import JobProgress
@@ -38,10 +38,10 @@ class SidePane(QWidget):
     adjusted = Signal()  # by the examiner
     turned = Signal()
 
-    def __init__(self, bench: Bench, index: int) -> None:
+    def __init__(self, examine_state: ExamineState, index: int) -> None:
         super().__init__()
-        self._bench, self._index, title = bench, index, SIDES[index].capitalize()
-        self.side: Side | None = None
+        self._examine_state, self._index, title = examine_state, index, SIDES[index].capitalize()
+        self.side: ExaminedPhoto | None = None
         self._tone, self._untouched = Tone(), False
         self._kept_with: str | None = None  # the questioned photo under which the case has these
         self._showing_unprepared = False
@@ -66,9 +66,11 @@ class SidePane(QWidget):
         self.rotation.valueChanged.connect(self._adjust)
         self.reading.failed.connect(self.notice.error)
         self.toning.failed.connect(self.notice.error)
-        bench.sides_changed.connect(self._follow)
-        bench.edited.connect(self.describe)
-        bench.pair_changed.connect(lambda: self.reading.cancel() if bench.lineup else None)
+        examine_state.sides_changed.connect(self._follow)
+        examine_state.edited.connect(self.describe)
+        examine_state.pair_changed.connect(
+            lambda: self.reading.cancel() if examine_state.lineup else None
+        )
         self._follow()
 
     def set_untouched(self, untouched: bool) -> None:
@@ -76,14 +78,16 @@ class SidePane(QWidget):
         self._render()
 
     def describe(self) -> None:
-        bench, side = self._bench, self.side
-        own = bool(side) and not bench.lineup  # a candidate's faces are those that were searched
+        examine_state, side = self._examine_state, self.side
+        own = (
+            bool(side) and not examine_state.lineup
+        )  # a candidate's faces are those that were searched
         self._choose_button.setVisible(own)
         styles = Qt.ToolButtonStyle
         self._choose_button.setToolButtonStyle(
             styles.ToolButtonIconOnly if self.view.face else styles.ToolButtonTextBesideIcon
         )
-        self.choose.setEnabled(own and (bench.editable or not bench.sheet))
+        self.choose.setEnabled(own and (examine_state.editable or not examine_state.opened))
         self.name.setText(self._name(side) if side else "")
         facts = []
         if side:
@@ -117,16 +121,16 @@ class SidePane(QWidget):
         self._pages.addWidget(holder(column(self.view, self.caption, tools, spacing=3)))
         self.setLayout(column(top, self.notice, self._pages, JobProgress(self.reading), spacing=3))
 
-    def _name(self, side: Side) -> str:
-        lineup, exhibit = self._bench.lineup, side.exhibit
+    def _name(self, side: ExaminedPhoto) -> str:
+        lineup, exhibit = self._examine_state.lineup, side.exhibit
         if lineup and lineup.blind and exhibit.subject_id:
-            return f"Candidate {lineup.letter(self._bench.rank)}"
+            return f"Candidate {lineup.letter(self._examine_state.rank)}"
         return exhibit.subject or PureWindowsPath(exhibit.picture.name).name
 
     def _is_adjusted(self) -> bool:
         return self._tone != Tone() or self.rotation.value() != 0
 
-    def _condition(self, side: Side) -> str:
+    def _condition(self, side: ExaminedPhoto) -> str:
         if self._untouched:
             return "Untouched"
         if side.photo.preparation:
@@ -138,37 +142,39 @@ class SidePane(QWidget):
             self.read(path)
 
     def read(self, source: Path | Photo | QImage) -> None:
-        def work() -> Workflow[Side | Path]:
-            engine = self._bench.app.engine()
+        def work() -> Workflow[ExaminedPhoto | Path]:
+            engine = self._examine_state.app.engine()
             if isinstance(source, Photo):
-                found: loading.Probe | Path = yield from loading.find_faces(engine, source)
+                found: loading.LoadedPhoto | Path = yield from loading.find_faces(engine, source)
             elif isinstance(source, QImage):
                 found = yield from loading.pasted_probe(engine, source)
             else:
                 found = yield from loading.read_probe(engine, source)
             if isinstance(found, Path):
                 return found
-            return Side.of(found.photo, found.faces[0] if len(found.faces) == 1 else None)
+            return ExaminedPhoto.of(found.photo, found.faces[0] if len(found.faces) == 1 else None)
 
         self.notice.clear()
         self.reading.start(work, self._take)
 
-    def _take(self, side: Side | Path) -> None:
-        if isinstance(side, Side):
-            self._bench.put(self._index, side)
+    def _take(self, side: ExaminedPhoto | Path) -> None:
+        if isinstance(side, ExaminedPhoto):
+            self._examine_state.put(self._index, side)
         elif photo := choose_frame(self, side):
             self.read(photo)
 
     def _ask_for_face(self) -> None:
         assert self.side
-        dialog = FaceDialog(self._bench.app, self, self.side.photo.pixels, self.side.exhibit.face)
-        dialog.chosen.connect(partial(self._bench.set_face, self._index))
+        dialog = FaceDialog(
+            self._examine_state.app, self, self.side.photo.pixels, self.side.exhibit.face
+        )
+        dialog.chosen.connect(partial(self._examine_state.set_face, self._index))
         dialog.open()
 
     def _follow(self) -> None:
-        before, self.side = self.side, self._bench.sides[self._index]
+        before, self.side = self.side, self._examine_state.sides[self._index]
         side = self.side
-        self._pages.setCurrentIndex(bool(side or self._bench.sheet))
+        self._pages.setCurrentIndex(bool(side or self._examine_state.opened))
         self.view.face = side.exhibit.face if side and not self._showing_unprepared else None
         self.level.setEnabled(bool(side and side.exhibit.face))
         if (before and before.photo) is not (side and side.photo):
@@ -213,12 +219,12 @@ class SidePane(QWidget):
         self._render()
 
     def _questioned(self) -> str | None:
-        sheet = self._bench.sheet
-        return sheet.exhibits[0].picture.sha256 if sheet else None
+        opened = self._examine_state.opened
+        return opened.exhibits[0].picture.sha256 if opened else None
 
     def _keep(self) -> None:
         self._kept_with = self._questioned()
-        self._bench.adjust(self._index, self._tone, self.rotation.value())
+        self._examine_state.adjust(self._index, self._tone, self.rotation.value())
 
     def _render(self) -> None:
         angle = 0 if self._untouched else self.rotation.value()
@@ -236,7 +242,7 @@ class SidePane(QWidget):
         self.reset.setEnabled(self._is_adjusted())
         self.describe()
 
-    def _show_unprepared(self, side: Side) -> None:
+    def _show_unprepared(self, side: ExaminedPhoto) -> None:
         """To or from a prepared photo's original, where the face may lie somewhere else."""
         wanted = self._untouched and bool(side.photo.preparation)
         if wanted != self._showing_unprepared:

@@ -7,38 +7,38 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QHideEvent, QImage
 from PySide6.QtWidgets import QWidget
 
-from canthus_app.examine.bench import Bench
 from canthus_app.examine.checklist_page import ChecklistPage
 from canthus_app.examine.findings_panel import FindingsPanel
 from canthus_app.examine.lineup_panel import LineupPanel
+from canthus_app.examine.marker_undo import MarkerUndoStack
 from canthus_app.examine.markers_page import MarkersPage
-from canthus_app.examine.marking import Marking
 from canthus_app.examine.photos_panel import PhotosPanel
 from canthus_app.examine.scores_page import ScoresPage
 from canthus_app.examine.side_pane import SidePane
+from canthus_app.examine.state import ExamineState
 from canthus_app.widgets.controls import action, column, holder, row
 from canthus_app.workspace import Workspace
 
 
 class ExamineWorkspace(Workspace):
     def build(self) -> Iterator[None]:
-        self.bench = bench = Bench(self, self.state)
-        self.undo_stack = marking = Marking(bench)
-        self.photos, self.lineup = PhotosPanel(bench, marking), LineupPanel(bench)
+        self.examine_state = examine_state = ExamineState(self, self.state)
+        self.undo_stack = marking = MarkerUndoStack(examine_state)
+        self.photos, self.lineup = PhotosPanel(examine_state, marking), LineupPanel(examine_state)
         yield
-        checklist = ChecklistPage(bench)
+        checklist = ChecklistPage(examine_state)
         yield
-        scores = ScoresPage(bench)
+        scores = ScoresPage(examine_state)
         yield
-        markers = MarkersPage(bench, marking, self.photos.mark)
-        self.findings = FindingsPanel(bench, checklist, markers, scores)
+        markers = MarkersPage(examine_state, marking, self.photos.mark)
+        self.findings = FindingsPanel(examine_state, checklist, markers, scores)
         yield
         left = column(self.photos, self.lineup)
         left.setStretch(0, 1)
         parts = (holder(left), 69), (self.findings, 31)
         self.setLayout(row(self.splitter("examine", Qt.Orientation.Horizontal, *parts)))
-        self._close = action(self, "&Close the pair", bench.clear)
-        bench.pair_changed.connect(self._lead_focus)
+        self._close = action(self, "&Close the pair", examine_state.clear)
+        examine_state.pair_changed.connect(self._lead_focus)
 
     def menu_actions(self) -> list[QAction | None]:
         steps = self.lineup.previous, self.lineup.next
@@ -49,7 +49,7 @@ class ExamineWorkspace(Workspace):
         if len(paths) == 1:
             self._pane_for(onto).read(paths[0])
         elif len(paths) == 2:
-            self.bench.clear()
+            self.examine_state.clear()
             questioned.read(paths[0])
             known.read(paths[1])
         else:
@@ -64,10 +64,10 @@ class ExamineWorkspace(Workspace):
         return True
 
     def unrecorded_work(self) -> str | None:
-        return self.bench.unrecorded()
+        return self.examine_state.unrecorded()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.bench.collect()
+        self.examine_state.collect()
 
     def _pane_for(self, onto: QWidget | None) -> SidePane:
         """The one under the pointer. Otherwise the questioned photo comes first."""
@@ -80,5 +80,9 @@ class ExamineWorkspace(Workspace):
     def _lead_focus(self) -> None:
         """The keys zoom and pan a new pair, unless the examiner is at work elsewhere in it."""
         focus = self.window().focusWidget()
-        if self.bench.sheet and self.isVisible() and not (focus and self.isAncestorOf(focus)):
+        if (
+            self.examine_state.opened
+            and self.isVisible()
+            and not (focus and self.isAncestorOf(focus))
+        ):
             self.photos.views[0].setFocus()

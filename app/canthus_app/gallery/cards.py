@@ -46,7 +46,7 @@ def on_card(
 
 
 @dataclass(frozen=True, eq=False)
-class Listing:
+class CardListing:
     keys: Integers  # in the order shown
     read: Callable[[Integers], Sequence[Card | None]]  # runs in a worker; None for what has gone
     about: Any = None  # whatever else was read with it
@@ -59,7 +59,7 @@ class Listing:
         return int(found[0]) if len(found) else None
 
 
-NOTHING = Listing(np.zeros(0, int), lambda keys: [])
+NOTHING = CardListing(np.zeros(0, int), lambda keys: [])
 
 
 class CardModel(QAbstractTableModel):
@@ -80,11 +80,11 @@ class CardModel(QAbstractTableModel):
         self._reader.failed.connect(self._unreadable)
         self._reader.ended.connect(self._read_next)
 
-    def load(self, make: Callable[[], Listing], *, renew: bool = False) -> None:
+    def load(self, make: Callable[[], CardListing], *, renew: bool = False) -> None:
         """Show the listing that `make` gives in a worker. `renew` says that it is much the same."""
         numbers = list(self._pages)[-PAGES_RENEWED:] if renew else [0]
 
-        def work() -> tuple[Listing, dict[int, Sequence[Card | None]]]:
+        def work() -> tuple[CardListing, dict[int, Sequence[Card | None]]]:
             listing = make()
             present = [number for number in numbers if number * PAGE < len(listing.keys)]
             return listing, {number: listing.page(number) for number in present}
@@ -124,7 +124,7 @@ class CardModel(QAbstractTableModel):
             return plain_tip(f"{card.title}\n{card.detail}".strip())
         return None
 
-    def _replace(self, listing: Listing, pages: dict[int, Sequence[Card | None]]) -> None:
+    def _replace(self, listing: CardListing, pages: dict[int, Sequence[Card | None]]) -> None:
         self._reader.cancel()
         self.beginResetModel()
         self.listing, self._pages = listing, OrderedDict(pages)

@@ -13,7 +13,7 @@ from canthus.errors import InputError
 from canthus.gallery.gallery import Gallery
 from canthus.workflows.duplicates import Duplicate, find_duplicates
 from canthus_app.gallery.card_painting import CardTile
-from canthus_app.gallery.cards import Card, Listing, on_card
+from canthus_app.gallery.cards import Card, CardListing, on_card
 from canthus_app.gallery.changes import Changes
 from canthus_app.gallery.listings import card_of, photo_card
 from canthus_app.gallery.queue_page import QueuePage
@@ -48,7 +48,7 @@ class Pair:
     photos: tuple[Card, ...]
 
 
-class Side(QWidget):
+class DuplicateSide(QWidget):
     def __init__(self, page: "DuplicatesPage", changes: Changes) -> None:
         super().__init__()
         self.owner, self.details = CardTile(height=52), PhotoDetails()
@@ -74,7 +74,7 @@ class DuplicatesPage(QueuePage):
         self._panel, self._empty, self._changes, self.start = panel, empty, changes, start
         self._found: Sequence[Duplicate] | None = None
         self.finding, self.notice = Job(self), Notice()
-        self.sides = Side(self, changes), Side(self, changes)
+        self.sides = DuplicateSide(self, changes), DuplicateSide(self, changes)
         self._advice = Label(role="muted", wrap=True)
         self.merge = button("Merge…", self._merge)
         self.aside = button("Set aside", self._set_aside)
@@ -153,13 +153,13 @@ def _why(duplicate: Duplicate) -> str:
     return f"Score {duplicate.score:.1f}"
 
 
-def _listing(gallery: Gallery, found: Sequence[Duplicate]) -> Listing:
+def _listing(gallery: Gallery, found: Sequence[Duplicate]) -> CardListing:
     standing = list(_standing(gallery, found))
 
     def read(places: Integers) -> list[Card]:
         return [_card(gallery, standing[place]) for place in places]
 
-    return Listing(np.arange(len(standing)), read, standing)
+    return CardListing(np.arange(len(standing)), read, standing)
 
 
 def _standing(gallery: Gallery, found: Sequence[Duplicate]) -> Iterator[Duplicate]:

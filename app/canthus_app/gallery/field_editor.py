@@ -6,7 +6,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
 
 from canthus.errors import InputError
-from canthus.gallery.fields import LONGEST_VALUE, fold
+from canthus.gallery.fields import fold
+from canthus.media.text_limits import LONGEST_VALUE
 from canthus_app.theme import MARGIN, theme
 from canthus_app.widgets.controls import action, button, column, row, tool_button
 from canthus_app.widgets.scrolling import scrolling

@@ -32,7 +32,7 @@ DATE_ORDERS = {
 
 
 @dataclass(frozen=True)
-class Plan:
+class ImportPlan:
     entries: Sequence[Entry]
     choice: FaceChoice
 
@@ -50,7 +50,7 @@ def short_path(path: Path | str) -> str:
 
 
 class ImportDialog(Prompt):
-    planned = Signal(Plan)
+    planned = Signal(ImportPlan)
 
     def __init__(self, parent: QWidget, paths: Sequence[Path], subject: Subject | None) -> None:
         super().__init__(parent, "Import these files?", "Import")
@@ -132,7 +132,7 @@ class ImportDialog(Prompt):
 
     def go_on(self) -> None:
         self.accept()
-        self.planned.emit(Plan(self._entries, FACE_CHOICES[self.faces.currentText()]))
+        self.planned.emit(ImportPlan(self._entries, FACE_CHOICES[self.faces.currentText()]))
 
 
 def _combo(name: str, choices: Sequence[str]) -> QComboBox:

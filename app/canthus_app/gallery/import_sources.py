@@ -10,13 +10,13 @@ from canthus.gallery.records import Subject
 from canthus.media import nist, table, video
 from canthus.media.address import with_time
 from canthus.media.photo import SUFFIXES
-from canthus_app.gallery.import_dialog import ImportDialog, Plan
+from canthus_app.gallery.import_dialog import ImportDialog, ImportPlan
 from canthus_app.widgets.controls import action
 from canthus_app.widgets.frame_dialog import FrameDialog
 
 
 class ImportSources(QObject):
-    planned = Signal(Plan)
+    planned = Signal(ImportPlan)
 
     def __init__(self, over: QWidget) -> None:
         super().__init__(over)

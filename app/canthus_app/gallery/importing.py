@@ -9,8 +9,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from canthus.gallery.gallery import Gallery
 from canthus.media.entry import Entry
 from canthus.progress import Progress, Workflow
-from canthus.workflows.enrol import Enrolled, Row, enrol
-from canthus_app.gallery.import_dialog import Plan
+from canthus.workflows.enrol import Enrolled, EnrolmentRow, enrol
+from canthus_app.gallery.import_dialog import ImportPlan
 from canthus_app.jobs import Job
 from canthus_app.state import AppState
 
@@ -21,8 +21,8 @@ RECOUNT = 3000  # ms between updates of the gallery's totals
 class _Account:
     """The worker adds to it itself, since a report is lost if the analyst cancels just then."""
 
-    plan: Plan
-    rows: list[Row] = field(default_factory=list)
+    plan: ImportPlan
+    rows: list[EnrolmentRow] = field(default_factory=list)
     done: int = 0  # entries
 
 
@@ -33,7 +33,7 @@ class Importing(QObject):
     def __init__(self, state: AppState, parent: QObject) -> None:
         super().__init__(parent)
         self._state = state
-        self._account = _Account(Plan((), None))
+        self._account = _Account(ImportPlan((), None))
         self.job = Job(self)
         self.job.progressed.connect(self.grew)
         self.job.ended.connect(self.grew)
@@ -43,14 +43,14 @@ class Importing(QObject):
         self.job.busy_changed.connect(lambda busy: recount.start() if busy else recount.stop())
 
     @property
-    def rows(self) -> Sequence[Row]:
+    def rows(self) -> Sequence[EnrolmentRow]:
         return self._account.rows
 
     @property
     def remaining(self) -> Sequence[Entry]:
         return self._account.plan.entries[self._account.done :]
 
-    def start(self, plan: Plan) -> None:
+    def start(self, plan: ImportPlan) -> None:
         self._account = _Account(plan)
         self.resume()
         self.replaced.emit()
@@ -63,7 +63,7 @@ class Importing(QObject):
     def forget(self) -> None:
         """Stop, and drop the account with every name in it."""
         self.job.cancel()
-        self._account = _Account(Plan((), None))
+        self._account = _Account(ImportPlan((), None))
         self.replaced.emit()
 
     def forget_photo(self, photo_id: str) -> None:

@@ -9,11 +9,11 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QStackedWidget
 
 from canthus.media.entry import Entry
-from canthus.spreadsheet import write_csv
-from canthus.workflows.enrol import Row
+from canthus.storage.spreadsheet import write_csv
+from canthus.workflows.enrol import EnrolmentRow
 from canthus_app.gallery.cards import Index
 from canthus_app.gallery.changes import Changes
-from canthus_app.gallery.import_dialog import Plan, short_path
+from canthus_app.gallery.import_dialog import ImportPlan, short_path
 from canthus_app.gallery.import_sources import ImportSources
 from canthus_app.gallery.importing import Importing
 from canthus_app.gallery.tables import RowMessage, RowTable, TextModel
@@ -100,7 +100,7 @@ class ImportPage(Panel):
         self.notice.clear()
         self.importing.forget()
 
-    def _start(self, plan: Plan) -> None:
+    def _start(self, plan: ImportPlan) -> None:
         self.statuses.setCurrentIndex(0)
         self.importing.start(plan)
         self.started.emit()
@@ -153,7 +153,7 @@ class ImportPage(Panel):
         )
 
 
-def _lines(rows: Sequence[Row], left: Sequence[Entry]) -> Iterator[Sequence[object]]:
+def _lines(rows: Sequence[EnrolmentRow], left: Sequence[Entry]) -> Iterator[Sequence[object]]:
     yield "file", "subject", "subject id", "status", "message"
     for each in rows:
         yield each.file, each.subject, each.subject_id, each.status, each.message
@@ -161,7 +161,7 @@ def _lines(rows: Sequence[Row], left: Sequence[Entry]) -> Iterator[Sequence[obje
         yield str(entry.path), entry.subject, None, "not reached", None
 
 
-def _cells(each: Row) -> tuple[str, ...]:
+def _cells(each: EnrolmentRow) -> tuple[str, ...]:
     return (
         short_path(each.file) if each.file else "",
         each.subject,

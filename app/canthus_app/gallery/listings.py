@@ -12,7 +12,7 @@ from canthus.arrays import Integers
 from canthus.gallery.browse import subjects_at
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.records import Origin, ReviewItem, StoredPhoto, Subject
-from canthus_app.gallery.cards import Card, Listing
+from canthus_app.gallery.cards import Card, CardListing
 from canthus_app.widgets.text import counted
 
 GLIMPSE = 40  # characters of a field's value
@@ -46,7 +46,7 @@ def card_of(gallery: Gallery, subject_id: str) -> Card:
         return subject_card(gallery, gallery.subject(subject_id))
 
 
-def subject_listing(gallery: Gallery, rows: Integers, about: Any = None) -> Listing:
+def subject_listing(gallery: Gallery, rows: Integers, about: Any = None) -> CardListing:
     def read(some: Integers) -> list[Card | None]:
         with gallery.reading():
             return [
@@ -54,7 +54,7 @@ def subject_listing(gallery: Gallery, rows: Integers, about: Any = None) -> List
                 for subject in subjects_at(gallery, some)
             ]
 
-    return Listing(rows, read, about)
+    return CardListing(rows, read, about)
 
 
 def photo_card(gallery: Gallery, photo: StoredPhoto | ReviewItem) -> Card:
@@ -62,8 +62,8 @@ def photo_card(gallery: Gallery, photo: StoredPhoto | ReviewItem) -> Card:
     return Card(photo, file_name(photo.origin), detail, (thumbnail(gallery, photo.id),))
 
 
-def photo_listing(gallery: Gallery, subject: Subject, about: Any = None) -> Listing:
+def photo_listing(gallery: Gallery, subject: Subject, about: Any = None) -> CardListing:
     def read(places: Integers) -> list[Card]:
         return [photo_card(gallery, gallery.photo(subject.photo_ids[place])) for place in places]
 
-    return Listing(np.arange(len(subject.photo_ids)), read, about)
+    return CardListing(np.arange(len(subject.photo_ids)), read, about)

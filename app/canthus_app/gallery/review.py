@@ -9,7 +9,7 @@ from canthus.gallery.gallery import Gallery
 from canthus.gallery.records import ReviewItem
 from canthus.workflows.correct import correct, stored_pixels
 from canthus_app.gallery.card_painting import CardTile
-from canthus_app.gallery.cards import Card, Listing, on_card
+from canthus_app.gallery.cards import Card, CardListing, on_card
 from canthus_app.gallery.changes import Changes
 from canthus_app.gallery.listings import card_of, file_name, photo_card
 from canthus_app.gallery.queue_page import QueuePage
@@ -117,13 +117,13 @@ class ReviewPage(QueuePage):
         )
 
 
-def _listing(gallery: Gallery) -> Listing:
+def _listing(gallery: Gallery) -> CardListing:
     def read(places: Integers) -> list[Card]:
         with gallery.reading():
             items = gallery.reviews(int(places[0]), len(places)) if len(places) else []
             return [_card(gallery, item) for item in items]
 
-    return Listing(np.arange(gallery.summary().reviews), read)
+    return CardListing(np.arange(gallery.summary().reviews), read)
 
 
 def _card(gallery: Gallery, item: ReviewItem) -> Card:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from canthus.gallery.browse import Query, rows_of, select
 from canthus.gallery.gallery import Gallery
-from canthus_app.gallery.cards import Card, CardModel, Listing
+from canthus_app.gallery.cards import Card, CardListing, CardModel
 from canthus_app.gallery.listings import subject_listing
 from canthus_app.gallery.subject_filter import find_box
 from canthus_app.gallery.tables import CardList
@@ -48,7 +48,7 @@ class SubjectChooser(Prompt):
     def _find(self, text: str) -> None:
         gallery, other_than = self._gallery, self._other_than
 
-        def make() -> Listing:
+        def make() -> CardListing:
             rows = select(gallery, Query(text))
             return subject_listing(gallery, rows[~np.isin(rows, rows_of(gallery, other_than))])
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView, QStackedWidget, QWidget
 from canthus.arrays import Integers
 from canthus.gallery.browse import rows_of, select
 from canthus_app.gallery.card_grid import CardGrid
-from canthus_app.gallery.cards import Listing
+from canthus_app.gallery.cards import CardListing
 from canthus_app.gallery.listings import subject_listing
 from canthus_app.gallery.subject_filter import SubjectFilter
 from canthus_app.gallery.subject_table import Selected, SubjectModel, SubjectTable
@@ -107,7 +107,7 @@ class SubjectList(Panel):
         if gallery is None:
             return
 
-        def make() -> Listing:
+        def make() -> CardListing:
             with gallery.reading():
                 summary = gallery.summary()
                 fields = summary.fields

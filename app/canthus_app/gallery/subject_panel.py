@@ -11,7 +11,7 @@ from canthus.gallery.browse import rows_of, subjects_at
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.records import Subject
 from canthus_app.gallery.card_grid import CardGrid
-from canthus_app.gallery.cards import NOTHING, Card, CardModel, Listing
+from canthus_app.gallery.cards import NOTHING, Card, CardListing, CardModel
 from canthus_app.gallery.listings import is_due, photo_listing, subject_card
 from canthus_app.gallery.stored_photo import PhotoDetails
 from canthus_app.state import AppState
@@ -129,7 +129,7 @@ class SubjectPanel(Panel):
             self.shown_changed.emit()
 
 
-def _read(gallery: Gallery, row: int) -> Listing:
+def _read(gallery: Gallery, row: int) -> CardListing:
     with gallery.reading():
         (subject,) = subjects_at(gallery, np.array([row]))
         if subject is None:

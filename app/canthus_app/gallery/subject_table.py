@@ -8,7 +8,7 @@ from PySide6.QtCore import QItemSelectionModel, Qt, Signal
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
-from canthus.gallery.browse import Column, Query
+from canthus.gallery.browse import Query, SortColumn
 from canthus.gallery.records import Subject, Summary
 from canthus_app import theme
 from canthus_app.gallery.card_painting import draw_row
@@ -17,16 +17,16 @@ from canthus_app.gallery.listings import is_due
 from canthus_app.gallery.tables import RowTable
 from canthus_app.widgets.text import plain_tip
 
-Key = Column | str  # a string is a field's name
+Key = SortColumn | str  # a string is a field's name
 
 HEADINGS = {
-    Column.LABEL: "Subject",
-    Column.ID: "Id",
-    Column.PHOTOS: "Photos",
-    Column.REVIEW_BY: "Review by",
-    Column.LEGAL_HOLD: "Legal hold",
+    SortColumn.LABEL: "Subject",
+    SortColumn.ID: "Id",
+    SortColumn.PHOTOS: "Photos",
+    SortColumn.REVIEW_BY: "Review by",
+    SortColumn.LEGAL_HOLD: "Legal hold",
 }
-_WIDTHS: dict[Key, int] = {Column.LABEL: 172, Column.ID: 134, Column.PHOTOS: 64}
+_WIDTHS: dict[Key, int] = {SortColumn.LABEL: 172, SortColumn.ID: 134, SortColumn.PHOTOS: 64}
 _LONGEST = 300  # characters of a value that a cell or its tooltip takes
 
 
@@ -40,7 +40,14 @@ class Selected:
 
 
 def keys_for(fields: Sequence[str]) -> list[Key]:
-    return [Column.LABEL, Column.ID, Column.PHOTOS, *fields, Column.REVIEW_BY, Column.LEGAL_HOLD]
+    return [
+        SortColumn.LABEL,
+        SortColumn.ID,
+        SortColumn.PHOTOS,
+        *fields,
+        SortColumn.REVIEW_BY,
+        SortColumn.LEGAL_HOLD,
+    ]
 
 
 def heading(key: Key) -> str:
@@ -51,11 +58,11 @@ def cell(subject: Subject, key: Key) -> str:
     if isinstance(key, str):
         return subject.fields.get(key, "")[:_LONGEST]
     return {
-        Column.LABEL: subject.label,
-        Column.ID: subject.id,
-        Column.PHOTOS: f"{len(subject.photo_ids):,}",
-        Column.REVIEW_BY: str(subject.review_by or ""),
-        Column.LEGAL_HOLD: "On hold" if subject.legal_hold else "",
+        SortColumn.LABEL: subject.label,
+        SortColumn.ID: subject.id,
+        SortColumn.PHOTOS: f"{len(subject.photo_ids):,}",
+        SortColumn.REVIEW_BY: str(subject.review_by or ""),
+        SortColumn.LEGAL_HOLD: "On hold" if subject.legal_hold else "",
     }[key]
 
 
@@ -83,9 +90,9 @@ class SubjectModel(CardModel):
             return " ".join(cell(subject, key).splitlines())
         if role == Qt.ItemDataRole.ToolTipRole:
             return plain_tip(cell(subject, key))
-        if key is Column.REVIEW_BY and is_due(subject):
+        if key is SortColumn.REVIEW_BY and is_due(subject):
             return QColor(theme.colours().warning)
-        return QColor(theme.colours().muted) if key is Column.ID else None
+        return QColor(theme.colours().muted) if key is SortColumn.ID else None
 
 
 _ROLES = {Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole, Qt.ItemDataRole.ForegroundRole}

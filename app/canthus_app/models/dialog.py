@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
 from canthus.errors import InputError
-from canthus.models.catalogue import Listed, PublishedModel, listing, models_folder
+from canthus.models.catalogue import ModelStatus, PublishedModel, listing, models_folder
 from canthus.models.install import add_descriptor, copy_in, download, remove
 from canthus.progress import Workflow
 from canthus_app.jobs import Job
@@ -86,7 +86,7 @@ class ModelsDialog(QDialog):
         folder = self._folder
         self._listing.start(lambda: listing(folder), self._show)
 
-    def _show(self, models: list[Listed]) -> None:
+    def _show(self, models: list[ModelStatus]) -> None:
         while self.rows:
             self.rows.pop().deleteLater()
         for model in models:
@@ -127,7 +127,7 @@ class ModelsDialog(QDialog):
         if name:
             self._start(lambda: f"Installed {add_descriptor(Path(name), folder).name}.")
 
-    def _remove(self, model: Listed) -> None:
+    def _remove(self, model: ModelStatus) -> None:
         folder = self._folder
 
         def work() -> str:

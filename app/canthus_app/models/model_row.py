@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
-from canthus.models.catalogue import Listed
+from canthus.models.catalogue import ModelStatus
 from canthus_app.theme import MARGIN
 from canthus_app.widgets.controls import button, column, row
 from canthus_app.widgets.text import ElidedLabel, Label
@@ -14,7 +14,7 @@ _STATUSES = {"installed": "Installed", "absent": "Not installed", "unusable": "N
 
 
 class ModelRow(QFrame):
-    def __init__(self, model: Listed, remove: Callable[[Listed], object]) -> None:
+    def __init__(self, model: ModelStatus, remove: Callable[[ModelStatus], object]) -> None:
         super().__init__()
         self.model = model
         size = f"  ·  {model.bytes / 1e6:.1f} MB" if model.bytes else ""

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from canthus.casework.case import Case
 from canthus.casework.disclosure import UNNAMED, Disclosure
-from canthus.casework.records import BlindReview, Listed, Search
+from canthus.casework.records import BlindReview, RankedCandidate, Search
 from canthus.correlation.plane import Plane
 from canthus.matchers.frequency import HEADING, MEANING, frequency
 from canthus_app.report import figures, flow, wording
@@ -90,7 +90,7 @@ def _rows(case: Case, search: Search, named: set[int]) -> Iterator[list[Cell] | 
     yield from (_row(case, each, each.rank in named) for each in below)
 
 
-def _row(case: Case, listed: Listed, named: bool) -> list[Cell]:
+def _row(case: Case, listed: RankedCandidate, named: bool) -> list[Cell]:
     exhibit, picture = listed.exhibit, listed.exhibit.picture
     who: list[Cell] = ["", (UNNAMED, t.LABEL)]
     if named and exhibit.face:

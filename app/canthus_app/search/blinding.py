@@ -15,13 +15,15 @@ class Blinding(EmptyState):
         advice = "Its candidates come shuffled, with no names or scores until you have decided."
         super().__init__("blind", "The list is hidden", advice, review, reveal)
         self._search, self.review, self.reveal = search, review, reveal
-        desk = search.app.desk
+        case_state = search.app.case_state
         self.start = action(self, "Review this list &blind", self._start, "Ctrl+B")
         self.hiding = action(
-            self, "&Hide new lists until reviewed", lambda: desk.set_blind(self.hiding.isChecked())
+            self,
+            "&Hide new lists until reviewed",
+            lambda: case_state.set_blind(self.hiding.isChecked()),
         )
         self.hiding.setCheckable(True)
-        self.hiding.setChecked(desk.blind)
+        self.hiding.setChecked(case_state.blind)
         menu = menu_of(self, (self.start, self.hiding))
         self.menu_button = menu_button("Blind review", menu, flat=True)
         search.recorded.connect(self._enable)
@@ -29,7 +31,7 @@ class Blinding(EmptyState):
 
     def _start(self) -> None:
         assert self._search.record
-        self._search.app.desk.review_wanted.emit(self._search.record.number)
+        self._search.app.case_state.review_wanted.emit(self._search.record.number)
 
     def _enable(self) -> None:
         record = self._search.record

@@ -16,7 +16,7 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPen
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from canthus.matchers.frequency import HEADING, MEANING, frequency
-from canthus_app.search.loading import Row
+from canthus_app.search.loading import CandidateRow
 from canthus_app.search.state import SearchState
 from canthus_app.theme import colours, font
 from canthus_app.widgets.pictures import draw_rounded
@@ -31,7 +31,7 @@ class CandidateModel(QAbstractListModel):
     def __init__(self, search: SearchState) -> None:
         super().__init__(search)
         self._search = search
-        self.rows: Sequence[Row] = ()
+        self.rows: Sequence[CandidateRow] = ()
         self.threshold: float | None = None
         self.above = 0  # how many rows stand above the line
         search.listing_changed.connect(self._reset)

@@ -110,7 +110,7 @@ class FourWayPage(Page):
         self.update()
 
 
-class Picture(Canvas):
+class RegionPicture(Canvas):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -133,7 +133,7 @@ def tinted(regions: Regions) -> Pixels:
 class RegionsPage(Page):
     def __init__(self) -> None:
         super().__init__()
-        self.views = Picture("The reference's regions"), Picture("The probe's regions")
+        self.views = RegionPicture("The reference's regions"), RegionPicture("The probe's regions")
         self.meaning = Label(role="caption", wrap=True)
         faces = row(*map(captioned, ("Reference", "Probe"), self.views), spacing=MARGIN)
         layout = column(faces, self.meaning, spacing=4)

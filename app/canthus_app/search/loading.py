@@ -19,7 +19,7 @@ from canthus.media.limits import check_size
 from canthus.media.photo import Photo, decode, decode_photo, read_photo
 from canthus.media.preparation import Preparation
 from canthus.progress import Progress, Workflow
-from canthus.workflows.case_search import Findings, probe_for, probe_for_face, search_for_case
+from canthus.workflows.case_search import SearchSnapshot, probe_for, probe_for_face, search_for_case
 from canthus.workflows.correct import stored_pixels
 from canthus.workflows.correlate import psr_of_each
 from canthus.workflows.search import Candidate, SearchResult, SearchSettings
@@ -30,7 +30,7 @@ PASTED = "Pasted picture"
 
 
 @dataclass(frozen=True, eq=False)
-class Probe:
+class LoadedPhoto:
     photo: Photo
     faces: Sequence[Face]
     picture: Picture
@@ -42,16 +42,16 @@ class Probe:
 
 
 @dataclass(frozen=True, eq=False)
-class Row:
+class CandidateRow:
     candidate: Candidate
     photo: StoredPhoto
     thumbnail: QImage
 
 
 @dataclass(frozen=True, eq=False)
-class Listing:
-    findings: Findings
-    rows: Sequence[Row]
+class CandidateListing:
+    findings: SearchSnapshot
+    rows: Sequence[CandidateRow]
 
     @property
     def result(self) -> SearchResult:
@@ -62,7 +62,7 @@ class Listing:
 class Reference:
     """The selected candidate's whole photo."""
 
-    row: Row
+    row: CandidateRow
     subject: Subject
     pixels: Pixels
 
@@ -74,12 +74,12 @@ class Measured(Progress):
     psr: float = 0.0
 
 
-def find_faces(engine: Engine, photo: Photo) -> Workflow[Probe]:
+def find_faces(engine: Engine, photo: Photo) -> Workflow[LoadedPhoto]:
     yield Progress("Finding faces")
-    return Probe(photo, engine.finder.find(photo.pixels), picture_of(photo))
+    return LoadedPhoto(photo, engine.finder.find(photo.pixels), picture_of(photo))
 
 
-def read_probe(engine: Engine, path: Path) -> Workflow[Probe | Path]:
+def read_probe(engine: Engine, path: Path) -> Workflow[LoadedPhoto | Path]:
     """The path itself comes back when the analyst must first choose a page or a frame."""
     yield Progress(f"Reading {path.name}")
     if Address.parse(path).file == path and holds_several(path):
@@ -87,12 +87,12 @@ def read_probe(engine: Engine, path: Path) -> Workflow[Probe | Path]:
     return (yield from find_faces(engine, read_photo(path)))
 
 
-def pasted_probe(engine: Engine, image: QImage) -> Workflow[Probe]:
+def pasted_probe(engine: Engine, image: QImage) -> Workflow[LoadedPhoto]:
     check_size(image.width(), image.height(), PASTED)
     return find_faces(engine, decode_photo(png_bytes(image), PASTED))
 
 
-def filed(case: Case, reading: Workflow[Probe | Path]) -> Workflow[Probe | Path]:
+def filed(case: Case, reading: Workflow[LoadedPhoto | Path]) -> Workflow[LoadedPhoto | Path]:
     probe = yield from reading
     if isinstance(probe, Path) or case.read_only:
         return probe
@@ -100,8 +100,8 @@ def filed(case: Case, reading: Workflow[Probe | Path]) -> Workflow[Probe | Path]
 
 
 def prepared_probe(
-    engine: Engine, case: Case, before: Probe, face: Face | None, preparation: Preparation
-) -> Workflow[Probe]:
+    engine: Engine, case: Case, before: LoadedPhoto, face: Face | None, preparation: Preparation
+) -> Workflow[LoadedPhoto]:
     """The same original under another preparation. The face that was chosen stays chosen."""
     yield Progress("Preparing the probe")
     probe = yield from find_faces(engine, decode(before.photo, preparation))
@@ -113,36 +113,36 @@ def prepared_probe(
     return replace(probe, number=probe_for(case, probe.photo))
 
 
-def kept_probe(engine: Engine, case: Case, number: int) -> Workflow[Probe]:
+def kept_probe(engine: Engine, case: Case, number: int) -> Workflow[LoadedPhoto]:
     probe = yield from find_faces(engine, case.photo(case.contents.probes[number].picture))
     return replace(probe, number=number)
 
 
 def list_candidates(
     engine: Engine, gallery: Gallery, pixels: Pixels, face: Face, settings: SearchSettings
-) -> Workflow[Listing]:
+) -> Workflow[CandidateListing]:
     findings = yield from search_for_case(engine, gallery, pixels, face, settings)
     with gallery.reading():
         rows = [
-            Row(
+            CandidateRow(
                 each,
                 gallery.photo(each.photo_id),
                 QImage.fromData(gallery.thumbnail(each.photo_id)),
             )
             for each in findings.result.candidates
         ]
-    return Listing(findings, rows)
+    return CandidateListing(findings, rows)
 
 
 def measure_psr(
-    gallery: Gallery, rows: Sequence[Row], pixels: Pixels, face: Face
+    gallery: Gallery, rows: Sequence[CandidateRow], pixels: Pixels, face: Face
 ) -> Workflow[None]:
     references = ((stored_pixels(gallery, row.photo.id), row.photo.face) for row in rows)
     for done, psr in enumerate(psr_of_each(references, pixels, face), 1):
         yield Measured("Correlating", done, len(rows), psr)
 
 
-def read_reference(gallery: Gallery, row: Row) -> Reference:
+def read_reference(gallery: Gallery, row: CandidateRow) -> Reference:
     return Reference(
         row, gallery.subject(row.photo.subject_id), stored_pixels(gallery, row.photo.id)
     )

@@ -9,10 +9,10 @@ import numpy as np
 from canthus.arrays import Floats, Pixels
 from canthus.matchers.spartans.walsh import walsh_picture
 from canthus.synthesis.model import FaceModel
-from canthus.synthesis.reach import Reach
 from canthus.synthesis.render import MAX_PITCH, MAX_YAW, render
 from canthus.synthesis.stamp import stamp
-from canthus.synthesis.window import WINDOWS, Region, Window
+from canthus.synthesis.window import WINDOWS, Region, RenderWindow
+from canthus.synthesis.yaw_range import YawRange
 from canthus_app.widgets.pictures import filled, oversampling, reduced, shade
 
 Look: TypeAlias = Literal["face", "periocular", "walsh", "depth"]
@@ -26,7 +26,10 @@ LOOKS: dict[Look, str] = {
 PITCHES = (MAX_PITCH, 0.0, -MAX_PITCH)
 GUTTER = 2
 # The face fills more of its picture here than in the matchers' window.
-_FRAMES: dict[Region, Window] = {**WINDOWS, "face": Window(128, 128, 44, 47, pivot_depth=0.3)}
+_FRAMES: dict[Region, RenderWindow] = {
+    **WINDOWS,
+    "face": RenderWindow(128, 128, 44, 47, pivot_depth=0.3),
+}
 _NEAREST, _FARTHEST = -0.7, 1.3  # eye distances behind the eyes
 
 
@@ -44,7 +47,7 @@ class PosePainter:
     def yaws(self) -> Floats:
         """Those of the grid that the photo can give."""
         every = np.linspace(-MAX_YAW, MAX_YAW, 7 if self.region == "face" else 5)
-        return np.array([yaw for yaw in every if yaw in Reach.of(self.model.yaw)])
+        return np.array([yaw for yaw in every if yaw in YawRange.of(self.model.yaw)])
 
     def view(self, yaw: float, pitch: float, width: int, height: int) -> Pixels:
         return stamp(self._picture(yaw, pitch, width, height))

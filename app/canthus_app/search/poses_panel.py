@@ -4,8 +4,8 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtWidgets import QStackedWidget
 
 from canthus.synthesis.model import FaceModel, build_model
-from canthus.synthesis.reach import Reach
 from canthus.synthesis.render import MAX_PITCH
+from canthus.synthesis.yaw_range import YawRange
 from canthus_app.jobs import Job
 from canthus_app.search.pose_grid import PoseGrid
 from canthus_app.search.pose_pictures import LOOKS, PosePainter
@@ -34,7 +34,7 @@ class PosesPanel(Panel):
         self.header.addWidget(self.looks)
         self.header.addWidget(tool_button(self.export))
         self.grid, self.notice = PoseGrid(), Notice()
-        self._reach = Reach()
+        self._reach = YawRange()
         self.view = Turntable("Synthesized view", _limits(self._reach), QPointF())
         views = row(self.grid, self.view)
         views.setStretch(0, 7)
@@ -67,12 +67,12 @@ class PosesPanel(Panel):
     def _set_model(self, model: FaceModel | None) -> None:
         self._model = model
         if model:
-            self._keep_within(Reach.of(model.yaw))
+            self._keep_within(YawRange.of(model.yaw))
         self.export.setEnabled(model is not None)
         self._repaint()
         self._follow_view()
 
-    def _keep_within(self, reach: Reach) -> None:
+    def _keep_within(self, reach: YawRange) -> None:
         if not reach.frontal:
             self.notice.info(PROFILE)
         if reach != self._reach:
@@ -96,5 +96,5 @@ class PosesPanel(Panel):
         ask_to_save_image(self, "synthesized-view.png", self.notice, self.view.image)
 
 
-def _limits(reach: Reach) -> QRectF:
+def _limits(reach: YawRange) -> QRectF:
     return QRectF(QPointF(reach.lowest, -MAX_PITCH), QPointF(reach.highest, MAX_PITCH))

@@ -13,10 +13,10 @@ from canthus.media.display import MAX_ASPECT
 from canthus.media.photo import Photo, decode
 from canthus.media.preparation import MAX_SMOOTHING, UNPREPARED, Preparation
 from canthus.media.tone import Tone, histogram
-from canthus_app.examine.levels import Levels
 from canthus_app.jobs import Job
 from canthus_app.search.crop_view import CropView
 from canthus_app.widgets.controls import action, button, column, combo, holder, row, tool_button
+from canthus_app.widgets.levels import Levels
 from canthus_app.widgets.prompt import Prompt, form
 from canthus_app.widgets.text import Label
 

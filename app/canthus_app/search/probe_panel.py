@@ -33,7 +33,7 @@ class ProbePanel(Panel):
         self.editor = FaceEditor(search.app)
         self.facts, self.notice, self.cautions = Facts(), Notice(), Notice(closable=False)
         self.preparing = Preparing(self, search)
-        self.queue, self.queueing = ProbeQueue(self, search), Queueing(self, search.app.desk)
+        self.queue, self.queueing = ProbeQueue(self, search), Queueing(self, search.app.case_state)
         self.queue_faces = action(self, "&Queue every face", self._queue_faces)
         self.queue_faces.setEnabled(False)
         self.refused = Notice()  # files left out of the queue, which outlasts the next probe
@@ -88,8 +88,8 @@ class ProbePanel(Panel):
         for probe in demo.probes.values() if demo else ():
             opening = partial(self.open_probe, probe.path)
             self.demo_probes.addAction(action(self.demo_probes, probe.title, opening))
-        desk = self._search.app.desk
-        if demo and not (desk.begun or desk.path or self._search.reading.busy):
+        case_state = self._search.app.case_state
+        if demo and not (case_state.begun or case_state.path or self._search.reading.busy):
             self.open_probe(demo.probes["turned"].path)
 
     def _start_queue(self, numbers: list[int], problems: list[str]) -> None:
@@ -101,8 +101,8 @@ class ProbePanel(Panel):
     def _queue_faces(self) -> None:
         search, probe = self._search, self._search.probe
         assert probe
-        case, photo, faces = search.app.desk.case, probe.photo, probe.faces
-        search.app.desk.write(
+        case, photo, faces = search.app.case_state.case, probe.photo, probe.faces
+        search.app.case_state.write(
             lambda: [probe_for_face(case, photo, face, faces) for face in faces],
             lambda numbers: None if search.face else search.resume(numbers[0]),
         )
@@ -117,7 +117,7 @@ class ProbePanel(Panel):
         self._pages.setCurrentIndex(1 if probe else 0)
         self.subtitle.setText(probe.photo.name if probe else "")
         self.queue_faces.setEnabled(bool(probe and probe.number and len(probe.faces) > 1))
-        kept = self._search.app.desk.case.contents.probes.get(self._search.number or 0)
+        kept = self._search.app.case_state.case.contents.probes.get(self._search.number or 0)
         self._earlier = was = kept.marking if kept else None
         earlier = Marked(was.found or was.face, was.face, was.pins) if was else None
         if probe:

@@ -1,6 +1,6 @@
 """A pair's scores, as a panel lists them."""
 
-from canthus.workflows.compare import Comparison
+from canthus.workflows.compare import ComparisonResult
 from canthus.workflows.search import Candidate
 from canthus_app.search.options import MATCHERS
 from canthus_app.wording import signed
@@ -8,7 +8,7 @@ from canthus_app.wording import signed
 _PARTS = {name: caption for name, (caption, _) in MATCHERS.items()} | {"sface": "SFace"}
 
 
-def score_facts(pair: Candidate | Comparison) -> list[tuple[str, str]]:
+def score_facts(pair: Candidate | ComparisonResult) -> list[tuple[str, str]]:
     facts = [("Score", signed(pair.score, 3))]
     facts += [(_PARTS.get(name, name), signed(part, 3)) for name, part in pair.parts.items()]
     if votes := pair.votes:

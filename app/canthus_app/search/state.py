@@ -19,7 +19,7 @@ from canthus.workflows.case_search import record_search
 from canthus.workflows.search import SearchSettings
 from canthus_app.jobs import Job
 from canthus_app.search import loading
-from canthus_app.search.loading import Listing, Measured, Probe, Reference
+from canthus_app.search.loading import CandidateListing, LoadedPhoto, Measured, Reference
 from canthus_app.state import AppState
 
 
@@ -40,11 +40,11 @@ class SearchState(QObject):
     def __init__(self, parent: QObject, app: AppState) -> None:
         super().__init__(parent)
         self.app = app
-        self.probe: Probe | None = None
+        self.probe: LoadedPhoto | None = None
         self.marking: Marking | None = None
         self.quality: Quality | None = None
         self.settings = SearchSettings()
-        self.listing: Listing | None = None
+        self.listing: CandidateListing | None = None
         self.hidden = False  # the listing, for a blind review
         self.record: Search | None = None  # the listing in the case, a moment after it is shown
         self.psr: list[float] = []  # of the first rows; the others are on their way
@@ -60,9 +60,9 @@ class SearchState(QObject):
         app.gallery_changed.connect(self.rerun)
         app.engine_changed.connect(self.rerun)
         app.rebuilding.ended.connect(self._run_if_due)
-        self.reading.ended.connect(app.desk.refresh)
-        app.desk.replaced.connect(self.close_probe)
-        app.desk.changed.connect(self._reveal_if_seen)
+        self.reading.ended.connect(app.case_state.refresh)
+        app.case_state.replaced.connect(self.close_probe)
+        app.case_state.changed.connect(self._reveal_if_seen)
 
     @property
     def face(self) -> Face | None:
@@ -74,7 +74,7 @@ class SearchState(QObject):
 
     def resume(self, number: int) -> None:
         """Go to one of the case's probes."""
-        app, case = self.app, self.app.desk.case
+        app, case = self.app, self.app.case_state.case
         self.reading.start(lambda: loading.kept_probe(app.engine(), case, number), self._set_probe)
 
     def open_probe(self, path: Path) -> None:
@@ -88,7 +88,7 @@ class SearchState(QObject):
 
     def prepare(self, preparation: Preparation) -> None:
         """Start again from the probe's original. The case keeps the probe as it was, too."""
-        app, case, probe, face = self.app, self.app.desk.case, self.probe, self.face
+        app, case, probe, face = self.app, self.app.case_state.case, self.probe, self.face
         if probe and preparation != probe.photo.preparation:
             self.reading.start(
                 lambda: loading.prepared_probe(app.engine(), case, probe, face, preparation),
@@ -104,9 +104,9 @@ class SearchState(QObject):
         face = marking.face if marking else None
         if face is self.face:
             return
-        self.marking, case = marking, self.app.desk.case
+        self.marking, case = marking, self.app.case_state.case
         if marking and (number := self.number):
-            self.app.desk.write(lambda: case.edit_probe(number, marking=marking))
+            self.app.case_state.write(lambda: case.edit_probe(number, marking=marking))
         if not corrected:
             self._followed = None
             self._take_up_settings()
@@ -143,7 +143,7 @@ class SearchState(QObject):
     def examine(self) -> None:
         if self.record and self.listing and self.selected is not None:
             rank = self.listing.rows[self.selected].candidate.rank
-            self.app.desk.candidate_wanted.emit(self.record.number, rank)
+            self.app.case_state.candidate_wanted.emit(self.record.number, rank)
 
     def select(self, index: int | None) -> None:
         if index == self.selected:
@@ -157,25 +157,25 @@ class SearchState(QObject):
             self.fetching.start(lambda: loading.read_reference(gallery, row), self._set_reference)
         self.selection_changed.emit()
 
-    def _read(self, work: Callable[[Engine], Workflow[Probe | Path]]) -> None:
-        case = self.app.desk.case
+    def _read(self, work: Callable[[Engine], Workflow[LoadedPhoto | Path]]) -> None:
+        case = self.app.case_state.case
         self.reading.start(lambda: loading.filed(case, work(self.app.engine())), self._set_probe)
 
     def _take_up_settings(self) -> None:
         """A face that was searched before has its settings again. Another has no override."""
         self.settings, face = replace(self.settings, override=None), self.face
-        for each in self.app.desk.case.contents.searches_of(self.number):
+        for each in self.app.case_state.case.contents.searches_of(self.number):
             if face and each.marking and each.marking.face.coincides(face):
                 self.settings = SearchSettings(**asdict(each.settings))
         self.settings_changed.emit()
 
-    def _set_probe(self, probe: Probe | Path | None) -> None:
+    def _set_probe(self, probe: LoadedPhoto | Path | None) -> None:
         if isinstance(probe, Path):
             self.picture_wanted.emit(probe)
             return
         self.probe = probe
         if probe:
-            self.app.desk.at_hand = probe.sha256
+            self.app.case_state.at_hand = probe.sha256
         self.mark(None)
         self.probe_changed.emit()
 
@@ -194,11 +194,13 @@ class SearchState(QObject):
                 self._set_listing,
             )
 
-    def _set_listing(self, listing: Listing | None) -> None:
+    def _set_listing(self, listing: CandidateListing | None) -> None:
         self.measuring.cancel()
         self.select(None)
         self.listing, self.record, self.psr = listing, None, []
-        self.hidden = bool(listing and listing.rows and self.app.desk.blind and not self._seen())
+        self.hidden = bool(
+            listing and listing.rows and self.app.case_state.blind and not self._seen()
+        )
         self.recorded.emit()
         self._record()
         self._show_listing()
@@ -208,11 +210,16 @@ class SearchState(QObject):
             self.reveal()
 
     def _seen(self) -> bool:
-        probe, face, contents = self.probe, self.face, self.app.desk.case.contents
+        probe, face, contents = self.probe, self.face, self.app.case_state.case.contents
         return bool(probe and face and contents.face_seen(probe.picture, face))
 
     def _record(self) -> None:
-        case, listing, number, marking = self.app.desk.case, self.listing, self.number, self.marking
+        case, listing, number, marking = (
+            self.app.case_state.case,
+            self.listing,
+            self.number,
+            self.marking,
+        )
         known, shown = self.record, not self.hidden
         if not (listing and number and marking):
             return
@@ -228,7 +235,7 @@ class SearchState(QObject):
                 self.record = record
                 self.recorded.emit()
 
-        self.app.desk.write(work, done)
+        self.app.case_state.write(work, done)
 
     def _show_listing(self) -> None:
         self.listing_changed.emit()

@@ -4,14 +4,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QTreeWidgetItem
 
-from canthus.ratios import shelf
+from canthus.ratios import store
 from canthus.ratios.calibration import Calibration, scope
 from canthus_app.jobs import Job
 from canthus_app.state import AppState
 from canthus_app.widgets.controls import button
 from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.panel import Panel
-from canthus_app.widgets.table import Table
+from canthus_app.widgets.table import TextTable
 from canthus_app.widgets.text import confirm, plain_tip
 
 MOST_ROWS = 3  # in sight at once
@@ -24,7 +24,7 @@ class CalibrationsPanel(Panel):
         self._state = state
         self._listed: tuple[Calibration, ...] = ()
         self.reading, self.withdrawing = Job(self), Job(self)
-        self.names, self.notice = Table("Calibrations in use"), Notice()
+        self.names, self.notice = TextTable("Calibrations in use"), Notice()
         self.withdraw_button = button("Withdraw…", self._withdraw)
         self.withdraw_button.setFlat(True)
         self.header.addWidget(self.withdraw_button)
@@ -48,7 +48,7 @@ class CalibrationsPanel(Panel):
         self.reading.start(self._held, self._list)
 
     def _held(self) -> tuple[tuple[Calibration, ...], tuple[str, ...]]:
-        held = shelf.read_shelf(self._state.engine().models)
+        held = store.read_calibrations(self._state.engine().models)
         return held.calibrations, held.problems
 
     def _list(self, held: tuple[tuple[Calibration, ...], tuple[str, ...]]) -> None:
@@ -67,7 +67,7 @@ class CalibrationsPanel(Panel):
         chosen, state = self._withdrawable, self._state
         if chosen and confirm(self, f"Withdraw {chosen.name}?", detail, "Withdraw"):
             self.withdrawing.start(
-                lambda: shelf.withdraw(state.engine().models, chosen.name),
+                lambda: store.withdraw(state.engine().models, chosen.name),
                 lambda _: state.calibrations_changed.emit(),
             )
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTreeWidgetItem
 from canthus.evaluation.failure import Failure
 from canthus_app.widgets.empty import EmptyState
 from canthus_app.widgets.panel import Panel
-from canthus_app.widgets.table import Table
+from canthus_app.widgets.table import TextTable
 from canthus_app.widgets.text import Label, counted, plain_tip
 
 CAUSES = {
@@ -22,7 +22,7 @@ class FailuresPanel(Panel):
     def __init__(self) -> None:
         super().__init__("Failed files")
         self._empty = EmptyState("photo", *NONE_YET)
-        self.files = Table("Failed files")
+        self.files = TextTable("Failed files")
         self.files.setTextElideMode(Qt.TextElideMode.ElideLeft)
         self._pages = QStackedWidget()
         # It takes what is left, or the protocol above would be squeezed on a small screen.

@@ -5,7 +5,12 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QFormLayout, QGridLayout
 
-from canthus.evaluation.plan import DEFAULT_FALSE_ALARM_RATE, DEFAULT_FAR, Plan, SearchPlan
+from canthus.evaluation.plan import (
+    DEFAULT_FALSE_ALARM_RATE,
+    DEFAULT_FAR,
+    EvaluationPlan,
+    SearchPlan,
+)
 from canthus.evaluation.wording import percent
 from canthus_app.jobs import Job
 from canthus_app.search.options import MATCHERS, RATES
@@ -92,7 +97,7 @@ class ProtocolPanel(Panel):
         job.busy_changed.connect(self._refresh)
         self._refresh()
 
-    def plan(self) -> Plan | SearchPlan | None:
+    def plan(self) -> EvaluationPlan | SearchPlan | None:
         """None until there are photos and a matcher. A `SearchPlan` is for the open gallery."""
         matchers = tuple(name for name, box in self.matchers.items() if box.isChecked())
         face, rate = self.face.currentData(), self.rate.currentData()
@@ -100,7 +105,7 @@ class ProtocolPanel(Panel):
             return SearchPlan(self._source, matchers, face, false_alarm_rate=rate)
         if not self._source or not matchers:
             return None
-        return Plan(self._source, matchers, self._photos, face, false_alarm_rate=rate)
+        return EvaluationPlan(self._source, matchers, self._photos, face, false_alarm_rate=rate)
 
     def offer_gallery(self, is_open: bool) -> None:
         self.gallery.setEnabled(is_open)

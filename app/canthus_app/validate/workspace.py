@@ -10,7 +10,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QStackedWidget, QWidget
 
 from canthus.evaluation.export import export
-from canthus.evaluation.plan import Plan, SearchPlan
+from canthus.evaluation.plan import EvaluationPlan, SearchPlan
 from canthus.evaluation.results import Evaluation
 from canthus.evaluation.search_results import SearchEvaluation
 from canthus.gallery.gallery import Gallery
@@ -47,7 +47,7 @@ ADOPTED = "Comparisons now use it wherever it fits. These figures are from befor
 class ValidateWorkspace(Workspace):
     def build(self) -> Iterator[None]:
         self.evaluation: Evaluation | SearchEvaluation | None = None
-        self._running: Plan | SearchPlan | None = None
+        self._running: EvaluationPlan | SearchPlan | None = None
         self.job, self.export_job = Job(self), Job(self)
         self.protocol = ProtocolPanel(self.job)
         self.failures = FailuresPanel()
@@ -134,12 +134,12 @@ class ValidateWorkspace(Workspace):
             self.job.start(partial(self._evaluate, plan, self.state.gallery), self._take)
 
     def _evaluate(
-        self, plan: Plan | SearchPlan, gallery: Gallery | None
+        self, plan: EvaluationPlan | SearchPlan, gallery: Gallery | None
     ) -> Workflow[Evaluation | SearchEvaluation]:
         from canthus.workflows.evaluate import evaluate
         from canthus.workflows.evaluate_search import evaluate_search
 
-        if isinstance(plan, Plan):
+        if isinstance(plan, EvaluationPlan):
             return evaluate(self.state.engine(), plan)
         assert gallery
         return evaluate_search(self.state.engine(), gallery, plan)

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from canthus.arrays import Pixels
-from canthus.evaluation.searches import Picture, Search
+from canthus.evaluation.searches import LabelledPhoto, TrialSearch
 from canthus.gallery.gallery import Gallery
 from canthus.media.photo import read_photo
 from canthus.media.preparation import UNPREPARED, Preparation
@@ -18,7 +18,7 @@ from canthus_app.widgets.controls import column, holder, row
 from canthus_app.widgets.empty import EmptyState
 from canthus_app.widgets.panel import Panel
 from canthus_app.widgets.photo_view import PhotoView
-from canthus_app.widgets.table import Table
+from canthus_app.widgets.table import TextTable
 from canthus_app.widgets.text import ElidedLabel, counted, plain_tip
 
 MOST_LISTED = 500
@@ -36,7 +36,9 @@ class _Side(QWidget):
         self.job = Job(self)
         self.job.failed.connect(self.caption.setText)
 
-    def show_picture(self, picture: Picture, gallery: Gallery | None, how: Preparation) -> None:
+    def show_picture(
+        self, picture: LabelledPhoto, gallery: Gallery | None, how: Preparation
+    ) -> None:
         self.clear()
         self.caption.setText(Path(picture.file).name)
         self.caption.setToolTip(plain_tip(picture.file))
@@ -53,8 +55,8 @@ class WrongLeadsPanel(Panel):
     def __init__(self, state: AppState) -> None:
         super().__init__("Wrong leads")
         self._state, self._preparation = state, UNPREPARED
-        self._listed: Sequence[Search] = ()
-        self.searches = Table("Wrong leads", "Searched for", "Raised", "Score", "Kind")
+        self._listed: Sequence[TrialSearch] = ()
+        self.searches = TextTable("Wrong leads", "Searched for", "Raised", "Score", "Kind")
         header = self.searches.header()
         header.setSectionResizeMode(1, header.ResizeMode.Stretch)
         self.sides = _Side("The probe"), _Side("The photo that was raised")
@@ -69,7 +71,7 @@ class WrongLeadsPanel(Panel):
         self.body.addWidget(self._pages, 1)
         self.searches.currentItemChanged.connect(self._show_photos)
 
-    def show_searches(self, searches: Sequence[Search], aspect: float | None = None) -> None:
+    def show_searches(self, searches: Sequence[TrialSearch], aspect: float | None = None) -> None:
         self.searches.clear()
         self._listed, self._preparation = searches[:MOST_LISTED], Preparation(aspect=aspect)
         for search in self._listed:
@@ -92,7 +94,7 @@ class WrongLeadsPanel(Panel):
                 side.show_picture(picture, self._state.gallery, self._preparation)
 
 
-def _read(picture: Picture, gallery: Gallery | None, preparation: Preparation) -> Pixels:
+def _read(picture: LabelledPhoto, gallery: Gallery | None, preparation: Preparation) -> Pixels:
     if gallery and picture.photo_id:
         return stored_pixels(gallery, picture.photo_id)
     return read_photo(Path(picture.file), preparation).pixels

@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from canthus.correlation.distributions import UNMEASURED
-from canthus.distributions import Distributions
-from canthus.workflows.compare import Comparison
+from canthus.ratios.distributions import Distributions
+from canthus.workflows.compare import ComparisonResult
 from canthus_app.theme import LIGHT
 from canthus_app.widgets.controls import column, row
 from canthus_app.widgets.pictures import rgb
@@ -56,7 +56,7 @@ class PairDistributions(QWidget):
             plots.addWidget(plot, 1)
         self.setLayout(column(row(self._key, None), plots, self._sources, spacing=2))
 
-    def display(self, comparison: Comparison | None) -> None:
+    def display(self, comparison: ComparisonResult | None) -> None:
         scores, psrs = (comparison.scores, comparison.psrs) if comparison else (None, None)
         self.score.display(scores, comparison.score if comparison else 0)
         self.psr.display(psrs, comparison.psr if comparison else 0)

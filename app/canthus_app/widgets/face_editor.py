@@ -31,7 +31,7 @@ class Marked:
 
 
 @dataclass(frozen=True)
-class Marking:
+class LandmarkEdit:
     faces: tuple[Marked, ...] = ()
     index: int | None = None
 
@@ -39,7 +39,7 @@ class Marking:
     def chosen(self) -> Marked | None:
         return None if self.index is None else self.faces[self.index]
 
-    def corrected(self, face: Face, pins: Pins) -> "Marking":
+    def corrected(self, face: Face, pins: Pins) -> "LandmarkEdit":
         faces = (
             Marked(each.found, face, pins) if each is self.chosen else each for each in self.faces
         )
@@ -52,7 +52,7 @@ class FaceEditor(QWidget):
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self._state = state
-        self.marking = Marking()
+        self.marking = LandmarkEdit()
         self._pins: Pins = {}  # with those whose refit is still on its way
         self.undo_stack = QUndoStack(self)
         self.fitting = Job(self)
@@ -92,7 +92,7 @@ class FaceEditor(QWidget):
         self.view.set_photo(pixels)
         self.undo_stack.clear()
         marked = tuple(Marked(face, face, {}) for face in every)
-        self._show(Marking(marked, every.index(chosen) if chosen else None))
+        self._show(LandmarkEdit(marked, every.index(chosen) if chosen else None))
         self.view.show_face()
 
     def resume(self, pixels: Pixels, earlier: Marked | None, faces: Sequence[Face]) -> None:
@@ -103,7 +103,7 @@ class FaceEditor(QWidget):
         found = earlier.found
         marked = [earlier if found.coincides(face) else Marked(face, face, {}) for face in faces]
         every = marked if any(each is earlier for each in marked) else [*marked, earlier]
-        self._show(Marking(tuple(every), every.index(earlier)))
+        self._show(LandmarkEdit(tuple(every), every.index(earlier)))
         self.view.show_face()
 
     def clear(self) -> None:
@@ -133,7 +133,7 @@ class FaceEditor(QWidget):
         self.place.triggered.connect(lambda: self.view.setFocus(Qt.FocusReason.OtherFocusReason))
         self.addActions(self.menu_actions())
 
-    def _show(self, marking: Marking) -> None:
+    def _show(self, marking: LandmarkEdit) -> None:
         self.fitting.cancel()
         self.notice.clear()
         before, self.marking = self.face, marking
@@ -164,7 +164,7 @@ class FaceEditor(QWidget):
                 f"{which}Drag a landmark to pin it. The others follow, refitted to the photo."
             )
 
-    def _commit(self, text: str, marking: Marking) -> None:
+    def _commit(self, text: str, marking: LandmarkEdit) -> None:
         self.undo_stack.push(UndoStep(text, self._show, self.marking, marking))
 
     def _pick(self, index: int) -> None:
@@ -184,7 +184,7 @@ class FaceEditor(QWidget):
         assert pixels is not None and marking.chosen
         found, self._pins = marking.chosen.found, pins
 
-        def work() -> Marking:
+        def work() -> LandmarkEdit:
             from canthus.face.masm import refit
 
             # Always from the face as found, so that the same pins give the same landmarks.
@@ -201,7 +201,9 @@ class FaceEditor(QWidget):
         self.view.set_placing(True)
 
         def placed(face: Face) -> None:
-            self._commit("placing of eyes", Marking((*faces, Marked(face, face, {})), len(faces)))
+            self._commit(
+                "placing of eyes", LandmarkEdit((*faces, Marked(face, face, {})), len(faces))
+            )
             self.view.show_face()
 
         self.fitting.start(

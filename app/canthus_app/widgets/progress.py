@@ -4,7 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
 from canthus.progress import Progress
-from canthus.time_left import TimeLeft
+from canthus.workers.time_left import TimeLeft
 from canthus_app.jobs import Job
 from canthus_app.widgets.controls import action, column, row, tool_button
 from canthus_app.widgets.text import ElidedLabel

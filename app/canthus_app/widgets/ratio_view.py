@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from canthus.ratios.scale import SCALE
-from canthus.workflows.compare import Comparison
+from canthus.workflows.compare import ComparisonResult
 from canthus_app.theme import MARGIN
 from canthus_app.widgets.controls import column, holder
 from canthus_app.widgets.distributions import PairDistributions
@@ -33,7 +33,7 @@ class RatioView(QWidget):
         top = column(self.figure, self.words, self.meaning, spacing=2)
         self.setLayout(column(top, self.distributions, self._basis, spacing=MARGIN))
 
-    def display(self, comparison: Comparison | None) -> None:
+    def display(self, comparison: ComparisonResult | None) -> None:
         ratio, notes = (comparison.ratio, comparison.notes) if comparison else (None, ())
         self.distributions.display(comparison)
         self._basis.setVisible(ratio is not None)

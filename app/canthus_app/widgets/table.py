@@ -21,7 +21,7 @@ def list_rows(view: QTableView, name: str, row_height: int) -> None:
     view.horizontalHeader().setHighlightSections(False)
 
 
-class Table(QTreeWidget):
+class TextTable(QTreeWidget):
     def __init__(self, name: str, *headings: str, wide: int = 0) -> None:
         """Without headings, it lists names with a short word beside each."""
         super().__init__(columnCount=len(headings) or 2)

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from canthus.casework.case import Case
 from canthus.casework.disclosure import LEAD_ONLY, UNNAMED, Disclosure, ReportOptions
-from canthus.casework.records import Listed, Search
+from canthus.casework.records import RankedCandidate, Search
 from canthus.casework.reporting import reporting
-from canthus.spreadsheet import write_csv
 from canthus.storage.damage import failing_to
+from canthus.storage.spreadsheet import write_csv
 
 COLUMNS = (
     *("case", "probe", "probe_file", "probe_sha256", "search", "time", "status"),
@@ -62,7 +62,7 @@ def _of_search(search: Search) -> dict[str, object]:
     }
 
 
-def _of_candidate(listed: Listed, named: bool) -> dict[str, object]:
+def _of_candidate(listed: RankedCandidate, named: bool) -> dict[str, object]:
     exhibit = listed.exhibit
     return {
         "rank": listed.rank,

@@ -14,10 +14,10 @@ from canthus.arrays import Floats, Pixels
 from canthus.casework.checklist import CURRENT, checklist
 from canthus.casework.contents import Contents, Kind
 from canthus.casework.forgetting import without_erased
-from canthus.casework.layout import FORMAT, Layout
-from canthus.casework.matters import steps_on
+from canthus.casework.layout import FORMAT, CaseLayout
 from canthus.casework.migration import migrate
 from canthus.casework.pictures import cell_means, picture_of
+from canthus.casework.questioned_photos import steps_on
 from canthus.casework.records import (
     Adjustment,
     BlindReview,
@@ -50,7 +50,7 @@ class Case:
         self.contents = Contents((Step("create", Details(number=1)),))
         self.path: Path | None = None
         self.read_only: str | None = None  # the reason, which follows "because"
-        self._file: JournalledFile[Layout] | None = None
+        self._file: JournalledFile[CaseLayout] | None = None
         self._unsaved: dict[Digest, bytes] = {}
         self._turn = threading.RLock()
 
@@ -82,7 +82,7 @@ class Case:
             if self.path:
                 raise InputError(f"The case is already saved, in {self.path}.")
             with creating(path, FORMAT) as root:
-                layout = Layout(root)
+                layout = CaseLayout(root)
                 layout.create()
                 layout.keep(self._unsaved)
                 for step in (*self.contents.steps, Step("save", self.contents.details)):
@@ -220,7 +220,7 @@ class Case:
         with self._file.reading() as layout:
             digests = list(layout)
             layout.check_unused_room()
-        self._file.rehearse()
+        self._file.try_change()
         if missing := set().union(*(s.digests for s in self.contents.steps)).difference(digests):
             raise DamageError(f"the value with the hash {min(missing)} is missing")
         for done, digest in enumerate(digests):
@@ -238,7 +238,7 @@ class Case:
         self.contents = Contents(steps)
         self._unsaved = {key: value for key, value in values.items() if key in named}
 
-    def _attach(self, file: JournalledFile[Layout]) -> None:
+    def _attach(self, file: JournalledFile[CaseLayout]) -> None:
         try:
             with file.reading() as layout:
                 self.contents = Contents(tuple(read_steps(layout)))

@@ -24,7 +24,7 @@ class Component:
 
 
 @dataclass(frozen=True)
-class Step:
+class ScaleStep:
     value: int
     short: str
     statement: str
@@ -34,9 +34,9 @@ class Step:
 class Checklist:
     version: int
     components: tuple[Component, ...]
-    scale: tuple[Step, ...]  # from different people to the same person
+    scale: tuple[ScaleStep, ...]  # from different people to the same person
 
-    def step(self, value: int) -> Step:
+    def step(self, value: int) -> ScaleStep:
         return next(step for step in self.scale if step.value == value)
 
     def require_fitting(self, examination: Examination) -> None:

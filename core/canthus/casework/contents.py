@@ -23,7 +23,7 @@ from canthus.casework.records import (
 from canthus.casework.steps import Step
 from canthus.errors import InputError
 from canthus.face.face import Face
-from canthus.storage.log import Entry
+from canthus.storage.log import LogEntry
 
 Kind = TypeVar("Kind", bound=Record)
 
@@ -129,7 +129,7 @@ class Contents:
         return [each for each in alike if each.number == record.number]
 
     @property
-    def log(self) -> list[Entry]:
+    def log(self) -> list[LogEntry]:
         """Empty until the case has a file."""
         return [step.entry for step in self.steps if step.entry]
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from canthus.casework.case import Case
 from canthus.casework.contents import Contents
-from canthus.casework.records import BlindReview, Examination, Listed, Probe, Search
+from canthus.casework.records import BlindReview, Examination, Probe, RankedCandidate, Search
 from canthus.errors import InputError
 
 UNNAMED = "Not named"
@@ -72,7 +72,7 @@ class Disclosure:
             return ids
         return {each.exhibit.subject_id for each in search.candidates if each.above_threshold}
 
-    def named(self, search: Search) -> list[Listed]:
+    def named(self, search: Search) -> list[RankedCandidate]:
         """Of the others, nothing that could lead to them is given: no photo, id, file or hash."""
         ids = self.put_forward(search)
         everyone = self.options.name_others

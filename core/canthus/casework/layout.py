@@ -13,7 +13,7 @@ import numpy as np
 
 from canthus.casework.records import Digest
 from canthus.storage.damage import DamageError, hdf5_errors
-from canthus.storage.form import VERSION, Form
+from canthus.storage.file_format import VERSION, FileFormat
 from canthus.storage.heap import SPAN, Heap, Span
 from canthus.storage.log import Log
 from canthus.storage.table import Table
@@ -23,7 +23,7 @@ def digest_of(data: bytes) -> Digest:
     return Digest(hashlib.sha256(data).hexdigest())
 
 
-class Layout:
+class CaseLayout:
     def __init__(self, root: h5py.File) -> None:
         self._root = root
         self.log = Log(root)
@@ -80,4 +80,4 @@ class Layout:
         return self._spans
 
 
-FORMAT = Form("case", 2, Layout)
+FORMAT = FileFormat("case", 2, CaseLayout)

@@ -130,7 +130,7 @@ class Measure:
 
 
 @dataclass(frozen=True)
-class Listed:
+class RankedCandidate:
     """A row of a search's list."""
 
     rank: int
@@ -173,7 +173,7 @@ class Ranking:
     best: tuple[float, ...]  # the leading people's scores, on which the threshold rests
     threshold: float | None
     error_rates: str  # as measured for this matcher and condition
-    candidates: tuple[Listed, ...]
+    candidates: tuple[RankedCandidate, ...]
     aliases: int = 0  # leading ids that the threshold left out, as those of someone ranked higher
 
 
@@ -191,7 +191,7 @@ class Search(Record):
     notes: tuple[str, ...] = ()
 
     @property
-    def candidates(self) -> tuple[Listed, ...]:
+    def candidates(self) -> tuple[RankedCandidate, ...]:
         return self.ranking.candidates if self.ranking else ()
 
     def same_face(self, other: "Search") -> bool:

@@ -10,7 +10,7 @@ from canthus.casework.disclosure import Disclosure, ReportOptions
 from canthus.casework.records import Report
 from canthus.errors import InputError
 from canthus.storage.damage import failing_to
-from canthus.storage.header import Header
+from canthus.storage.header import FileHeader
 
 
 @contextmanager
@@ -43,5 +43,5 @@ def _require_free(path: Path) -> None:
             raise InputError(f"Could not write {path}: its folder does not exist.")
         if path.exists():
             with path.open("rb", buffering=0) as file:
-                if Header.read(file).title.startswith(b"Canthus "):
+                if FileHeader.read(file).title.startswith(b"Canthus "):
                     raise InputError(f"{path} is a case or a gallery. Choose another name.")

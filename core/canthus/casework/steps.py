@@ -13,12 +13,12 @@ from cattrs.preconf.json import make_converter
 
 from canthus.arrays import Floats
 from canthus.casework import records
-from canthus.casework.layout import Layout, digest_of
+from canthus.casework.layout import CaseLayout, digest_of
 from canthus.casework.records import Digest, Record, now
 from canthus.face.face import Face
 from canthus.storage.damage import DamageError
 from canthus.storage.heap import as_json
-from canthus.storage.log import Entry
+from canthus.storage.log import LogEntry
 
 KINDS: dict[str, type[Record]] = {
     "details": records.Details,
@@ -67,9 +67,9 @@ class Step:
     action: str
     record: Record
     time: datetime = field(default_factory=now)
-    entry: Entry | None = None  # once it is in a file
+    entry: LogEntry | None = None  # once it is in a file
 
-    def write(self, layout: Layout) -> "Step":
+    def write(self, layout: CaseLayout) -> "Step":
         # The salt keeps anyone who has only the log from testing a guess at a name.
         salt, kind = secrets.token_hex(16), kind_of(self.record)
         text = as_json({"kind": kind, "salt": salt, "record": plain(self.record)})
@@ -96,7 +96,7 @@ def _digests(value: object) -> Iterator[Digest]:
         yield from _digests(vars(value))
 
 
-def read_steps(layout: Layout) -> list[Step]:
+def read_steps(layout: CaseLayout) -> list[Step]:
     if not len(layout.log):
         raise DamageError("its log is empty")
     layout.log.verify(np.arange(len(layout.log)))

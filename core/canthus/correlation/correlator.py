@@ -17,9 +17,9 @@ from canthus.errors import InputError
 from canthus.face.face import Face
 from canthus.face.shape import Pose
 from canthus.synthesis.model import FaceModel, build_model
-from canthus.synthesis.reach import Reach
 from canthus.synthesis.render import View, render
 from canthus.synthesis.stamp import stamp
+from canthus.synthesis.yaw_range import YawRange
 
 # The probe is turned frontal, so the filter need only span the error in its estimated pose.
 FILTER_POSES = (Pose(-4, 3), Pose(4, 3), Pose(0, -5))
@@ -76,6 +76,6 @@ class Correlator:
         return np.array([filters.correlate(designed, probe).psr for designed in designs])
 
     def _frontal_model(self, pixels: Pixels, face: Face) -> FaceModel:
-        if not Reach.of(face.pose.yaw).frontal:
+        if not YawRange.of(face.pose.yaw).frontal:
             raise InputError(NO_FRONTAL_VIEW)
         return self.model(pixels, face)

@@ -6,12 +6,12 @@ from functools import cache
 from typing import Any, Literal, TypeAlias
 
 from canthus.arrays import Pixels
-from canthus.distributions import Distributions
 from canthus.errors import loading
 from canthus.face import descriptor
 from canthus.face.face import Face
 from canthus.face.quality import SMALL_EYE_DISTANCE, TURNED, Condition, assess
 from canthus.face.shape import PROFILE
+from canthus.ratios.distributions import Distributions
 from canthus_resources import FOLDER
 
 FILE = FOLDER / "psr_distributions.json"

@@ -12,13 +12,13 @@ from canthus.correlation.settings import ViewChannels
 from canthus.errors import loading
 from canthus.face.shape import Pose
 from canthus.synthesis.render import View
-from canthus.synthesis.window import WINDOWS, Region, Window
+from canthus.synthesis.window import WINDOWS, Region, RenderWindow
 from canthus_resources import FOLDER
 
 FILE = FOLDER / "correlation.npz"
 # Finer detail than this seldom survives from one photo of a person to the next.
-VIEW_WINDOWS: dict[Region, Window] = {
-    "face": Window(64, 64, 22, 20, pivot_depth=0.3),
+VIEW_WINDOWS: dict[Region, RenderWindow] = {
+    "face": RenderWindow(64, 64, 22, 20, pivot_depth=0.3),
     "periocular": WINDOWS["periocular"].resized(80, 32),
 }
 
@@ -27,7 +27,7 @@ VIEW_WINDOWS: dict[Region, Window] = {
 class GenericFace:
     """Statistics of many people's frontal views."""
 
-    window: Window
+    window: RenderWindow
     channels: ViewChannels
     mix: Floats  # (channels, channels): makes them uncorrelated, as a diagonal T assumes
     mean: Floats  # (channels, height, width), before mixing

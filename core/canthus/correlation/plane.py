@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from canthus.arrays import Floats, Integers
-from canthus.spreadsheet import write_csv
+from canthus.storage.spreadsheet import write_csv
 
 MASK_RADIUS = 2  # the 5 x 5 values on the peak are no sidelobes
 WINDOW_RADIUS = 10  # the sidelobes are the rest of 21 x 21

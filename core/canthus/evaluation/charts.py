@@ -37,7 +37,7 @@ class Axis:
 
 
 @dataclass(frozen=True, eq=False)
-class Curve:
+class ChartCurve:
     name: str
     series: int  # its colour's number
     x: Floats
@@ -59,7 +59,7 @@ class Chart:
     title: str
     x: Axis
     y: Axis
-    curves: tuple[Curve, ...]
+    curves: tuple[ChartCurve, ...]
     marker: float | None = None  # x of the chosen operating point
     marker_name: str = "Chosen FAR"
     estimates: tuple[Estimate, ...] = ()
@@ -70,7 +70,7 @@ def roc_chart(evaluation: Evaluation, far: float) -> Chart:
     curves = []
     for series, result in enumerate(evaluation.results):
         rates, vr = _corners(result.roc, least)
-        curves.append(Curve(title(result.matcher), series, np.log10(rates), vr))
+        curves.append(ChartCurve(title(result.matcher), series, np.log10(rates), vr))
     decades = [10.0**power for power in range(-7, 1)]
     return Chart(
         "ROC",
@@ -91,7 +91,7 @@ def det_chart(evaluation: Evaluation, far: float) -> Chart:
     for series, result in enumerate(evaluation.results):
         rates, vr = _corners(result.roc, least_far)
         x, y = np.minimum(rates, 0.999), np.clip(1 - vr, least_frr, 0.999)
-        curves.append(Curve(title(result.matcher), series, deviate(x), deviate(y)))
+        curves.append(ChartCurve(title(result.matcher), series, deviate(x), deviate(y)))
     return Chart(
         "DET",
         _axis("False accept rate", least_far, 0.6, RATES, deviate),
@@ -106,7 +106,7 @@ def cmc_chart(evaluation: Evaluation) -> Chart:
     depth = min(people, DEEPEST_RANK)
     x = np.log10(np.arange(1, depth + 1))
     curves = [
-        Curve(title(r.matcher), n, x, r.cmc[:depth]) for n, r in enumerate(evaluation.results)
+        ChartCurve(title(r.matcher), n, x, r.cmc[:depth]) for n, r in enumerate(evaluation.results)
     ]
     ticks = (1, 2, 5, 10, 20, 50, 100)
     ranks = _axis(f"Rank among {people:,} people", 1, depth, ticks, np.log10, str)
@@ -124,7 +124,7 @@ def score_chart(evaluation: Evaluation, result: MatcherResult, far: float) -> Ch
     ):
         shares = np.histogram(result.scores[kind], edges)[0] / np.sum(kind)
         outline = np.pad(np.repeat(shares, 2), 1)
-        curves.append(Curve(name, series, np.repeat(edges, 2), outline, filled=True))
+        curves.append(ChartCurve(name, series, np.repeat(edges, 2), outline, filled=True))
     ticks = _round_shares(max(0.01, *(float(curve.y.max()) for curve in curves)))
     threshold = result.roc.at_far(far)[0]
     return Chart(
@@ -149,7 +149,7 @@ def search_chart(evaluation: SearchEvaluation, by: str = "", group: str = "") ->
         row, shares = group_figures(matcher, by, group, searches, rate), search_curve(searches)
         if shares and (found := row.found) and (alarms := row.false_alarms):
             x, y = (share[least / 2 <= SET_RATES] for share in shares)
-            curves.append(Curve(title(matcher), series, np.log10(np.maximum(x, least)), y))
+            curves.append(ChartCurve(title(matcher), series, np.log10(np.maximum(x, least)), y))
             x, y = (np.array([each.low, each.share, each.high]) for each in (alarms, found))
             dots.append(Estimate(series, np.log10(np.maximum(x, least)), y))
     decades = [10.0**power for power in range(-7, 1)]
@@ -175,8 +175,8 @@ def tippett_chart(
     low, high = min(int(np.floor(every.min())), -1), max(int(np.ceil(every.max())), 1)
     x = np.linspace(low, high, 100 * (high - low) + 1)
     curves = (
-        Curve("Different people", NEUTRAL, x, reaching(ratios.different, x)),
-        Curve("Same person", series, x, reaching(ratios.same, x)),
+        ChartCurve("Different people", NEUTRAL, x, reaching(ratios.different, x)),
+        ChartCurve("Same person", series, x, reaching(ratios.same, x)),
     )
     ticks = tuple((float(power), figure(power)) for power in range(low, high + 1))
     shares = _axis("Pairs that reach it", 0, 1, (0, 0.25, 0.5, 0.75, 1), float)
@@ -194,7 +194,7 @@ def _corners(curve: Roc, least_far: float) -> tuple[Floats, Floats]:
     return np.append(least_far, curve.far[keep]), np.append(start, curve.vr[keep])
 
 
-def _share_axis(label: str, curves: Sequence[Curve | Estimate]) -> Axis:
+def _share_axis(label: str, curves: Sequence[ChartCurve | Estimate]) -> Axis:
     """Up to 100%, from a round share below the curves."""
     span = max(0.05, 1 - min((float(curve.y.min()) for curve in curves), default=0))
     ticks = 1 - _round_shares(span)

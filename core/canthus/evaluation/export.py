@@ -15,10 +15,10 @@ from canthus.evaluation.search_results import SearchEvaluation
 from canthus.evaluation.search_sheets import Sheet, search_sheets
 from canthus.evaluation.search_table import search_extent
 from canthus.evaluation.wording import title
-from canthus.filenames import prepare_folder
 from canthus.progress import Progress, Workflow
-from canthus.spreadsheet import write_csv
 from canthus.storage.drafts import draft
+from canthus.storage.filenames import prepare_folder
+from canthus.storage.spreadsheet import write_csv
 
 COLOURS = ("tab:blue", "tab:orange", "tab:green", "tab:purple", "tab:gray")
 

@@ -33,7 +33,7 @@ NUMBERED_STEM = re.compile(r"[0-9]+$")
 
 
 @dataclass(frozen=True, order=True)
-class Listed:
+class ListedPair:
     person: str
     number: int
 
@@ -60,16 +60,16 @@ def read_pair_list(path: Path, photos: Path | None = None) -> Protocol:
     return replace(protocol, refit=own and all(len(each) == 2 for each in kinds))
 
 
-def _parse(path: Path) -> tuple[list[int], list[tuple[Listed, Listed]]]:
+def _parse(path: Path) -> tuple[list[int], list[tuple[ListedPair, ListedPair]]]:
     header: list[int] = []
     rows = []
     for place, (line, cells) in enumerate(_rows(path)):
         numbers = [int(match[1]) if (match := NUMBER.fullmatch(cell)) else None for cell in cells]
         match numbers:
             case [_, int(first), int(second)]:
-                rows.append((Listed(cells[0], first), Listed(cells[0], second)))
+                rows.append((ListedPair(cells[0], first), ListedPair(cells[0], second)))
             case [_, int(first), _, int(second)]:
-                rows.append((Listed(cells[0], first), Listed(cells[2], second)))
+                rows.append((ListedPair(cells[0], first), ListedPair(cells[2], second)))
             case [int()] | [int(), int()] if place == 0:
                 header = [number for number in numbers if number is not None]
             case [None, None, None] | [None, None, None, None] if place == 0:
@@ -154,7 +154,7 @@ def _sub_folders(folder: Path) -> dict[str, Path]:
     return {plain_text(inner.name): inner for inner in folder.glob("*/")}
 
 
-def _locate(root: Path, listed: list[Listed]) -> Iterator[Path]:
+def _locate(root: Path, listed: list[ListedPair]) -> Iterator[Path]:
     """A photo is the image in its person's folder whose name ends in its number."""
     folders = _sub_folders(root)
     files = defaultdict(list)
@@ -162,7 +162,7 @@ def _locate(root: Path, listed: list[Listed]) -> Iterator[Path]:
         for file in folders[person].glob("[!.]*"):
             number = NUMBERED_STEM.search(file.stem)
             if number and file.suffix.lower() in IMAGE_SUFFIXES:
-                files[Listed(person, int(number[0]))].append(file)
+                files[ListedPair(person, int(number[0]))].append(file)
     for photo in listed:
         match sorted(files[photo]):
             case [file]:

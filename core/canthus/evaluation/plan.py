@@ -12,7 +12,7 @@ DEFAULT_SAMPLE = 1000  # people
 
 
 @dataclass(frozen=True)
-class Plan:
+class EvaluationPlan:
     source: Path  # a folder with a sub-folder for each person, or a pair list
     matchers: tuple[str, ...]
     photos: Path | None = None  # a pair list's people, where they are not beside it

@@ -9,7 +9,7 @@ from canthus.arrays import Floats
 from canthus.evaluation import metrics
 from canthus.evaluation.calibrating import Calibrated
 from canthus.evaluation.failure import Failure
-from canthus.evaluation.plan import Plan
+from canthus.evaluation.plan import EvaluationPlan
 from canthus.evaluation.protocol import Protocol
 from canthus.evaluation.search_results import SearchEvaluation
 from canthus.evaluation.wording import percent, title
@@ -81,7 +81,7 @@ class Figures:
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
-    plan: Plan
+    plan: EvaluationPlan
     protocol: Protocol
     results: tuple[MatcherResult, ...]
     failures: tuple[Failure, ...]

@@ -15,7 +15,7 @@ from canthus.errors import InputError
 from canthus.evaluation.failure import Failure
 from canthus.evaluation.intervals import Share, people_needed, share_of
 from canthus.evaluation.plan import SearchPlan
-from canthus.evaluation.searches import Probe, Search
+from canthus.evaluation.searches import TrialProbe, TrialSearch
 from canthus.evaluation.wording import percent
 from canthus.gallery.fields import SEPARATOR, fold
 
@@ -54,7 +54,7 @@ class SearchEvaluation:
     name: str  # of the gallery or the folder that was searched
     people: int  # in it
     photos: int
-    searches: Mapping[str, Sequence[Search]]  # by matcher
+    searches: Mapping[str, Sequence[TrialSearch]]  # by matcher
     fields: tuple[str, ...] = ()  # the gallery's
     failures: tuple[Failure, ...] = ()
     remarks: tuple[str, ...] = ()
@@ -63,7 +63,7 @@ class SearchEvaluation:
     def breakdowns(self) -> list[str]:
         return list(_breakdowns(self.fields))
 
-    def groups(self, matcher: str, by: str = "") -> dict[str, list[Search]]:
+    def groups(self, matcher: str, by: str = "") -> dict[str, list[TrialSearch]]:
         """The largest first. A probe whose field has several values counts under each."""
         if not by:
             return {"": list(self.searches[matcher])}
@@ -82,7 +82,7 @@ class SearchEvaluation:
         groups = self.groups(matcher, by).items()
         return [group_figures(matcher, by, *group, rate) for group in groups]
 
-    def wrong_leads(self, matcher: str, by: str = "", group: str = "") -> list[Search]:
+    def wrong_leads(self, matcher: str, by: str = "", group: str = "") -> list[TrialSearch]:
         """The searches that raised someone else, from the highest score down."""
         wrong = [s for s in self.searches[matcher] if s.outcome in ("false alarm", "wrong person")]
         if by:
@@ -104,7 +104,7 @@ class SearchEvaluation:
             )
         return notes + [DUPLICATES] * any(map(self.wrong_leads, self.searches))
 
-    def _values(self, probe: Probe, by: str) -> list[str]:
+    def _values(self, probe: TrialProbe, by: str) -> list[str]:
         if by == CONDITION:
             return [probe.condition]
         if by == FOLDER:
@@ -128,7 +128,7 @@ def breakdown_named(name: str, fields: Iterable[str]) -> str:
     return known[fold(name)]
 
 
-def search_curve(searches: Sequence[Search]) -> tuple[Floats, Floats] | None:
+def search_curve(searches: Sequence[TrialSearch]) -> tuple[Floats, Floats] | None:
     """The shares of false alarms and of found at each of `SET_RATES`, if there are both."""
     shares = []
     for kind in _kinds(searches):
@@ -145,7 +145,7 @@ def _breakdowns(fields: Iterable[str]) -> dict[str, str]:
     return own | {f"{name} (field)" if fold(name) in own else name: name for name in fields}
 
 
-def _kinds(searches: Sequence[Search]) -> tuple[list[Search], list[Search]]:
+def _kinds(searches: Sequence[TrialSearch]) -> tuple[list[TrialSearch], list[TrialSearch]]:
     """Those for strangers, and those for enrolled people.
 
     A probe that could not be searched with is a miss, but it must not thin out the false alarms.
@@ -155,9 +155,9 @@ def _kinds(searches: Sequence[Search]) -> tuple[list[Search], list[Search]]:
 
 
 def group_figures(
-    matcher: str, by: str, group: str, searches: Sequence[Search], rate: float
+    matcher: str, by: str, group: str, searches: Sequence[TrialSearch], rate: float
 ) -> SearchFigures:
-    def share(kind: Sequence[Search], outcome: str = "") -> Share | None:
+    def share(kind: Sequence[TrialSearch], outcome: str = "") -> Share | None:
         events = [each.outcome == outcome if outcome else each.first for each in kind]
         return share_of(events, [each.probe.picture.person for each in kind])
 

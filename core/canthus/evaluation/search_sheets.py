@@ -11,14 +11,14 @@ from canthus.evaluation.search_results import (
     SearchFigures,
     search_curve,
 )
-from canthus.evaluation.searches import Search
+from canthus.evaluation.searches import TrialSearch
 
 Sheet: TypeAlias = tuple[str, Iterable[Sequence[object]]]  # a file's stem and its rows
 
 SHARES = ("found", "first", "wrong_person", "false_alarms")
 
 
-def search_record(search: Search) -> dict[str, object]:
+def search_record(search: TrialSearch) -> dict[str, object]:
     probe, lead = search.probe.picture, search.lead
     return {
         "outcome": search.outcome,

@@ -16,7 +16,7 @@ Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
-class Picture:
+class LabelledPhoto:
     person: str  # a subject's id, or the label of someone who is in no gallery
     subject: str  # the label
     file: str  # of an enrolled photo, the one that it came from
@@ -24,8 +24,8 @@ class Picture:
 
 
 @dataclass(frozen=True)
-class Probe:
-    picture: Picture
+class TrialProbe:
+    picture: LabelledPhoto
     condition: str  # the face's, or why there was no search: unsuitable, no face or unreadable
     fields: Mapping[str, str] = field(default_factory=dict)
 
@@ -41,22 +41,22 @@ class Probe:
 class Lead:
     """A row of a search's list."""
 
-    picture: Picture
+    picture: LabelledPhoto
     score: float
     raised: bool  # as a candidate
     stranger_rate: float | None
 
 
 @dataclass(frozen=True)
-class Search:
-    probe: Probe
+class TrialSearch:
+    probe: TrialProbe
     enrolled: bool  # whether its person was among those searched
     lead: Lead | None = None  # the first candidate, or else the first row; None without a search
     first: bool = False  # its own person came first
     least_rate: float | None = None  # the lowest setting at which it is found, or a false alarm
 
     @classmethod
-    def judged(cls, probe: Probe, enrolled: bool, rows: Sequence[Lead]) -> "Search":
+    def judged(cls, probe: TrialProbe, enrolled: bool, rows: Sequence[Lead]) -> "TrialSearch":
         if not rows:
             return cls(probe, enrolled)
         first = rows[0].picture.person == probe.picture.person

@@ -65,7 +65,7 @@ def whiten(patches: Floats, whitening: Floats) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class Sightings:
+class PointEvidence:
     """What the photo says about each point."""
 
     places: Floats  # (79, 2)
@@ -91,7 +91,7 @@ class Subspaces:
         residual = self.residual[:, None]
         return np.asarray((whole - inside) / residual + FEATURES * np.log(residual))
 
-    def search(self, scan: Scan, points: Floats) -> Sightings:
+    def search(self, scan: Scan, points: Floats) -> PointEvidence:
         errors = self.reconstruction_error(scan.patches(points, REACH))[scan.order]
         response = np.exp(_SHARPNESS * (errors.min(1, keepdims=True) - errors))
         response /= response.sum(1, keepdims=True)
@@ -99,6 +99,6 @@ class Subspaces:
         moves = response @ offsets
         apart = offsets - moves[:, None]
         spreads = (response[..., None] * apart).swapaxes(1, 2) @ apart
-        return Sightings(
+        return PointEvidence(
             points + moves, spreads + 0.25 * scan.axes @ scan.axes.T, errors[:, len(offsets) // 2]
         )

@@ -9,7 +9,7 @@ from canthus.arrays import Floats, Pixels
 from canthus.face import landmarks
 from canthus.face.face import Face
 from canthus.face.frame import ARCFACE, DESCRIPTOR_SIDE, crop, inverse, similarity
-from canthus.network import Network, as_batch
+from canthus.runtime.network import Network, as_batch
 from canthus_resources import FOLDER
 
 FILE = FOLDER / "descriptor.onnx"

@@ -7,7 +7,7 @@ import numpy as np
 from canthus.arrays import Floats, Pixels
 from canthus.face.face import Face
 from canthus.face.imaging import level_grey
-from canthus.network import Network
+from canthus.runtime.network import Network
 from canthus_resources import FOLDER
 
 MOST = 40  # pixels between the eyes. Finer detail is not told apart.

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from canthus.arrays import Floats, Pixels
-from canthus.face.frame import GREY, Frame
-from canthus.network import Network, as_batch
+from canthus.face.frame import GREY, CropFrame
+from canthus.runtime.network import Network, as_batch
 
 STRIDES = (8, 16, 32)
 LEAST_SCORE = 0.4
@@ -29,14 +29,14 @@ class Detector:
         self._coarse = Network(path, (1, 3, -1, -1), threads=threads)
         self._channels = slice(None, None, -1 if bgr else 1)
 
-    def propose(self, pixels: Pixels, finest: float) -> list[tuple[Frame, float]]:
+    def propose(self, pixels: Pixels, finest: float) -> list[tuple[CropFrame, float]]:
         """Frames and their scores, best first. `finest` is the largest scale to look at."""
         rows = np.concatenate(list(self._pyramid(pixels, finest)))
         rows = rows[np.argsort(-rows[:, 4])]
         proposals = []
         while len(rows):
             x, y, height, roll, score = rows[0].tolist()
-            proposals.append((Frame(x, y, height, roll), score))
+            proposals.append((CropFrame(x, y, height, roll), score))
             near = np.hypot(rows[:, 0] - x, rows[:, 1] - y) < 0.4 * np.maximum(rows[:, 2], height)
             rows = rows[~(near & (np.abs(np.log(rows[:, 2] / height)) < 0.7))]
         return proposals

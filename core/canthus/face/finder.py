@@ -14,7 +14,7 @@ from canthus.errors import InputError
 from canthus.face.choice import off_centre
 from canthus.face.detector import Detector
 from canthus.face.face import Face
-from canthus.face.frame import Frame, inside
+from canthus.face.frame import CropFrame, inside
 from canthus.face.landmarker import Landmarker, LandmarkFit
 from canthus.face.profile import ProfileLandmarker, doubt
 from canthus.face.shape import PROFILE
@@ -72,7 +72,7 @@ class Finder:
         height, width = pixels.shape[:2]
         enlarged = float(np.clip(LEAST_SIDE / max(height, width), 1, 2))
         scale = min(enlarged, (SEARCHED_AREA / (height * width)) ** 0.5)
-        taken: list[Frame] = []
+        taken: list[CropFrame] = []
         proposals = self._detector.propose(pixels, scale)
         yield from self._confirm(pixels, proposals, taken)
         if not taken and scale < 1:
@@ -109,29 +109,29 @@ class Finder:
         from canthus.face.masm import fit_from_eyes
 
         face = fit_from_eyes(pixels, eyes)
-        seen = self._landmarker.fit(pixels, Frame.of(face.camera)).face
+        seen = self._landmarker.fit(pixels, CropFrame.of(face.camera)).face
         if seen.confidence > 0.5:  # where it sees no face, it cannot say what is covered either
             face = replace(face, visible=face.visible & seen.visible)
-        elif self._profiles.confidence(pixels, Frame.of(face.camera)) < LEAST_CONFIDENCE:
+        elif self._profiles.confidence(pixels, CropFrame.of(face.camera)) < LEAST_CONFIDENCE:
             face = replace(face, confidence=seen.confidence)
         return face, seen.confidence
 
     def _confirm(
-        self, pixels: Pixels, proposals: list[tuple[Frame, float]], taken: list[Frame]
+        self, pixels: Pixels, proposals: list[tuple[CropFrame, float]], taken: list[CropFrame]
     ) -> Iterator[Face]:
         """The new faces among the proposals. Their frames are added to `taken`."""
         for frame, score in proposals:
             if _overlaps(frame, taken):
                 continue
             face = next(filter(None, self._tries(pixels, frame, score)), None)
-            if not face or _overlaps(settled := Frame.of(face.camera), taken):
+            if not face or _overlaps(settled := CropFrame.of(face.camera), taken):
                 continue
             askew = taken and math.cos(settled.roll - taken[0].roll) < 0.5
             if not askew or _reaches(ASKEW_ODDS, score, face.confidence):
                 taken.append(settled)
                 yield face
 
-    def _tries(self, pixels: Pixels, frame: Frame, score: float) -> Iterator[Face | None]:
+    def _tries(self, pixels: Pixels, frame: CropFrame, score: float) -> Iterator[Face | None]:
         yield self._settle(pixels, frame, score)
         if score > LIKELY_SCORE:
             fit = self._profiles.fit(pixels, frame)
@@ -141,7 +141,7 @@ class Finder:
             yield self._settle(pixels, turned, score, MOST_ERROR)
 
     def _settle(
-        self, pixels: Pixels, frame: Frame, score: float, most_error: float = math.inf
+        self, pixels: Pixels, frame: CropFrame, score: float, most_error: float = math.inf
     ) -> Face | None:
         """Fit roughly, then again in the frame that this gives, to the photo and to its mirror."""
         rough = self._landmarker.fit(pixels, frame)
@@ -160,11 +160,11 @@ class Finder:
                 return replace(other.face, confidence=fit.face.confidence)
         return fit.face if fit.error < most_error else None
 
-    def _doubtful(self, pixels: Pixels, proposals: list[tuple[Frame, float]]) -> Iterator[Face]:
+    def _doubtful(self, pixels: Pixels, proposals: list[tuple[CropFrame, float]]) -> Iterator[Face]:
         """In a photo with no sure face, the one that can be placed on a head that fills it."""
         height, width = pixels.shape[:2]
         heads = [frame for frame, _ in proposals if frame.height > HEAD_SHARE * min(height, width)]
-        whole = Frame(width / 2, height / 2, 0.85 * min(height, width), 0)
+        whole = CropFrame(width / 2, height / 2, 0.85 * min(height, width), 0)
         fits = (self._profiles.fit(pixels, head) for head in (*heads[:DOUBTFUL_HEADS], whole))
         best = min(fits, key=lambda fit: doubt(fit, pixels))
         most = DOUBTFUL_ERROR if heads else MOST_ERROR
@@ -181,7 +181,7 @@ def _reaches(odds: float, score: float, confidence: float) -> bool:
     return score * confidence >= odds * (1 - score) * (1 - confidence)
 
 
-def _overlaps(frame: Frame, others: list[Frame]) -> bool:
+def _overlaps(frame: CropFrame, others: list[CropFrame]) -> bool:
     return any(
         math.hypot(frame.x - other.x, frame.y - other.y) < 0.35 * max(frame.height, other.height)
         for other in others

@@ -20,7 +20,7 @@ ARCFACE = np.array([[38.0, 53.3], [73.0, 53.3], [55.5, 72.0], [40.1, 91.2], [70.
 
 
 @dataclass(frozen=True)
-class Frame:
+class CropFrame:
     """Roughly where a face is: its centre and height in pixels, and its tilt in radians."""
 
     x: float
@@ -29,7 +29,7 @@ class Frame:
     roll: float
 
     @classmethod
-    def of(cls, camera: Camera) -> "Frame":
+    def of(cls, camera: Camera) -> "CropFrame":
         x, y = camera.project(HEAD_CENTRE)[0].tolist()
         roll = float(np.radians(Pose.from_rotation(camera.rotation).roll))
         return cls(x, y, FACE_HEIGHT * camera.scale, roll)

@@ -7,8 +7,8 @@ import numpy as np
 from canthus.arrays import Pixels
 from canthus.face import landmarks
 from canthus.face.face import Face
-from canthus.face.frame import LANDMARKER_SIDE, Frame, crop, inside, transform
-from canthus.network import Network, as_batch
+from canthus.face.frame import LANDMARKER_SIDE, CropFrame, crop, inside, transform
+from canthus.runtime.network import Network, as_batch
 from canthus_resources import FOLDER
 
 
@@ -20,8 +20,8 @@ class LandmarkFit:
     error: float
 
     @property
-    def frame(self) -> Frame:
-        return Frame.of(self.face.camera)
+    def frame(self) -> CropFrame:
+        return CropFrame.of(self.face.camera)
 
 
 class Landmarker:
@@ -29,7 +29,7 @@ class Landmarker:
         shape = (1, 3, LANDMARKER_SIDE, LANDMARKER_SIDE)
         self._network = Network(FOLDER / f"{name}.onnx", shape, threads=threads)
 
-    def fit(self, pixels: Pixels, frame: Frame, mirrored: bool = False) -> LandmarkFit:
+    def fit(self, pixels: Pixels, frame: CropFrame, mirrored: bool = False) -> LandmarkFit:
         """With `mirrored`, the network sees the mirror image, which gives a second opinion."""
         to_photo = frame.to_photo()
         view = crop(pixels, to_photo, LANDMARKER_SIDE, LANDMARKER_SIDE)
@@ -41,7 +41,7 @@ class Landmarker:
         face = Face(points.astype(np.float32), (out[:, 3] > 0) & inside(points, pixels), confidence)
         return LandmarkFit(face, float(out[:, 2].mean()))
 
-    def fit_both_ways(self, pixels: Pixels, frame: Frame) -> LandmarkFit:
+    def fit_both_ways(self, pixels: Pixels, frame: CropFrame) -> LandmarkFit:
         """The mean of the fits to the photo and to its mirror image."""
         fits = [self.fit(pixels, frame, mirrored) for mirrored in (False, True)]
         one, other = (fit.face for fit in fits)

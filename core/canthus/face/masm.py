@@ -13,7 +13,7 @@ import numpy as np
 from canthus.arrays import Booleans, Floats, Pixels
 from canthus.errors import InputError, loading
 from canthus.face import landmarks
-from canthus.face.appearance import LEVELS, Scan, Sightings, Subspaces, upright
+from canthus.face.appearance import LEVELS, PointEvidence, Scan, Subspaces, upright
 from canthus.face.face import Face
 from canthus.face.frame import inside, similarity, transform
 from canthus.face.shape import Pose, mean_shape
@@ -124,7 +124,7 @@ class _Prior:
         moves = gain @ (places - blends @ self.mean).ravel()
         return _Prior(self.mean + moves.reshape(-1, 2), self.covariance - gain @ shared)
 
-    def likeliest(self, sightings: Sightings, searched: Booleans) -> Floats:
+    def likeliest(self, sightings: PointEvidence, searched: Booleans) -> Floats:
         """(79, 2). Points that were not searched for follow the others through the shape model."""
         rows, count = np.repeat(searched, 2), int(searched.sum())
         noise = np.einsum("pq,pij->piqj", np.eye(count), _DOUBT * sightings.spreads[searched])

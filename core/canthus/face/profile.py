@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from canthus.arrays import Pixels
-from canthus.face.frame import Frame, inside
+from canthus.face.frame import CropFrame, inside
 from canthus.face.landmarker import Landmarker, LandmarkFit
 
 SETTLED = -0.3  # an error under which no other start is tried
@@ -18,7 +18,7 @@ class ProfileLandmarker:
     def __init__(self, threads: int = 0) -> None:
         self._landmarker = Landmarker(threads, "profile_landmarker")
 
-    def fit(self, pixels: Pixels, head: Frame) -> LandmarkFit:
+    def fit(self, pixels: Pixels, head: CropFrame) -> LandmarkFit:
         """The surest fit from anywhere in this frame, however unsure that is."""
         fits = [self._from(pixels, head)]
         if fits[0].error > SETTLED and head.height >= LEAST_HEAD:
@@ -26,11 +26,11 @@ class ProfileLandmarker:
         best = min(fits, key=lambda fit: doubt(fit, pixels))
         return self._landmarker.fit_both_ways(pixels, best.frame)
 
-    def confidence(self, pixels: Pixels, frame: Frame) -> float:
+    def confidence(self, pixels: Pixels, frame: CropFrame) -> float:
         """That this very frame holds a face."""
         return self._landmarker.fit(pixels, frame).face.confidence
 
-    def _from(self, pixels: Pixels, start: Frame) -> LandmarkFit:
+    def _from(self, pixels: Pixels, start: CropFrame) -> LandmarkFit:
         return self._landmarker.fit(pixels, self._landmarker.fit(pixels, start).frame)
 
 
@@ -40,7 +40,7 @@ def doubt(fit: LandmarkFit, pixels: Pixels) -> float:
     return float(fit.error + 2 * (1 - fit.face.confidence) + 2 * outside)
 
 
-def _starts(head: Frame) -> Iterator[Frame]:
+def _starts(head: CropFrame) -> Iterator[CropFrame]:
     """The detector's tilt of a profile is unsure, so only a clear quarter turn is believed."""
     quarters = round(head.roll / (math.pi / 2))
     turned = abs(head.roll - quarters * math.pi / 2) < 0.3
@@ -50,4 +50,4 @@ def _starts(head: Frame) -> Iterator[Frame]:
         for side in (-1, 1):
             shift = axes * complex(side * across, down)
             x, y = head.x + shift.real, head.y + shift.imag
-            yield Frame(x, y, height * head.height, upright + side * tilt)
+            yield CropFrame(x, y, height * head.height, upright + side * tilt)

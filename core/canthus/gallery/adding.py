@@ -8,12 +8,12 @@ from dataclasses import replace
 from canthus.arrays import Floats
 from canthus.errors import InputError
 from canthus.gallery import particulars, photos, subjects
-from canthus.gallery.claims import Placing, held_outcome, namesake_note, place
+from canthus.gallery.claims import Destination, held_outcome, namesake_note, place
 from canthus.gallery.differing import DIFFERS, differs
 from canthus.gallery.editing import give_face
 from canthus.gallery.fields import checked_fields, checked_label, pairs, without
 from canthus.gallery.gallery import Gallery
-from canthus.gallery.layout import Layout, State
+from canthus.gallery.layout import GalleryLayout, State
 from canthus.gallery.photos import PhotoText
 from canthus.gallery.records import (
     Analysis,
@@ -88,7 +88,7 @@ def confirm_face(gallery: Gallery, photo_id: str, analysis: Analysis) -> None:
 class _Adding:
     """One commit's additions."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: GalleryLayout) -> None:
         self._layout = layout
         self.templates: dict[int, Mapping[str, Floats]] = {}  # quicker to store all at once
 
@@ -115,7 +115,7 @@ class _Adding:
             note = f"{note} {HOLD_PLACED}"
         return replace(outcome, message=f"{outcome.message} {note.strip()}".strip())
 
-    def _without_photo(self, subject: int, placing: Placing) -> Outcome:
+    def _without_photo(self, subject: int, placing: Destination) -> Outcome:
         layout = self._layout
         before, own = subjects.read(layout, subject), (placing.own, placing.with_photo)
         particulars.take_in(layout, subject, own=particulars.together(*own))
@@ -140,7 +140,7 @@ class _Adding:
             _doubt(layout, row, new.finding)
         return held_outcome(layout, row)
 
-    def _photo(self, new: NewPhoto, sha256: str, subject: int, placing: Placing) -> Outcome:
+    def _photo(self, new: NewPhoto, sha256: str, subject: int, placing: Destination) -> Outcome:
         layout, finding = self._layout, new.finding
         text = PhotoText(new.origin, placing.label, particulars=placing.with_photo)
         # An export's row names both the face and the record, which someone has settled before.
@@ -167,7 +167,7 @@ class _Adding:
         return Outcome("enrolled", "", *ids)
 
 
-def _other_aspect(layout: Layout, row: int, aspect: float | None) -> Outcome | None:
+def _other_aspect(layout: GalleryLayout, row: int, aspect: float | None) -> Outcome | None:
     """What to say of a held photo that comes again with another pixel aspect, or with none."""
     kept = photos.text_of(layout, row).origin.aspect
     if math.isclose(kept or 0, aspect or 0, rel_tol=SAME_ASPECT):
@@ -183,13 +183,13 @@ def _other_aspect(layout: Layout, row: int, aspect: float | None) -> Outcome | N
     return replace(held, status="rejected", message=message)
 
 
-def _unconfirmed(layout: Layout, subject: int, placing: Placing) -> Particulars:
+def _unconfirmed(layout: GalleryLayout, subject: int, placing: Destination) -> Particulars:
     """All that a claim says, but for what the subject has of their own already."""
     said = particulars.together(placing.own, placing.with_photo)
     return replace(said, fields=without(said.fields, pairs(subjects.own(layout, subject).fields)))
 
 
-def _doubt(layout: Layout, row: int, analysis: Analysis) -> None:
+def _doubt(layout: GalleryLayout, row: int, analysis: Analysis) -> None:
     text = photos.text_of(layout, row)
     if not (text.doubted and text.doubted.coincides(analysis.face)):
         faces = text.faces or (analysis.face,)
@@ -199,5 +199,5 @@ def _doubt(layout: Layout, row: int, analysis: Analysis) -> None:
         layout.log.add("edit photo", photos.id_of(layout, row))
 
 
-def _needs_hold(layout: Layout, claim: Claim, subject: int) -> bool:
+def _needs_hold(layout: GalleryLayout, claim: Claim, subject: int) -> bool:
     return claim.legal_hold and not layout.subjects[subject].legal_hold

@@ -12,12 +12,12 @@ from canthus.gallery import erased_files
 from canthus.gallery.check import check_file
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.holds import Hold, holds_of, renew_holds
-from canthus.gallery.layout import FORMAT, Layout
+from canthus.gallery.layout import FORMAT, GalleryLayout
 from canthus.progress import Workflow
 from canthus.storage.creation import replacing
 from canthus.storage.damage import DamageError
 from canthus.storage.drafts import beside, real_path
-from canthus.storage.header import Header
+from canthus.storage.header import FileHeader
 from canthus.storage.unfinished import discard_unfinished, noting_copy
 
 ERASED_RETURN = "Anyone who was erased after the backup was made is in the gallery again."
@@ -105,7 +105,7 @@ def _require_replaceable(path: Path, replace: bool) -> None:
     if not replace:
         raise InputError(f"{path} already exists. Choose another name, or ask to replace it.")
     with path.open("rb", buffering=0) as file:
-        if Header.read(file).title != FORMAT.title:
+        if FileHeader.read(file).title != FORMAT.title:
             raise InputError(f"{path} is not a Canthus gallery, so it was not replaced.")
 
 
@@ -135,7 +135,7 @@ def _later_state(path: Path, identity: str) -> _Later:
         return _Later(holds_of(layout), *erased_files.listed(layout))
 
 
-def _carry_over(layout: Layout, later: _Later) -> str:
+def _carry_over(layout: GalleryLayout, later: _Later) -> str:
     """Says what is held but not in the backup, if anything."""
     erased_files.carry_over(layout, later.key, later.erased)
     missing = [hold.subject_id for hold in renew_holds(layout, later.holds)]

@@ -20,7 +20,7 @@ from canthus.errors import InputError
 from canthus.gallery import subjects
 from canthus.gallery.fields import SEPARATOR, enclosed, fold
 from canthus.gallery.gallery import Gallery
-from canthus.gallery.layout import Layout, State
+from canthus.gallery.layout import GalleryLayout, State
 from canthus.gallery.records import Subject
 from canthus.storage.table import BLOCK, blocks
 
@@ -28,7 +28,7 @@ PAGE = 256
 MOST_COPIED = 50_000  # NumPy holds up every thread while it copies strings, though not to sort
 
 
-class Column(Enum):
+class SortColumn(Enum):
     LABEL = "label"
     ID = "id"
     PHOTOS = "photos"
@@ -40,7 +40,7 @@ class Column(Enum):
 class Query:
     text: str = ""  # each word must be the id, or occur in the label or a field in any letter case
     where: Mapping[str, str] = field(default_factory=dict)  # fields and their whole values
-    sort: Column | str | None = None  # a string is a field's name; None is as enrolled
+    sort: SortColumn | str | None = None  # a string is a field's name; None is as enrolled
     descending: bool = False
     due: bool = False  # only those whose review-by date has come
     held: bool = False  # only those under a legal hold
@@ -62,14 +62,14 @@ def select(gallery: Gallery, query: Query) -> Integers:
                 chosen &= _containing(_texts(gallery, "words", _words), word)
         rows = np.flatnonzero(chosen)
         step = -1 if query.descending else 1
-        if query.sort is None or query.sort is Column.ID:
+        if query.sort is None or query.sort is SortColumn.ID:
             return rows[::step]
         keys = _sort_keys(gallery, query.sort)
         if len(rows) <= MOST_COPIED:
             rows = rows[np.argsort(keys[rows], stable=True)][::step]
         else:
             sort = partial(np.argsort, keys, stable=True)
-            order = gallery.mirrors.derived(layout, ("order", query.sort), sort)
+            order = gallery.column_cache.derived(layout, ("order", query.sort), sort)
             rows = order[chosen[order]][::step]
         if keys.dtype.kind in "ST":
             rows = rows[np.argsort((keys == keys.dtype.type())[rows], stable=True)]
@@ -124,10 +124,10 @@ def _containing(texts: NDArray[Any], part: str) -> Booleans:
     return np.concatenate([np.strings.find(piece, sought) >= 0 for piece in pieces])
 
 
-def _sort_keys(gallery: Gallery, sort: Column | str) -> NDArray[Any]:
+def _sort_keys(gallery: Gallery, sort: SortColumn | str) -> NDArray[Any]:
     if isinstance(sort, str):
         return _field(gallery, sort, _natural)
-    if sort is Column.LABEL:
+    if sort is SortColumn.LABEL:
         return _texts(gallery, sort, lambda text: _natural(text["label"]))
     return _stored(gallery, sort.value)
 
@@ -161,13 +161,13 @@ def _field(gallery: Gallery, name: str, form: Callable[[str], str]) -> NDArray[A
 
 
 def _stored(gallery: Gallery, name: str) -> NDArray[Any]:
-    def load(layout: Layout, rows: Integers) -> NDArray[Any]:
+    def load(layout: GalleryLayout, rows: Integers) -> NDArray[Any]:
         values = layout.subjects.take(rows)[["state", "legal_hold", "review_by", "photos"]]
         packed: NDArray[Any] = repack_fields(values)
         return packed
 
     with gallery.reading() as layout:
-        return gallery.mirrors.get(layout, "subjects", "subjects", load)[name]
+        return gallery.column_cache.get(layout, "subjects", "subjects", load)[name]
 
 
 def _texts(
@@ -175,7 +175,7 @@ def _texts(
 ) -> NDArray[Any]:
     """A string for every subject's row, derived from their stored text."""
 
-    def load(layout: Layout, rows: Integers) -> NDArray[Any]:
+    def load(layout: GalleryLayout, rows: Integers) -> NDArray[Any]:
         texts, derived = layout.text.take(layout.subjects.take(rows)["text"]), []
         for start in range(0, len(texts), PAGE):  # so few die young, and escape Python's collector
             listed = b",".join([text or b"null" for text in texts[start : start + PAGE]])
@@ -183,7 +183,7 @@ def _texts(
         return np.array(derived, np.dtypes.StringDType())
 
     with gallery.reading() as layout:
-        return gallery.mirrors.get(layout, "subjects", key, load)
+        return gallery.column_cache.get(layout, "subjects", key, load)
 
 
 def _storable(text: str) -> str:

@@ -12,13 +12,13 @@ import numpy as np
 
 from canthus.arrays import Integers
 from canthus.gallery import photos, subjects
-from canthus.gallery.layout import FORMAT, Layout, State, parse_id, photo_id, subject_id
+from canthus.gallery.layout import FORMAT, GalleryLayout, State, parse_id, photo_id, subject_id
 from canthus.gallery.seals import seals
-from canthus.gallery.shelf import quantise
+from canthus.gallery.template_store import quantise
 from canthus.progress import Progress, Workflow
-from canthus.storage.chains import Chains, bucket
 from canthus.storage.damage import DamageError
 from canthus.storage.file import JournalledFile
+from canthus.storage.hash_index import HashIndex, bucket
 from canthus.storage.heap import Heap, Span, as_json
 from canthus.storage.table import blocks
 
@@ -41,7 +41,7 @@ def check_file(path: Path) -> Workflow[list[str]]:
         problems: list[str] = []
         with _noting(problems):
             yield from _Inspection(layout, problems).run()
-            own.rehearse()
+            own.try_change()
     return list(dict.fromkeys(problems))[:MOST_PROBLEMS]
 
 
@@ -54,7 +54,7 @@ def _noting(problems: list[str], where: str = "") -> Iterator[None]:
 
 
 class _Inspection:
-    def __init__(self, layout: Layout, problems: list[str]) -> None:
+    def __init__(self, layout: GalleryLayout, problems: list[str]) -> None:
         self.layout = layout
         self.problems = problems
         counts = {"s": len(layout.subjects), "p": len(layout.photos)}
@@ -145,12 +145,12 @@ class _Inspection:
         return value
 
     def _templates(self, kind: str, rows: Integers) -> None:
-        shelf = self.layout.shelf(kind)
-        vectors, scales = shelf.vectors.take(rows)["vector"], shelf.scales.take(rows)
+        store = self.layout.store(kind)
+        vectors, scales = store.vectors.take(rows)["vector"], store.scales.take(rows)
         held = scales != 0
         codes, expected = quantise(vectors)
         self.kinds[kind] += int(held.sum())
-        wrong = (codes != shelf.codes.take(rows)).any(1)
+        wrong = (codes != store.codes.take(rows)).any(1)
         wrong |= np.where(held, scales != expected, vectors.any(1))
         wrong |= held & (self.states["p"][rows] != State.ENROLLED)
         for row in rows[wrong].tolist():
@@ -158,7 +158,7 @@ class _Inspection:
             self.problems.append(f"Photo {name}: its template of {kind} is damaged.")
         if self.layout.version > 1:
             proper = np.where(held, seals(self.layout, kind, rows, vectors), 0)
-            for row in rows[(shelf.seals.take(rows) != proper) & ~wrong].tolist():
+            for row in rows[(store.seals.take(rows) != proper) & ~wrong].tolist():
                 name = photos.id_of(self.layout, row)
                 self.problems.append(f"Photo {name}: its template of {kind} was not made from it.")
 
@@ -168,7 +168,7 @@ class _Inspection:
         rows = layout.erased.rows(np.arange(len(layout.erased)))
         self._index(layout.by_erased, np.array([bucket(keyed.decode()) for (keyed,) in rows]))
 
-    def _index(self, index: Chains, keys: Integers) -> None:
+    def _index(self, index: HashIndex, keys: Integers) -> None:
         agrees = np.array_equal(index.keys(len(keys)), keys)
         self._expect(agrees, f"The dataset {index.name} disagrees with the rows.")
 

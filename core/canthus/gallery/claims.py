@@ -6,7 +6,7 @@ from canthus.errors import InputError
 from canthus.gallery import particulars, photos, subjects
 from canthus.gallery.erased_files import was_erased
 from canthus.gallery.fields import checked_label, fold, has_value, joined, pairs, without
-from canthus.gallery.layout import Layout, State
+from canthus.gallery.layout import GalleryLayout, State
 from canthus.gallery.records import Claim, Outcome, Particulars
 
 INSIST = "To enrol it all the same, use --insist, or tick “Also files that were erased or moved”."
@@ -14,7 +14,7 @@ ERASED = f"This file was erased from this gallery. {INSIST}"
 
 
 @dataclass(frozen=True)
-class Placing:
+class Destination:
     """Where a photo goes."""
 
     subject: int | None  # a row, or None for a new subject
@@ -25,7 +25,7 @@ class Placing:
     held: int | None = None  # the photo's row, if the subject has it already
 
 
-def place(layout: Layout, claim: Claim, sha256: str | None) -> Placing:
+def place(layout: GalleryLayout, claim: Claim, sha256: str | None) -> Destination:
     """`sha256` is None for a claim that comes with no photo.
 
     Raises:
@@ -44,7 +44,7 @@ def place(layout: Layout, claim: Claim, sha256: str | None) -> Placing:
         rows = [r for r in keys if keys[r]] or [r for r in keys if keys[r] is None]
     held = _held(layout, claim, sha256, rows, "" if by_id else label) if sha256 else None
     if held is not None:
-        return Placing(layout.photos[held].subject, label, own, with_photo, held=held)
+        return Destination(layout.photos[held].subject, label, own, with_photo, held=held)
     if len(rows) > 1:
         names = ", ".join(subjects.id_of(layout, row) for row in rows[:5])
         raise InputError(f"{len(rows)} subjects are labelled {label}. Give the id of one: {names}.")
@@ -55,11 +55,11 @@ def place(layout: Layout, claim: Claim, sha256: str | None) -> Placing:
         own = replace(own, fields=joined(key, own.fields))
     with_photo = replace(with_photo, fields=without(with_photo.fields, pairs(own.fields)))
     if not rows:
-        return Placing(None, label, own, with_photo)
-    return Placing(rows[0], label, own, with_photo, bool(_same_key(layout, rows[0], claim)))
+        return Destination(None, label, own, with_photo)
+    return Destination(rows[0], label, own, with_photo, bool(_same_key(layout, rows[0], claim)))
 
 
-def held_outcome(layout: Layout, row: int) -> Outcome:
+def held_outcome(layout: GalleryLayout, row: int) -> Outcome:
     photo = layout.photos[row]
     ids = subjects.id_of(layout, photo.subject), photos.id_of(layout, row)
     if photo.state == State.WAITING:
@@ -69,7 +69,7 @@ def held_outcome(layout: Layout, row: int) -> Outcome:
     return Outcome("duplicate", f"Already enrolled for {owner}.", *ids)
 
 
-def namesake_note(layout: Layout, claim: Claim, placing: Placing) -> str:
+def namesake_note(layout: GalleryLayout, claim: Claim, placing: Destination) -> str:
     """A column that only numbers the rows must not split a person unseen."""
     label = placing.label
     if placing.subject is None and claim.key_field and subjects.labelled(layout, label):
@@ -77,7 +77,9 @@ def namesake_note(layout: Layout, claim: Claim, placing: Placing) -> str:
     return ""
 
 
-def _held(layout: Layout, claim: Claim, sha256: str, claimed: list[int], label: str) -> int | None:
+def _held(
+    layout: GalleryLayout, claim: Claim, sha256: str, claimed: list[int], label: str
+) -> int | None:
     """The row in which the subject has this file. Importing again must undo no correction."""
     copies = {row: photos.text_of(layout, row) for row in photos.with_hash(layout, sha256)}
     for row in copies:
@@ -103,7 +105,7 @@ def _held(layout: Layout, claim: Claim, sha256: str, claimed: list[int], label: 
     return None
 
 
-def _same_key(layout: Layout, row: int, claim: Claim) -> bool | None:
+def _same_key(layout: GalleryLayout, row: int, claim: Claim) -> bool | None:
     """Whether the field that tells namesakes apart agrees. None where either side lacks it."""
     if not claim.key_field:
         return None

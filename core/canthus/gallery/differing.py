@@ -13,7 +13,7 @@ import numpy as np
 from canthus.arrays import Floats
 from canthus.face.face import Face
 from canthus.gallery import photos
-from canthus.gallery.layout import Layout, State
+from canthus.gallery.layout import GalleryLayout, State
 from canthus.gallery.records import Analysis
 
 DIFFERS = "The face clearly differs from the subject's other photos, and may be someone else's."
@@ -30,13 +30,13 @@ MOST_ROLL = 45
 
 
 @dataclass(frozen=True, eq=False)
-class Look:
+class FaceEvidence:
     face: Face
     quality: float
     descriptor: Floats
 
 
-def clearly_differs(new: Look, held: Iterable[Look]) -> bool:
+def clearly_differs(new: FaceEvidence, held: Iterable[FaceEvidence]) -> bool:
     """Whether even the most alike of a subject's photos is under the line of their clearest one.
 
     A profile therefore neither stops a true photo nor vouches for a stranger's.
@@ -51,7 +51,7 @@ def clearly_differs(new: Look, held: Iterable[Look]) -> bool:
     return best < line
 
 
-def _line(look: Look) -> float:
+def _line(look: FaceEvidence) -> float:
     """The poorer or more turned a face is, the less alike two photos of one person can be."""
     yaw, roll = abs(look.face.pose.yaw), abs(look.face.pose.roll)
     if look.quality < (GOOD if roll > MOST_ROLL else TOO_POOR):
@@ -60,7 +60,7 @@ def _line(look: Look) -> float:
 
 
 def differs(
-    layout: Layout, subject: int, new: Analysis, unstored: Mapping[int, Mapping[str, Floats]]
+    layout: GalleryLayout, subject: int, new: Analysis, unstored: Mapping[int, Mapping[str, Floats]]
 ) -> bool:
     """From the subject's enrolled photos, if they have any.
 
@@ -71,18 +71,18 @@ def differs(
     if kind is None or not layout.subjects[subject].photos:
         return False
     held = islice(_looks(layout, subject, kind, unstored), MOST_COMPARED)
-    return clearly_differs(Look(new.face, new.quality, new.templates[kind]), held)
+    return clearly_differs(FaceEvidence(new.face, new.quality, new.templates[kind]), held)
 
 
 def _looks(
-    layout: Layout, subject: int, kind: str, unstored: Mapping[int, Mapping[str, Floats]]
-) -> Iterator[Look]:
+    layout: GalleryLayout, subject: int, kind: str, unstored: Mapping[int, Mapping[str, Floats]]
+) -> Iterator[FaceEvidence]:
     for row in layout.by_subject.newest_first(subject):
         if layout.photos[row].state != State.ENROLLED:
             continue
         descriptor = unstored.get(row, {}).get(kind)
         if descriptor is None and kind in layout.totals.kinds:
-            (descriptor,) = layout.shelf(kind).vectors[row]
+            (descriptor,) = layout.store(kind).vectors[row]
         if descriptor is not None and np.any(descriptor):
             face = layout.faces[row]
-            yield Look(photos.face_of(face), face.quality, np.asarray(descriptor))
+            yield FaceEvidence(photos.face_of(face), face.quality, np.asarray(descriptor))

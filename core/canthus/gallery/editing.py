@@ -8,7 +8,7 @@ from canthus.gallery import particulars, photos, subjects
 from canthus.gallery.erasure import erase_if_never_enrolled
 from canthus.gallery.fields import checked_fields, checked_label, pairs, without
 from canthus.gallery.gallery import Gallery
-from canthus.gallery.layout import Layout, State
+from canthus.gallery.layout import GalleryLayout, State
 from canthus.gallery.records import Analysis, Origin, Particulars, Subject
 
 ALIASES = "Also known as"  # the field in which a merge keeps the other label
@@ -54,7 +54,7 @@ def set_face(gallery: Gallery, photo_id: str, analysis: Analysis) -> None:
         give_face(layout, photos.row_of(layout, photo_id), analysis)
 
 
-def give_face(layout: Layout, row: int, analysis: Analysis) -> None:
+def give_face(layout: GalleryLayout, row: int, analysis: Analysis) -> None:
     """Templates of kinds that the analysis lacks go, since they were made from the old points."""
     photo, text = layout.photos[row], photos.text_of(layout, row)
     photos.rewrite(layout, row, replace(text, reason="", faces=(), doubted=None))
@@ -125,7 +125,7 @@ def move_photo(gallery: Gallery, photo_id: str, subject_id: str) -> None:
         _hand_over(layout, [row], owner, subject)
 
 
-def _hand_over(layout: Layout, rows: Sequence[int], owner: int, subject: int) -> None:
+def _hand_over(layout: GalleryLayout, rows: Sequence[int], owner: int, subject: int) -> None:
     photos.reassign(layout, rows, owner, subject)
     for row in rows:
         photo = photos.text_of(layout, row)

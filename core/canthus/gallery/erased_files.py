@@ -8,19 +8,19 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from canthus.gallery.layout import Layout
-from canthus.storage.chains import bucket
+from canthus.gallery.layout import GalleryLayout
+from canthus.storage.hash_index import bucket
 
 
-def was_erased(layout: Layout, sha256: str) -> bool:
+def was_erased(layout: GalleryLayout, sha256: str) -> bool:
     return layout.version > 1 and len(layout.erased) > 0 and _listed(layout, _keyed(layout, sha256))
 
 
-def remember(layout: Layout, hashes: Iterable[str]) -> None:
+def remember(layout: GalleryLayout, hashes: Iterable[str]) -> None:
     _add(layout, [_keyed(layout, sha256) for sha256 in hashes])
 
 
-def listed(layout: Layout) -> tuple[bytes, list[bytes]]:
+def listed(layout: GalleryLayout) -> tuple[bytes, list[bytes]]:
     """The key and the hashes. Format 1 has neither."""
     if layout.version == 1:
         return b"", []
@@ -29,7 +29,7 @@ def listed(layout: Layout) -> tuple[bytes, list[bytes]]:
     ]
 
 
-def carry_over(layout: Layout, key: bytes, hashes: list[bytes]) -> None:
+def carry_over(layout: GalleryLayout, key: bytes, hashes: list[bytes]) -> None:
     """Into a backup that is being restored, from a later state of the same gallery."""
     if hashes and not len(layout.erased):  # a backup of format 1 had no key
         layout.key[0] = (key,)
@@ -37,7 +37,7 @@ def carry_over(layout: Layout, key: bytes, hashes: list[bytes]) -> None:
         _add(layout, hashes)
 
 
-def _add(layout: Layout, hashes: list[bytes]) -> None:
+def _add(layout: GalleryLayout, hashes: list[bytes]) -> None:
     for keyed in sorted(hashes):  # so that their order says nothing of the photos'
         if not _listed(layout, keyed):
             row = len(layout.erased)
@@ -45,9 +45,9 @@ def _add(layout: Layout, hashes: list[bytes]) -> None:
             layout.by_erased.add(bucket(keyed.decode()), row)
 
 
-def _keyed(layout: Layout, sha256: str) -> bytes:
+def _keyed(layout: GalleryLayout, sha256: str) -> bytes:
     return hmac.new(layout.key[0][0], sha256.encode(), "sha256").hexdigest().encode()
 
 
-def _listed(layout: Layout, keyed: bytes) -> bool:
+def _listed(layout: GalleryLayout, keyed: bytes) -> bool:
     return any(layout.erased[row] == (keyed,) for row in layout.by_erased[bucket(keyed.decode())])

@@ -9,7 +9,7 @@ from canthus.errors import InputError
 from canthus.gallery import erased_files, particulars, photos, subjects
 from canthus.gallery.fields import fold
 from canthus.gallery.gallery import Gallery
-from canthus.gallery.layout import FORMAT, Layout, State
+from canthus.gallery.layout import FORMAT, GalleryLayout, State
 from canthus.storage.unfinished import discard_unfinished
 
 COPIES_REMAIN = "Backups, exports and saved cases keep their own copies."
@@ -65,13 +65,13 @@ def remove_photos(gallery: Gallery, photo_ids: Iterable[str]) -> tuple[dict[str,
     return refusals, _erase_elsewhere(gallery)
 
 
-def erase_if_never_enrolled(layout: Layout, subject: int) -> None:
+def erase_if_never_enrolled(layout: GalleryLayout, subject: int) -> None:
     """With nothing left to review, no list would show them, and their name would linger."""
     if layout.subjects[subject].state == State.WAITING and not layout.by_subject[subject]:
         _erase(layout, subject)
 
 
-def _erase(layout: Layout, subject: int) -> None:
+def _erase(layout: GalleryLayout, subject: int) -> None:
     identifier, text = subjects.id_of(layout, subject), subjects.text_of(layout, subject)
     photos.wipe(layout, layout.by_subject[subject], subject)
     for row in text.former:
@@ -81,7 +81,7 @@ def _erase(layout: Layout, subject: int) -> None:
     layout.log.add("erase", identifier)
 
 
-def _forget_name(layout: Layout, row: int, label: str) -> None:
+def _forget_name(layout: GalleryLayout, row: int, label: str) -> None:
     """A photo that moved to someone else still says whose folder it came from."""
     text = photos.text_of(layout, row)
     words = set(re.findall(r"[^\W_]+", fold(f"{label} {text.enrolled_as}"))) or {fold(label)}
@@ -98,7 +98,7 @@ def _forget_name(layout: Layout, row: int, label: str) -> None:
 def _erase_elsewhere(gallery: Gallery) -> str:
     """From memory, and with the backups that were cut short. Says which copies remain."""
     with gallery.reading() as layout:
-        gallery.mirrors.update(layout)
+        gallery.column_cache.update(layout)
     left = discard_unfinished(gallery.path, FORMAT.title)
     notes = (f"An unfinished backup could not be reached: {path}." for path in left)
     return " ".join([COPIES_REMAIN, *notes])

@@ -4,10 +4,9 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Set
 
 from canthus.errors import InputError
+from canthus.media.text_limits import LONGEST_LABEL, LONGEST_VALUE
 
 SEPARATOR = "; "  # between several values of one field
-LONGEST_LABEL = 500
-LONGEST_VALUE = 100_000
 
 
 def tidy(text: str) -> str:

@@ -9,28 +9,28 @@ import numpy as np
 
 from canthus.arrays import Integers
 from canthus.gallery import photos, subjects
-from canthus.gallery.layout import FORMAT, Layout, State
+from canthus.gallery.column_cache import ColumnCache
+from canthus.gallery.layout import FORMAT, GalleryLayout, State
 from canthus.gallery.migration import migrate
-from canthus.gallery.mirrors import Mirrors
 from canthus.gallery.records import Origin, Particulars, ReviewItem, StoredPhoto, Subject, Summary
 from canthus.storage.creation import creating
 from canthus.storage.file import JournalledFile
-from canthus.storage.log import Entry
+from canthus.storage.log import LogEntry
 
 
 class Gallery:
     """Any thread may call it, and any call may have to wait for another thread's."""
 
-    def __init__(self, file: JournalledFile[Layout]) -> None:
+    def __init__(self, file: JournalledFile[GalleryLayout]) -> None:
         self.file = file
         self.path = file.path
         self.read_only = file.read_only  # the reason, which follows "because"
-        self.mirrors = Mirrors()
+        self.column_cache = ColumnCache()
 
     @classmethod
     def create(cls, path: Path) -> Self:
         with creating(path, FORMAT) as root:
-            Layout(root).create()
+            GalleryLayout(root).create()
         return cls.open(path)
 
     @classmethod
@@ -44,7 +44,7 @@ class Gallery:
 
     def close(self) -> None:
         self.file.close()
-        self.mirrors.clear()
+        self.column_cache.clear()
 
     def __enter__(self) -> Self:
         return self
@@ -52,11 +52,11 @@ class Gallery:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def reading(self) -> AbstractContextManager[Layout]:
+    def reading(self) -> AbstractContextManager[GalleryLayout]:
         """Calls inside the block all see one state."""
         return self.file.reading()
 
-    def writing(self) -> AbstractContextManager[Layout]:
+    def writing(self) -> AbstractContextManager[GalleryLayout]:
         return self.file.writing()
 
     def require_writable(self) -> None:
@@ -122,18 +122,18 @@ class Gallery:
             rows = np.flatnonzero(self.photo_column("state") == State.WAITING)[start:][:count]
             return [photos.read_review(layout, row) for row in rows.tolist()]
 
-    def log(self, start: int = 0, count: int | None = None) -> list[Entry]:
+    def log(self, start: int = 0, count: int | None = None) -> list[LogEntry]:
         with self.reading() as layout:
             return layout.log.entries(start, len(layout.log) if count is None else start + count)
 
     def photo_column(self, name: Literal["state", "subject"]) -> Integers:
         """For every photo's row. It is only valid inside `reading`."""
         with self.reading() as layout:
-            both = self.mirrors.get(layout, "photos", "owners", _states_and_subjects)
+            both = self.column_cache.get(layout, "photos", "owners", _states_and_subjects)
             return both[:, int(name == "subject")]
 
 
-def _states_and_subjects(layout: Layout, rows: Integers) -> Integers:
+def _states_and_subjects(layout: GalleryLayout, rows: Integers) -> Integers:
     # Unverified for speed: whichever row a search goes on to show is verified then.
     values = layout.photos.column.take(rows)
     return np.stack([values["state"], values["subject"]], 1)

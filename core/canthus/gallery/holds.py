@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from canthus.gallery import photos, subjects
-from canthus.gallery.layout import Layout
+from canthus.gallery.layout import GalleryLayout
 from canthus.storage.table import blocks
 
 
@@ -13,7 +13,7 @@ class Hold:
     photo_ids: tuple[str, ...]  # with those in the review queue
 
 
-def holds_of(layout: Layout) -> list[Hold]:
+def holds_of(layout: GalleryLayout) -> list[Hold]:
     return [
         Hold(
             subjects.id_of(layout, row),
@@ -24,7 +24,7 @@ def holds_of(layout: Layout) -> list[Hold]:
     ]
 
 
-def renew_holds(layout: Layout, holds: list[Hold]) -> list[Hold]:
+def renew_holds(layout: GalleryLayout, holds: list[Hold]) -> list[Hold]:
     """Hold each subject, and whoever has their photos here. Returns those not all there."""
     missing = []
     for hold in holds:

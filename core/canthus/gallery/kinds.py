@@ -43,9 +43,9 @@ def drop_kind(gallery: Gallery, kind: str) -> Workflow[None]:
         for start in range(0, len(rows), BLOCK):
             yield Progress("Removing old templates", start, len(rows))
             with gallery.writing() as layout:
-                layout.totals.kinds[kind] -= layout.shelf(kind).wipe(rows[start : start + BLOCK])
+                layout.totals.kinds[kind] -= layout.store(kind).wipe(rows[start : start + BLOCK])
                 layout.log.add("drop templates")
         with gallery.writing() as layout:
-            if not layout.shelf(kind).scales.read(0, len(layout.photos)).any():
-                layout.remove_shelf(kind)
+            if not layout.store(kind).scales.read(0, len(layout.photos)).any():
+                layout.remove_store(kind)
                 layout.log.add("drop templates")

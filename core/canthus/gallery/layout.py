@@ -15,9 +15,9 @@ from typing import Any, NamedTuple
 import h5py
 
 from canthus.face import landmarks
-from canthus.gallery.shelf import Shelf
-from canthus.storage.chains import Chains
-from canthus.storage.form import VERSION, Form, version_of
+from canthus.gallery.template_store import TemplateStore
+from canthus.storage.file_format import VERSION, FileFormat, version_of
+from canthus.storage.hash_index import HashIndex
 from canthus.storage.heap import SPAN, Heap, Span, as_json
 from canthus.storage.log import Log
 from canthus.storage.table import Table
@@ -79,7 +79,7 @@ class Totals:
             self.fields = {name: count for name, count in counts.items() if count}
 
 
-class Layout:
+class GalleryLayout:
     def __init__(self, root: h5py.File) -> None:
         self._root = root
         self.version = version_of(root)  # format 1 is only ever read
@@ -90,15 +90,15 @@ class Layout:
         self.faces = Table(root, "faces", [*zip(FaceRow._fields, _FACE)], FaceRow._make)
         self.text = Heap(root, "text")
         self.images = Heap(root, "images")
-        self.by_label = Chains(root, "index/subjects_by_label")
-        self.by_hash = Chains(root, "index/photos_by_hash")
-        self.by_subject = Chains(root, "index/photos_by_subject")
+        self.by_label = HashIndex(root, "index/subjects_by_label")
+        self.by_hash = HashIndex(root, "index/photos_by_hash")
+        self.by_subject = HashIndex(root, "index/photos_by_subject")
         self.key: Table[tuple[bytes]] = Table(root, "key", [("key", "S64")], tuple, chunk=1)
         self.erased: Table[tuple[bytes]] = Table(root, "erased", [("hash", "S64")], tuple, 4096)
-        self.by_erased = Chains(root, "index/erased_by_hash")
+        self.by_erased = HashIndex(root, "index/erased_by_hash")
         self.log = Log(root)
         self._totals: Table[tuple[Span]] = Table(root, "totals", [("text", SPAN)], tuple, chunk=1)
-        self._shelves: dict[str, Shelf] = {}
+        self._stores: dict[str, TemplateStore] = {}
 
     @cached_property
     def totals(self) -> Totals:
@@ -135,28 +135,30 @@ class Layout:
     def extend_to_format_2(self) -> None:
         """Add the datasets that format 1 lacks. The seals are left for the caller to fill."""
         self._root.attrs[VERSION] = self.version = 2
-        self._shelves.clear()
+        self._stores.clear()
         for part in self._since_format_2:
             part.column.create()
         for kind in self.totals.kinds:
-            self.shelf(kind).seals.create()
+            self.store(kind).seals.create()
         self._make_key()
 
     def _make_key(self) -> None:
         self.key[0] = (secrets.token_hex(32).encode(),)
 
-    def shelf(self, kind: str) -> Shelf:
-        if kind not in self._shelves:
-            self._shelves[kind] = Shelf(self._root, kind, self.totals.sizes[kind], self.version > 1)
-        return self._shelves[kind]
+    def store(self, kind: str) -> TemplateStore:
+        if kind not in self._stores:
+            self._stores[kind] = TemplateStore(
+                self._root, kind, self.totals.sizes[kind], self.version > 1
+            )
+        return self._stores[kind]
 
-    def add_shelf(self, kind: str, size: int) -> None:
+    def add_store(self, kind: str, size: int) -> None:
         self.totals.sizes[kind], self.totals.kinds[kind] = size, 0
-        self.shelf(kind).create()
+        self.store(kind).create()
 
-    def remove_shelf(self, kind: str) -> None:
-        del self._root[self.shelf(kind).name]
-        del self._shelves[kind], self.totals.sizes[kind], self.totals.kinds[kind]
+    def remove_store(self, kind: str) -> None:
+        del self._root[self.store(kind).name]
+        del self._stores[kind], self.totals.sizes[kind], self.totals.kinds[kind]
 
     def flush(self) -> None:
         (span,), text = self._totals[0], as_json(vars(self.totals))
@@ -167,7 +169,7 @@ class Layout:
             part.flush()
 
 
-FORMAT = Form("gallery", 2, Layout)
+FORMAT = FileFormat("gallery", 2, GalleryLayout)
 
 _ID = re.compile(r"([sp])(0|[1-9][0-9]{0,9})-([0-9a-f]{8})")
 

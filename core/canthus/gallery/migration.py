@@ -5,7 +5,7 @@ from pathlib import Path
 
 from canthus.errors import GalleryError
 from canthus.gallery.check import check_file
-from canthus.gallery.layout import FORMAT, Layout
+from canthus.gallery.layout import FORMAT, GalleryLayout
 from canthus.gallery.seals import seals
 from canthus.progress import finish
 from canthus.storage.file import JournalledFile
@@ -26,9 +26,9 @@ def migrate(copy: Path) -> None:
         )
 
 
-def _seal(layout: Layout, kind: str) -> None:
-    shelf = layout.shelf(kind)
+def _seal(layout: GalleryLayout, kind: str) -> None:
+    store = layout.store(kind)
     for rows in blocks(len(layout.photos)):
-        held = rows[shelf.scales.take(rows) != 0]
+        held = rows[store.scales.take(rows) != 0]
         # A template that fails its checksum goes on failing it, until its photo is corrected.
-        shelf.seals.put(held, seals(layout, kind, held, shelf.vectors.column.take(held)["vector"]))
+        store.seals.put(held, seals(layout, kind, held, store.vectors.column.take(held)["vector"]))

@@ -6,14 +6,14 @@ from datetime import date
 
 from canthus.gallery import photos, subjects
 from canthus.gallery.fields import checked_fields, joined, pairs, without
-from canthus.gallery.layout import Layout, State
+from canthus.gallery.layout import GalleryLayout, State
 from canthus.gallery.photos import PhotoText
 from canthus.gallery.records import Particulars
 
 NONE = Particulars()
 
 
-def checked(layout: Layout, particulars: Particulars) -> Particulars:
+def checked(layout: GalleryLayout, particulars: Particulars) -> Particulars:
     return replace(particulars, fields=checked_fields(particulars.fields, layout.totals.fields))
 
 
@@ -23,7 +23,9 @@ def together(*several: Particulars) -> Particulars:
     return Particulars(joined(*(each.fields for each in several)), min(days, default=None))
 
 
-def new_subject(layout: Layout, label: str, own: Particulars, photo: Particulars = NONE) -> int:
+def new_subject(
+    layout: GalleryLayout, label: str, own: Particulars, photo: Particulars = NONE
+) -> int:
     """With their own particulars and those of their first photo, which are already checked."""
     shown = together(own, photo)
     row = subjects.create(layout, subjects.SubjectText(label, dict(shown.fields), own=own))
@@ -32,7 +34,7 @@ def new_subject(layout: Layout, label: str, own: Particulars, photo: Particulars
 
 
 def take_in(
-    layout: Layout, subject: int, *, own: Particulars = NONE, photo: Particulars = NONE
+    layout: GalleryLayout, subject: int, *, own: Particulars = NONE, photo: Particulars = NONE
 ) -> None:
     """Add to a subject's own particulars, or add those of a photo that has just been enrolled."""
     if own != NONE or photo != NONE:
@@ -41,14 +43,16 @@ def take_in(
         _store(layout, subject, own, together(Particulars(*shown), own, photo))
 
 
-def gather(layout: Layout, subject: int, own: Particulars | None = None) -> None:
+def gather(layout: GalleryLayout, subject: int, own: Particulars | None = None) -> None:
     """Work them out afresh, after photos have come or gone, or with other `own` ones."""
     own = own or subjects.own(layout, subject)
     theirs = (text.particulars for _, text in _enrolled(layout, subject))
     _store(layout, subject, own, together(own, *theirs))
 
 
-def revise(layout: Layout, subject: int, fields: Mapping[str, str], review_by: date | None) -> None:
+def revise(
+    layout: GalleryLayout, subject: int, fields: Mapping[str, str], review_by: date | None
+) -> None:
     """Make a subject show just these.
 
     A value that was taken out goes from the photos too, and one that was typed in is the subject's
@@ -74,13 +78,13 @@ def revise(layout: Layout, subject: int, fields: Mapping[str, str], review_by: d
     subjects.set_review_by(layout, subject, review_by)
 
 
-def _enrolled(layout: Layout, subject: int) -> Iterator[tuple[int, PhotoText]]:
+def _enrolled(layout: GalleryLayout, subject: int) -> Iterator[tuple[int, PhotoText]]:
     for row in layout.by_subject[subject]:
         if layout.photos[row].state == State.ENROLLED:
             yield row, photos.text_of(layout, row)
 
 
-def _store(layout: Layout, subject: int, own: Particulars, shown: Particulars) -> None:
+def _store(layout: GalleryLayout, subject: int, own: Particulars, shown: Particulars) -> None:
     fields = joined(shown.fields, known=layout.totals.fields)
     text = subjects.text_of(layout, subject)
     subjects.rewrite(layout, subject, replace(text, fields=fields, own=own))

@@ -15,7 +15,7 @@ from canthus.face.face import Face
 from canthus.gallery import subjects
 from canthus.gallery.layout import (
     FaceRow,
-    Layout,
+    GalleryLayout,
     PhotoRow,
     State,
     living_row,
@@ -32,7 +32,7 @@ from canthus.gallery.records import (
     Undecided,
 )
 from canthus.gallery.seals import seals
-from canthus.storage.chains import bucket
+from canthus.storage.hash_index import bucket
 from canthus.storage.heap import as_json
 
 
@@ -86,26 +86,26 @@ def _decode_face(stored: list[Any]) -> Face:
     return Face(np.array(stored[0]), np.array(stored[1]), stored[2])
 
 
-def lookup(layout: Layout, identifier: str) -> int | None:
+def lookup(layout: GalleryLayout, identifier: str) -> int | None:
     return living_row(layout.photos, "p", identifier)
 
 
-def row_of(layout: Layout, identifier: str) -> int:
+def row_of(layout: GalleryLayout, identifier: str) -> int:
     row = lookup(layout, identifier)
     if row is None:
         raise InputError(f"No photo has the id {identifier}. It may have been removed.")
     return row
 
 
-def id_of(layout: Layout, row: int) -> str:
+def id_of(layout: GalleryLayout, row: int) -> str:
     return photo_id(row, layout.photos[row].tag)
 
 
-def text_of(layout: Layout, row: int) -> PhotoText:
+def text_of(layout: GalleryLayout, row: int) -> PhotoText:
     return PhotoText.decode(layout.text[layout.photos[row].text])
 
 
-def with_hash(layout: Layout, sha256: str) -> list[int]:
+def with_hash(layout: GalleryLayout, sha256: str) -> list[int]:
     rows = layout.by_hash[bucket(sha256)]
     return [row for row in rows if layout.photos[row].sha256 == sha256.encode()]
 
@@ -114,11 +114,11 @@ def face_of(row: FaceRow) -> Face:
     return Face(np.array(row.points, float), np.array(row.visible, bool), row.confidence)
 
 
-def read(layout: Layout, row: int) -> StoredPhoto:
+def read(layout: GalleryLayout, row: int) -> StoredPhoto:
     return read_all(layout, np.array([row]))[0]
 
 
-def read_all(layout: Layout, rows: Integers) -> list[StoredPhoto]:
+def read_all(layout: GalleryLayout, rows: Integers) -> list[StoredPhoto]:
     photos, faces = layout.photos.rows(rows), layout.faces.rows(rows)
     if any(photo.state != State.ENROLLED for photo in photos):
         raise InputError("That photo is not enrolled: it waits for review or has been removed.")
@@ -139,7 +139,7 @@ def read_all(layout: Layout, rows: Integers) -> list[StoredPhoto]:
     ]
 
 
-def read_review(layout: Layout, row: int) -> ReviewItem:
+def read_review(layout: GalleryLayout, row: int) -> ReviewItem:
     photo, text = layout.photos[row], text_of(layout, row)
     if photo.state != State.WAITING:
         raise InputError("That photo is not in the review queue.")
@@ -150,7 +150,7 @@ def read_review(layout: Layout, row: int) -> ReviewItem:
 
 
 def create(
-    layout: Layout,
+    layout: GalleryLayout,
     subject: int,
     data: bytes,
     sha256: str,
@@ -171,7 +171,7 @@ def create(
     return row
 
 
-def set_face(layout: Layout, row: int, analysis: Analysis) -> None:
+def set_face(layout: GalleryLayout, row: int, analysis: Analysis) -> None:
     """This enrols a photo that was waiting."""
     photo, face = layout.photos[row], analysis.face
     layout.faces[row] = FaceRow(face.points, face.visible, face.confidence, analysis.quality)
@@ -182,19 +182,19 @@ def set_face(layout: Layout, row: int, analysis: Analysis) -> None:
         subjects.admit(layout, photo.subject, +1)
 
 
-def set_thumbnail(layout: Layout, row: int, thumbnail: bytes) -> None:
+def set_thumbnail(layout: GalleryLayout, row: int, thumbnail: bytes) -> None:
     photo = layout.photos[row]
     layout.images.wipe(photo.thumbnail)
     layout.photos[row] = photo._replace(thumbnail=layout.images.add(thumbnail))
 
 
-def rewrite(layout: Layout, row: int, text: PhotoText) -> None:
+def rewrite(layout: GalleryLayout, row: int, text: PhotoText) -> None:
     photo = layout.photos[row]
     layout.text.wipe(photo.text)
     layout.photos[row] = photo._replace(text=layout.text.add(text.encode()))
 
 
-def reassign(layout: Layout, rows: Sequence[int], owner: int, subject: int) -> None:
+def reassign(layout: GalleryLayout, rows: Sequence[int], owner: int, subject: int) -> None:
     """Give some of one subject's photos to another."""
     layout.by_subject.remove(owner, rows)
     owners = subjects.id_of(layout, owner), subjects.id_of(layout, subject)
@@ -208,7 +208,9 @@ def reassign(layout: Layout, rows: Sequence[int], owner: int, subject: int) -> N
         layout.log.add("move photo", id_of(layout, row), *owners)
 
 
-def store_templates(layout: Layout, templates: Iterable[tuple[int, Mapping[str, Floats]]]) -> None:
+def store_templates(
+    layout: GalleryLayout, templates: Iterable[tuple[int, Mapping[str, Floats]]]
+) -> None:
     by_kind: dict[str, dict[int, Floats]] = defaultdict(dict)
     for row, vectors in templates:
         for kind, vector in vectors.items():
@@ -218,18 +220,18 @@ def store_templates(layout: Layout, templates: Iterable[tuple[int, Mapping[str, 
         if not np.isfinite(values).all():
             raise InputError(f"The model of {kind} gave a template that is not all numbers.")
         if kind not in layout.totals.kinds:
-            layout.add_shelf(kind, values.shape[1])
-        rows, shelf = np.array(list(by_row)), layout.shelf(kind)
-        layout.totals.kinds[kind] += shelf.put(rows, values)
-        shelf.seals.put(rows, seals(layout, kind, rows, values))
+            layout.add_store(kind, values.shape[1])
+        rows, store = np.array(list(by_row)), layout.store(kind)
+        layout.totals.kinds[kind] += store.put(rows, values)
+        store.seals.put(rows, seals(layout, kind, rows, values))
 
 
-def wipe_templates(layout: Layout, rows: Sequence[int]) -> None:
+def wipe_templates(layout: GalleryLayout, rows: Sequence[int]) -> None:
     for kind in layout.totals.kinds:
-        layout.totals.kinds[kind] -= layout.shelf(kind).wipe(np.array(rows, int))
+        layout.totals.kinds[kind] -= layout.store(kind).wipe(np.array(rows, int))
 
 
-def wipe(layout: Layout, rows: Sequence[int], subject: int) -> None:
+def wipe(layout: GalleryLayout, rows: Sequence[int], subject: int) -> None:
     """Overwrite some of one subject's photos."""
     layout.by_subject.remove(subject, rows)
     wipe_templates(layout, rows)

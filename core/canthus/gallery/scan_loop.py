@@ -8,7 +8,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from canthus.arrays import Floats
-from canthus.threads import Threads
+from canthus.runtime.threads import Threads
 
 PER_THREAD = 1 << 24  # values; fewer do not repay starting one
 

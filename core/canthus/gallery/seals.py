@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from canthus.arrays import Floats, Integers
-from canthus.gallery.layout import Layout
+from canthus.gallery.layout import GalleryLayout
 
 
-def seals(layout: Layout, kind: str, rows: Integers, vectors: Floats) -> NDArray[np.uint64]:
+def seals(layout: GalleryLayout, kind: str, rows: Integers, vectors: Floats) -> NDArray[np.uint64]:
     """(n,), for (n, d) templates of the photos in those rows."""
     layout.photos.flush()
     layout.faces.flush()

@@ -16,7 +16,7 @@ from canthus.errors import GalleryError
 from canthus.gallery import photos
 from canthus.gallery.browse import matching
 from canthus.gallery.gallery import Gallery
-from canthus.gallery.layout import Layout, State
+from canthus.gallery.layout import GalleryLayout, State
 from canthus.gallery.records import StoredPhoto
 from canthus.storage.damage import DamageError
 from canthus.storage.table import Column, blocks
@@ -58,7 +58,7 @@ def scope(gallery: Gallery, where: Mapping[str, str]) -> Scope:
         return Scope(np.flatnonzero(~mask), subjects, people, int(mask.sum()), frozenset(kinds))
 
     with gallery.reading() as layout:
-        return gallery.mirrors.derived(layout, ("scope", *where.items()), derive)
+        return gallery.column_cache.derived(layout, ("scope", *where.items()), derive)
 
 
 def eligible(gallery: Gallery, where: Mapping[str, str] | None = None) -> Booleans:
@@ -83,11 +83,11 @@ def holding(gallery: Gallery, kind: str) -> Booleans:
             return np.zeros(len(layout.photos), bool)
 
         def derive() -> Booleans:
-            held = _mirrored(gallery, layout, kind, "scales") > 0
+            held = _cached(gallery, layout, kind, "scales") > 0
             held.flags.writeable = False
             return _counted(held, layout.totals.kinds[kind])
 
-        return gallery.mirrors.derived(layout, ("holding", kind), derive)
+        return gallery.column_cache.derived(layout, ("holding", kind), derive)
 
 
 def scan(gallery: Gallery, kind: str, queries: Floats) -> Floats:
@@ -96,11 +96,11 @@ def scan(gallery: Gallery, kind: str, queries: Floats) -> Floats:
         scores = np.empty((len(queries), len(layout.photos)), np.float32)
         if kind in layout.totals.kinds:
             queries = np.ascontiguousarray(queries, np.float32)
-            if queries.shape[1] != layout.shelf(kind).size:
+            if queries.shape[1] != layout.store(kind).size:
                 raise ValueError(f"{kind} does not have {queries.shape[1]} values")
             for start, codes in _codes(gallery, layout, kind):
                 _multiply(queries, codes, scores[:, start : start + len(codes)])
-            scores *= _mirrored(gallery, layout, kind, "scales")
+            scores *= _cached(gallery, layout, kind, "scales")
         scores[:, np.flatnonzero(~holding(gallery, kind))] = -np.inf
         return scores
 
@@ -119,11 +119,11 @@ def templates(gallery: Gallery, kind: str, rows: Integers) -> Floats:
         rows = np.asarray(rows, int)
         if kind not in layout.totals.kinds or not holding(gallery, kind)[rows].all():
             raise GalleryError(f"Some photos have no template of {kind}. Rebuild the gallery.")
-        shelf = layout.shelf(kind)
-        if len(layout.photos) * shelf.size > MOST_EXACT:
-            return np.ascontiguousarray(shelf.vectors.take(rows)["vector"])
-        held = _mirrored(gallery, layout, kind, "vectors.column")[rows]
-        return np.ascontiguousarray(shelf.vectors.verified(rows, held)["vector"])
+        store = layout.store(kind)
+        if len(layout.photos) * store.size > MOST_EXACT:
+            return np.ascontiguousarray(store.vectors.take(rows)["vector"])
+        held = _cached(gallery, layout, kind, "vectors.column")[rows]
+        return np.ascontiguousarray(store.vectors.verified(rows, held)["vector"])
 
 
 def photos_at(gallery: Gallery, rows: Integers) -> list[StoredPhoto]:
@@ -144,14 +144,16 @@ def same_bytes(gallery: Gallery) -> list[Integers]:
     return [rows[order[start : start + n]] for start, n in zip(starts[several], counts[several])]
 
 
-def _codes(gallery: Gallery, layout: Layout, kind: str) -> Iterator[tuple[int, NDArray[Any]]]:
+def _codes(
+    gallery: Gallery, layout: GalleryLayout, kind: str
+) -> Iterator[tuple[int, NDArray[Any]]]:
     """Blocks of rows and where each starts: from memory, or from the file if they are too many."""
-    shelf, count = layout.shelf(kind), len(layout.photos)
-    if count * shelf.size <= MOST_HELD:
-        yield 0, _mirrored(gallery, layout, kind, "codes")
+    store, count = layout.store(kind), len(layout.photos)
+    if count * store.size <= MOST_HELD:
+        yield 0, _cached(gallery, layout, kind, "codes")
     else:
         for rows in blocks(count):
-            yield rows[0], shelf.codes.take(rows)
+            yield rows[0], store.codes.take(rows)
 
 
 def _multiply(queries: Floats, codes: NDArray[np.int8], products: Floats) -> None:
@@ -174,9 +176,9 @@ def _counted(mask: Booleans, expected: int) -> Booleans:
     return mask
 
 
-def _mirrored(gallery: Gallery, layout: Layout, kind: str, name: str) -> NDArray[Any]:
-    def load(layout: Layout, rows: Integers) -> NDArray[Any]:
-        column: Column = attrgetter(name)(layout.shelf(kind))
+def _cached(gallery: Gallery, layout: GalleryLayout, kind: str, name: str) -> NDArray[Any]:
+    def load(layout: GalleryLayout, rows: Integers) -> NDArray[Any]:
+        column: Column = attrgetter(name)(layout.store(kind))
         return column.take(rows)
 
-    return gallery.mirrors.get(layout, "photos", (name, kind), load)
+    return gallery.column_cache.get(layout, "photos", (name, kind), load)

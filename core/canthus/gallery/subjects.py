@@ -9,9 +9,9 @@ import numpy as np
 
 from canthus.errors import InputError
 from canthus.gallery.fields import tidy
-from canthus.gallery.layout import Layout, State, living_row, new_tag, photo_id, subject_id
+from canthus.gallery.layout import GalleryLayout, State, living_row, new_tag, photo_id, subject_id
 from canthus.gallery.records import Particulars, Subject
-from canthus.storage.chains import bucket
+from canthus.storage.hash_index import bucket
 from canthus.storage.heap import as_json
 
 
@@ -43,11 +43,11 @@ class SubjectText:
         return cls(text["label"], text["fields"], text["former"], own)
 
 
-def lookup(layout: Layout, identifier: str) -> int | None:
+def lookup(layout: GalleryLayout, identifier: str) -> int | None:
     return living_row(layout.subjects, "s", identifier)
 
 
-def row_of(layout: Layout, identifier: str) -> int:
+def row_of(layout: GalleryLayout, identifier: str) -> int:
     row = lookup(layout, identifier)
     if row is None:
         raise InputError(
@@ -56,34 +56,34 @@ def row_of(layout: Layout, identifier: str) -> int:
     return row
 
 
-def id_of(layout: Layout, row: int) -> str:
+def id_of(layout: GalleryLayout, row: int) -> str:
     return subject_id(row, layout.subjects[row].tag)
 
 
-def text_of(layout: Layout, row: int) -> SubjectText:
+def text_of(layout: GalleryLayout, row: int) -> SubjectText:
     return SubjectText.decode(layout.text[layout.subjects[row].text])
 
 
-def review_by(layout: Layout, row: int) -> date | None:
+def review_by(layout: GalleryLayout, row: int) -> date | None:
     day = layout.subjects[row].review_by
     return date.fromisoformat(day.decode()) if day else None
 
 
-def own(layout: Layout, row: int) -> Particulars:
+def own(layout: GalleryLayout, row: int) -> Particulars:
     text = text_of(layout, row)
     return text.own or Particulars(text.fields, review_by(layout, row))
 
 
-def labelled(layout: Layout, label: str) -> list[int]:
+def labelled(layout: GalleryLayout, label: str) -> list[int]:
     return [row for row in layout.by_label[bucket(label)] if text_of(layout, row).label == label]
 
 
-def named(layout: Layout, label_or_id: str) -> list[int]:
+def named(layout: GalleryLayout, label_or_id: str) -> list[int]:
     row = lookup(layout, label_or_id)
     return labelled(layout, tidy(label_or_id)) if row is None else [row]
 
 
-def read(layout: Layout, row: int) -> Subject:
+def read(layout: GalleryLayout, row: int) -> Subject:
     subject, text = layout.subjects[row], text_of(layout, row)
     ids: dict[int, list[str]] = {State.ENROLLED: [], State.WAITING: []}
     rows = layout.by_subject[row]
@@ -100,7 +100,7 @@ def read(layout: Layout, row: int) -> Subject:
     )
 
 
-def create(layout: Layout, text: SubjectText) -> int:
+def create(layout: GalleryLayout, text: SubjectText) -> int:
     """A subject who is not listed until `admit`."""
     row = len(layout.subjects)
     layout.subjects[row] = layout.subjects.blank._replace(
@@ -112,14 +112,14 @@ def create(layout: Layout, text: SubjectText) -> int:
     return row
 
 
-def admit(layout: Layout, row: int, photos: int = 0) -> None:
+def admit(layout: GalleryLayout, row: int, photos: int = 0) -> None:
     """List a subject, and change their count of enrolled photos."""
     subject = layout.subjects[row]
     layout.totals.subjects += subject.state != State.ENROLLED
     layout.subjects[row] = subject._replace(state=State.ENROLLED, photos=subject.photos + photos)
 
 
-def rewrite(layout: Layout, row: int, text: SubjectText) -> None:
+def rewrite(layout: GalleryLayout, row: int, text: SubjectText) -> None:
     subject, old = layout.subjects[row], text_of(layout, row)
     if text == old:
         return
@@ -131,23 +131,23 @@ def rewrite(layout: Layout, row: int, text: SubjectText) -> None:
     layout.totals.count_fields(old.fields, text.fields)
 
 
-def set_review_by(layout: Layout, row: int, day: date | None) -> None:
+def set_review_by(layout: GalleryLayout, row: int, day: date | None) -> None:
     stored = day.isoformat().encode() if day else b""
     layout.subjects[row] = layout.subjects[row]._replace(review_by=stored)
 
 
-def set_hold(layout: Layout, row: int, held: bool) -> None:
+def set_hold(layout: GalleryLayout, row: int, held: bool) -> None:
     if bool(layout.subjects[row].legal_hold) != held:
         layout.subjects[row] = layout.subjects[row]._replace(legal_hold=held)
         layout.log.add("place hold" if held else "lift hold", id_of(layout, row))
 
 
-def require_no_hold(layout: Layout, row: int) -> None:
+def require_no_hold(layout: GalleryLayout, row: int) -> None:
     if layout.subjects[row].legal_hold:
         raise InputError(f"{text_of(layout, row).label} is under a legal hold. Lift it first.")
 
 
-def wipe(layout: Layout, row: int) -> None:
+def wipe(layout: GalleryLayout, row: int) -> None:
     """Overwrite a subject who has no photos left."""
     subject, text = layout.subjects[row], text_of(layout, row)
     layout.text.wipe(subject.text)

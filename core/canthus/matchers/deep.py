@@ -10,7 +10,7 @@ from canthus.face import descriptor
 from canthus.face.face import Face
 from canthus.matchers.describer import template_kind
 from canthus.models.descriptor import DescriptorSpec
-from canthus.network import Network, as_batch
+from canthus.runtime.network import Network, as_batch
 
 REVISION = 1
 OWN = DescriptorSpec("deep", descriptor.FILE, descriptor.SIZE)

@@ -22,7 +22,7 @@ class Formula(str):
     """A formula with no stored value, or with the zero that stands in for one."""
 
 
-class Typed(str):
+class TextCell(str):
     """A workbook's cell of text, in which no digit can have been lost."""
 
 
@@ -43,5 +43,5 @@ def why_no_id(cell: str) -> str | None:
 
 def cut_to_zeros(column: Iterable[str]) -> set[str]:
     """A column's long numbers, if every one of them has only zeros after the digits kept."""
-    long = {c for c in column if not isinstance(c, Typed) and _LONG_NUMBER.fullmatch(c)}
+    long = {c for c in column if not isinstance(c, TextCell) and _LONG_NUMBER.fullmatch(c)}
     return set() if any(cell[KEPT_DIGITS:].strip("0") for cell in long) else long

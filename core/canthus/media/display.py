@@ -20,7 +20,7 @@ _SQUARE_ENOUGH = 0.01  # scanners state resolutions that differ by a rounding
 
 
 @dataclass(frozen=True, eq=False)
-class Recorded:
+class RecordedPicture:
     """A picture in upright sRGB, with every recorded pixel and no other."""
 
     pixels: Pixels = dataclasses.field(repr=False)
@@ -29,7 +29,7 @@ class Recorded:
     field: Field = "both"
     notes: tuple[str, ...] = ()
 
-    def stating(self, aspect: float) -> "Recorded":
+    def stating(self, aspect: float) -> "RecordedPicture":
         """With the aspect that a file states for a pixel as it is stored, if that is believable."""
         if not 1 / MAX_ASPECT <= aspect <= MAX_ASPECT:
             note = f"The file states a pixel aspect of {aspect:.3g}, which was not believed."

@@ -11,12 +11,12 @@ from typing import Any
 
 from PIL import Image, PngImagePlugin
 
-from canthus.media.display import Field, Recorded, as_fraction
+from canthus.media.display import Field, RecordedPicture, as_fraction
 
 _METRES_AN_INCH = 0.0254
 
 
-def encode(recorded: Recorded, source_sha256: str, place: str) -> bytes:
+def encode(recorded: RecordedPicture, source_sha256: str, place: str) -> bytes:
     text = PngImagePlugin.PngInfo()
     text.add_text("Source", f"sha256:{source_sha256}#{place}")
     if (recorded.orientation, recorded.field) != (1, "both"):
@@ -37,7 +37,7 @@ def source_sha256(image: Image.Image) -> str:
     return found[1] if found else ""
 
 
-def with_lines(recorded: Recorded, image: Image.Image) -> Recorded:
+def with_lines(recorded: RecordedPicture, image: Image.Image) -> RecordedPicture:
     """With what an excerpt says of how its lines were recorded."""
     found = re.fullmatch(r"orientation=([1-8]) field=(top|both)", str(image.info.get("Lines")))
     if not found:

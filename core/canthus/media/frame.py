@@ -9,7 +9,7 @@ from av.video.frame import VideoFrame
 
 from canthus.arrays import Pixels
 from canthus.media.decoding import Decoded
-from canthus.media.display import Recorded, turned_upright
+from canthus.media.display import RecordedPicture, turned_upright
 from canthus.media.limits import check_size
 
 
@@ -31,12 +31,12 @@ class Frame:
         return self.decoded.damaged
 
     @cached_property
-    def recorded(self) -> Recorded:
+    def recorded(self) -> RecordedPicture:
         frame = self.decoded.frame
         check_size(frame.width, frame.height, self._name)
         lines = np.asarray(frame.to_ndarray(format="rgb24", threads=1), np.uint8)
         upright = turned_upright(lines, self._orientation)
-        recorded = Recorded(
+        recorded = RecordedPicture(
             upright, self._orientation, field="top" if frame.interlaced_frame else "both"
         )
         return recorded.stating(self.decoded.aspect)

@@ -10,15 +10,15 @@ from functools import cache
 from pathlib import Path
 
 from canthus.errors import InputError
-from canthus.gallery.fields import LONGEST_LABEL, LONGEST_VALUE
 from canthus.media.address import Address
 from canthus.media.cells import KEPT_DIGITS, Formula, cut_to_zeros, why_no_id
 from canthus.media.dates import column_parser
 from canthus.media.entry import Entry, plain_text
 from canthus.media.face_cell import parse_face
 from canthus.media.preparation import Preparation, parse_aspect
-from canthus.media.rows import Table
+from canthus.media.rows import CellRows
 from canthus.media.table import read_tables
+from canthus.media.text_limits import LONGEST_LABEL, LONGEST_VALUE
 
 # The columns with a meaning of their own, each with its spellings in order of preference.
 COLUMNS = {
@@ -79,7 +79,7 @@ def _is_header(cells: Sequence[str]) -> bool:
 class _RowReader:
     """What one table's columns mean."""
 
-    def __init__(self, path: Path, table: Table, day_first: bool | None) -> None:
+    def __init__(self, path: Path, table: CellRows, day_first: bool | None) -> None:
         self._path, self._header = path, [plain_text(title) for title in table.header]
         self._files = _Files(path.parent)
         names = [bare_title(title) for title in self._header]

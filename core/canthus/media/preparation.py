@@ -11,7 +11,7 @@ import numpy as np
 
 from canthus.arrays import Pixels
 from canthus.errors import InputError
-from canthus.media.display import MAX_ASPECT, Field, Recorded, stretch_words
+from canthus.media.display import MAX_ASPECT, Field, RecordedPicture, stretch_words
 from canthus.media.limits import check_size
 from canthus.media.srgb import BACKGROUND
 from canthus.media.tone import Tone
@@ -55,7 +55,7 @@ class Preparation:
         """A sentence for each step, in order, with every value that it takes to repeat it."""
         return tuple(self._sentences())
 
-    def apply(self, recorded: Recorded, name: str) -> Pixels:
+    def apply(self, recorded: RecordedPicture, name: str) -> Pixels:
         stated = replace(
             recorded, field=self.field or recorded.field, aspect=self.aspect or recorded.aspect
         )
@@ -69,7 +69,7 @@ class Preparation:
             pixels = np.asarray(cv2.GaussianBlur(pixels, (0, 0), self.smoothing))
         return self.levels.apply(pixels)
 
-    def remaining_notes(self, recorded: Recorded) -> tuple[str, ...]:
+    def remaining_notes(self, recorded: RecordedPicture) -> tuple[str, ...]:
         """The reader's notes, without those on a field or an aspect that was set here instead."""
         field, aspect = "both" if self.field else recorded.field, recorded.aspect
         return replace(recorded, field=field, aspect=1 if self.aspect else aspect).shown_notes()

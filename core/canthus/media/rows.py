@@ -17,7 +17,7 @@ Row: TypeAlias = tuple[str, list[str]]  # where it stands, such as "line 7", and
 
 
 @dataclass(frozen=True)
-class Table:
+class CellRows:
     header: list[str]
     rows: list[Row]
 
@@ -36,7 +36,7 @@ def trimmed(cells: list[str]) -> list[str]:
     return cells
 
 
-class Tables(list[Table]):
+class Tables(list[CellRows]):
     """Those of one file, which the limits hold for together."""
 
     def __init__(self, name: str, is_header: IsHeader) -> None:
@@ -45,7 +45,7 @@ class Tables(list[Table]):
 
     def read(self, header: list[str], rows: Iterable[Row]) -> None:
         """Blank rows and repeated headers are left out."""
-        self.append(Table(header, []))
+        self.append(CellRows(header, []))
         for place, cells in rows:
             if any(cells) and not self._is_header(cells):
                 self._rows += 1

@@ -16,7 +16,7 @@ from canthus.arrays import Integers, Pixels
 from canthus.errors import InputError
 from canthus.media import excerpt, formats, jpeg, srgb
 from canthus.media.aspect import stated_aspect
-from canthus.media.display import Recorded
+from canthus.media.display import RecordedPicture
 from canthus.media.limits import MAX_PAGES, MAX_PIXELS, check_area, check_size
 
 FORMATS = ("JPEG", "PNG", "BMP", "GIF", "PPM", "HEIF", "TIFF", "WEBP", "JPEG2000", "AVIF")
@@ -77,14 +77,14 @@ def page_frames(image: ImageFile.ImageFile, most: int = MAX_PAGES + 1) -> list[i
 
 def read_page(
     image: ImageFile.ImageFile, frame: int, data: bytes, name: str, reading: int = READING
-) -> Recorded:
+) -> RecordedPicture:
     image.seek(frame)
     profile = image.info.get("icc_profile")
     if reading == FIRST_READING:
         check_area(image.width, image.height, name)
         deep = _is_deep_colour(image)
         transform = None if deep else srgb.first_transform(profile, image.mode)
-        return Recorded(*_pixels(image, frame, data, transform))
+        return RecordedPicture(*_pixels(image, frame, data, transform))
     check_size(image.width, image.height, name)
     if image.format in ("JPEG", "MPO"):
         jpeg.check_whole(data, bool(image.info.get("progressive")))
@@ -93,7 +93,7 @@ def read_page(
         transform = srgb.profile_transform(profile, image.mode)
     except ImageCms.PyCMSError:
         transform, notes = None, ("The file's colour profile is unusable, and was ignored.",)
-    recorded = Recorded(*_pixels(image, frame, data, transform), notes=notes)
+    recorded = RecordedPicture(*_pixels(image, frame, data, transform), notes=notes)
     return excerpt.with_lines(recorded.stating(stated_aspect(image, _exif(image), data)), image)
 
 

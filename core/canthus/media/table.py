@@ -14,15 +14,15 @@ from canthus.media.rows import (
     MOST_CELLS,
     MOST_CHARACTERS,
     MOST_LINES,
+    CellRows,
     IsHeader,
     Row,
-    Table,
     Tables,
     require_within,
     trimmed,
 )
 from canthus.media.workbook import workbook_tables
-from canthus.spreadsheet import typed_text
+from canthus.storage.spreadsheet import typed_text
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 UNREAD_SUFFIXES = (".xls", ".xlsb", ".ods", ".numbers")
@@ -34,7 +34,7 @@ _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|$)")
 _QUOTED = re.compile(r'="([^"]*)"')  # how programs keep a spreadsheet from reading 007 as 7
 
 
-def read_tables(path: Path, is_header: IsHeader) -> list[Table]:
+def read_tables(path: Path, is_header: IsHeader) -> list[CellRows]:
     """One for each sheet that has such a header. Blank rows and repeated headers are left out."""
     if path.suffix.lower() in UNREAD_SUFFIXES:
         raise InputError(f"{path.name} is a kind of workbook that Canthus cannot read. Use .xlsx.")
@@ -43,7 +43,7 @@ def read_tables(path: Path, is_header: IsHeader) -> list[Table]:
     return _text_tables(path, is_header)
 
 
-def _text_tables(path: Path, is_header: IsHeader) -> list[Table]:
+def _text_tables(path: Path, is_header: IsHeader) -> list[CellRows]:
     """The delimiter is the one that makes a header of some row, which may span lines."""
     _require_small(path)
     csv.field_size_limit(MOST_CHARACTERS)  # or one long cell would end the reading of them all

@@ -11,16 +11,16 @@ from pathlib import Path
 from typing import Any
 
 from canthus.errors import InputError
-from canthus.media.cells import KEPT_DIGITS, Converted, Formula, Typed
+from canthus.media.cells import KEPT_DIGITS, Converted, Formula, TextCell
 from canthus.media.files import read_file
 from canthus.media.number_format import shown_number, shown_text
 from canthus.media.rows import (
     HEADER_REACH,
     MOST_LINES,
     MOST_ROWS,
+    CellRows,
     IsHeader,
     Row,
-    Table,
     Tables,
     require_within,
     trimmed,
@@ -37,7 +37,7 @@ _VALUE = re.compile(rb"<(?:\w+:)?(?:v|is)>")
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ />]")
 
 
-def workbook_tables(path: Path, is_header: IsHeader) -> list[Table]:
+def workbook_tables(path: Path, is_header: IsHeader) -> list[CellRows]:
     import openpyxl
 
     data, tables = read_file(path), Tables(path.name, is_header)
@@ -132,7 +132,7 @@ def _shown(cell: Any) -> str:
     if isinstance(value, str):
         code = cell.number_format
         text = (shown_text(value, code) if "@" in code else value).strip()
-        return Typed(text) if text.isdecimal() else text
+        return TextCell(text) if text.isdecimal() else text
     if not isinstance(value, int | float):  # a time of day, or a length of time
         return Converted(value)
     text, whole = shown_number(value, cell.number_format)

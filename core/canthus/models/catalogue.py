@@ -76,7 +76,7 @@ class Installed:
 
 
 @dataclass(frozen=True)
-class Listed:
+class ModelStatus:
     name: str
     title: str
     purpose: str
@@ -131,28 +131,28 @@ def manifests(folder: Path) -> list[Path]:
         raise InputError(f"The models folder {folder} cannot be read: {error.strerror}.") from None
 
 
-def listing(folder: Path) -> list[Listed]:
+def listing(folder: Path) -> list[ModelStatus]:
     """The published models, installed or not, and then a laboratory's own."""
     held = installed(folder)
     problems, rows = dict(held.problems), []
     for model in PUBLISHED:
         about = model.name, model.title, model.purpose, model.licence, model.bytes
         if problem := problems.pop(model.name, ""):
-            rows.append(Listed(*about, "unusable", problem, model))
+            rows.append(ModelStatus(*about, "unusable", problem, model))
         else:
             there = os.path.lexists(folder / model.file)
-            rows.append(Listed(*about, "installed" if there else "absent", "", model))
+            rows.append(ModelStatus(*about, "installed" if there else "absent", "", model))
     purpose = "a laboratory's own face descriptor"
     for spec in held.descriptors:
         if spec.name != SFACE.name:
             about = spec.name, spec.name, purpose, spec.licence, spec.path.stat().st_size
             try:
                 try_out(spec)
-                rows.append(Listed(*about, "installed", "", None))
+                rows.append(ModelStatus(*about, "installed", "", None))
             except InputError as error:
-                rows.append(Listed(*about, "unusable", str(error), None))
+                rows.append(ModelStatus(*about, "unusable", str(error), None))
     for name, problem in problems.items():
-        rows.append(Listed(name, name, purpose, "", 0, "unusable", problem, None))
+        rows.append(ModelStatus(name, name, purpose, "", 0, "unusable", problem, None))
     return rows
 
 

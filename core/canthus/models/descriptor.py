@@ -14,7 +14,7 @@ from canthus.errors import InputError
 from canthus.media.files import read_file, read_text
 
 if TYPE_CHECKING:
-    from canthus.network import Network
+    from canthus.runtime.network import Network
 
 RESERVED_NAMES = ("deep", "fused", "pls", "sface", "spartans", "traits", "yunet")
 _NAME = re.compile(r"[a-z][a-z0-9_]{0,31}")
@@ -64,7 +64,7 @@ def read_descriptor_manifest(manifest: Path) -> DescriptorSpec:
 
 def try_out(spec: DescriptorSpec, loaded: "Network | None" = None) -> None:
     """Raises `InputError` unless the network runs as its manifest says."""
-    from canthus.network import Network
+    from canthus.runtime.network import Network
 
     shape = (1, 3, spec.side, spec.side)
     noise = np.random.default_rng(0).uniform(0, 255, shape)

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from canthus.distributions import Distributions
 from canthus.matchers import allowance, fusion, shipped_pls
 from canthus.matchers.describer import template_kind
 from canthus.matchers.matcher import Matcher
 from canthus.ratios.curve import Curve
+from canthus.ratios.distributions import Distributions
 
 _TRAINED = {"fused": (fusion.FILE, allowance.FILE), "pls": (shipped_pls.FILE,)}
 

@@ -10,7 +10,7 @@ from canthus.ratios.calibration import Calibration, Fit
 
 
 @dataclass(frozen=True)
-class Ratio:
+class LikelihoodRatio:
     log10_lr: float
     calibration: Calibration
     fit: Fit
@@ -62,9 +62,9 @@ def find_fit(
 
 def ratio_of(
     score: float, version: str, conditions: str, calibrations: Iterable[Calibration]
-) -> Ratio | None:
+) -> LikelihoodRatio | None:
     found = find_fit(version, conditions, calibrations)
-    return found and Ratio(float(found[1].curve(np.array(score))), *found)
+    return found and LikelihoodRatio(float(found[1].curve(np.array(score))), *found)
 
 
 def outdated(version: str, calibrations: Iterable[Calibration]) -> list[str]:

@@ -11,23 +11,23 @@ from canthus.errors import GalleryError
 from canthus.storage import journal
 from canthus.storage.damage import failing_to
 from canthus.storage.drafts import beside, draft, real_path
-from canthus.storage.form import Form
-from canthus.storage.header import Header, new_generation
+from canthus.storage.file_format import FileFormat
+from canthus.storage.header import FileHeader, new_generation
 from canthus.storage.interrupts import uninterrupted
 from canthus.storage.locks import WriterLock
 from canthus.storage.pages import Pages
 
 
 @contextmanager
-def creating(path: Path, form: Form[Any]) -> Iterator[h5py.File]:
+def creating(path: Path, file_format: FileFormat[Any]) -> Iterator[h5py.File]:
     """A new file, made in memory, that appears at `path` when the block ends."""
     with replacing(path) as partial, partial.open("r+b", buffering=0) as disk:
         if path.exists():
             raise GalleryError(f"{path} already exists. Choose another name.")
         pages = Pages(disk, 0)
-        with uninterrupted(), form.create(pages) as root:
+        with uninterrupted(), file_format.create(pages) as root:
             yield root
-        Header(form.title, new_generation()).write(pages)
+        FileHeader(file_format.title, new_generation()).write(pages)
         partial.write_bytes(pages.tail)
 
 

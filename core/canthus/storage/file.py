@@ -20,8 +20,8 @@ from canthus.progress import Progress, Workflow, finish
 from canthus.storage import journal
 from canthus.storage.damage import failing_to, hdf5_errors
 from canthus.storage.drafts import beside, discard_draft, draft, overwrite, real_path
-from canthus.storage.form import STRUCTURE, Contents, Form, version_of
-from canthus.storage.header import Header
+from canthus.storage.file_format import STRUCTURE, Contents, FileFormat, version_of
+from canthus.storage.header import FileHeader
 from canthus.storage.locks import WriterLock, locked
 from canthus.storage.pages import Pages
 
@@ -40,14 +40,14 @@ class JournalledFile(Generic[Contents]):
     def __init__(
         self,
         path: Path,
-        form: Form[Contents],
+        file_format: FileFormat[Contents],
         *,
         read_only: bool = False,
         migrate: Callable[[Path], None] | None = None,
     ) -> None:
         self.path = real_path(path)  # so that every name of it leads to one lock and one journal
         self.read_only = "it was opened for reading" if read_only else None
-        self._form = form
+        self._format = file_format
         self._journal = beside(self.path, "journal")
         self._turn = threading.RLock()
         self._writer: WriterLock | None = None
@@ -90,8 +90,8 @@ class JournalledFile(Generic[Contents]):
                     journal.recover(disk, self._journal)
                     pages = journal.last_committed(disk, self._journal)
                 with (
-                    self._form.editing(self.path, pages) as root,
-                    self._using(self._form.contents(root)) as contents,
+                    self._format.editing(self.path, pages) as root,
+                    self._using(self._format.contents(root)) as contents,
                 ):
                     untouched = deepcopy((pages.changed, pages.tail))
                     yield contents
@@ -103,12 +103,12 @@ class JournalledFile(Generic[Contents]):
                 with failing_to("change", self.path):
                     journal.commit(pages, self._journal)
 
-    def rehearse(self) -> None:
+    def try_change(self) -> None:
         """Make a change in memory alone, to find damage in what only a change has to read."""
         with self.reading(), self._disk(exclusive=False) as disk:
             pages = journal.last_committed(disk, self._journal)
-            with self._form.editing(self.path, pages) as root, hdf5_errors(STRUCTURE):
-                root["rehearsal"] = [0]
+            with self._format.editing(self.path, pages) as root, hdf5_errors(STRUCTURE):
+                root["trial"] = [0]
 
     def copy_to(self, target: IOBase) -> Workflow[None]:
         """Write out the last committed state, byte for byte."""
@@ -135,7 +135,7 @@ class JournalledFile(Generic[Contents]):
     def _bring_up_to_date(self, migrate: Callable[[Path], None]) -> None:
         with self.reading():
             assert self._view
-            if version_of(self._view[2]) == self._form.version:
+            if version_of(self._view[2]) == self._format.version:
                 return
         with failing_to("make a copy in the new format of", self.path), ExitStack() as stack:
             with draft(self.path) as partial:
@@ -177,27 +177,27 @@ class JournalledFile(Generic[Contents]):
         with ExitStack() as stack:
             with failing_to("open", self.path):
                 if self.path.is_dir():
-                    raise GalleryError(f"{self.path} is a folder, not a {self._form.noun} file.")
+                    raise GalleryError(f"{self.path} is a folder, not a {self._format.noun} file.")
                 if not self.path.is_file():
-                    raise GalleryError(f"There is no {self._form.noun} at {self.path}.")
+                    raise GalleryError(f"There is no {self._format.noun} at {self.path}.")
                 disk = stack.enter_context(locked(self.path, exclusive=exclusive))
-                if Header.read(disk).title != self._form.title:
+                if FileHeader.read(disk).title != self._format.title:
                     raise GalleryError(
-                        f"{self.path} is not a Canthus {self._form.noun}, or its start is damaged."
-                        " It was left as it is."
+                        f"{self.path} is not a Canthus {self._format.noun}, or its start is"
+                        " damaged. It was left as it is."
                     )
             yield disk
 
     def _look(self, disk: FileIO) -> Contents:
         status = os.fstat(disk.fileno())
-        stamp = Header.read(disk), status.st_size, status.st_mtime_ns, self._journal.exists()
+        stamp = FileHeader.read(disk), status.st_size, status.st_mtime_ns, self._journal.exists()
         if self._view is None or self._view[0] != stamp:
             self._forget()
             with failing_to("open", self.path):
                 pages = journal.last_committed(disk, self._journal)
             with ExitStack() as stack:
-                root = stack.enter_context(self._form.open(self.path, pages))
-                self._view = stamp, pages, root, self._form.contents(root)
+                root = stack.enter_context(self._format.open(self.path, pages))
+                self._view = stamp, pages, root, self._format.contents(root)
                 stack.pop_all()
         _, pages, _, contents = self._view
         pages.disk = disk

@@ -9,13 +9,13 @@ USER_BLOCK = 512
 _FORM = struct.Struct("32s32s4s")
 
 
-class Header(NamedTuple):
+class FileHeader(NamedTuple):
     title: bytes
     generation: bytes  # random, so that it tells files apart as well as the states of one file
     whole: bool = True  # False while a commit is writing its pages
 
     @classmethod
-    def read(cls, file: RawIOBase) -> "Header":
+    def read(cls, file: RawIOBase) -> "FileHeader":
         file.seek(0)
         title, generation, state = _FORM.unpack(file.read(_FORM.size).ljust(_FORM.size))
         return cls(title.rstrip(b"\0"), generation, state == b"done")

@@ -12,7 +12,7 @@ from io import FileIO
 from pathlib import Path
 
 from canthus.storage.drafts import overwrite, private, sync, sync_folder
-from canthus.storage.header import Header, new_generation
+from canthus.storage.header import FileHeader, new_generation
 from canthus.storage.pages import PAGE, Pages
 
 MAGIC = b"Canthus journal1"
@@ -24,7 +24,7 @@ _DIGEST = hashlib.sha256().digest_size
 def commit(pages: Pages, journal: Path) -> None:
     old = {offset: pages.on_disk(offset) for offset in sorted({0, *pages.changed})}
     changed = [offset for offset, page in old.items() if pages.changed.get(offset, page) != page]
-    before = Header.read(pages.disk)
+    before = FileHeader.read(pages.disk)
     after = before._replace(generation=new_generation())
     after._replace(whole=False).write(pages)
     offsets = sorted({0, *changed})
@@ -56,7 +56,7 @@ def last_committed(disk: FileIO, journal: Path) -> Pages:
         content = journal.read_bytes()
     except FileNotFoundError:
         return pages
-    if undo := _parse(content, Header.read(disk).generation, pages.size):
+    if undo := _parse(content, FileHeader.read(disk).generation, pages.size):
         pages.size, pages.changed = undo
     return pages
 

@@ -21,7 +21,7 @@ _COLUMNS = [("time", "<i8"), ("user", "S48"), ("action", "S16"), ("ids", "S64"),
 
 
 @dataclass(frozen=True)
-class Entry:
+class LogEntry:
     number: int  # from 1; the revision that it made
     time: datetime
     user: str
@@ -47,10 +47,10 @@ class Log:
         entry = int(seconds), _user(), action.encode(), " ".join(ids).encode()
         self.table[len(self)] = (*entry, _hash(self.hash_at(len(self)).encode(), *entry))
 
-    def entries(self, start: int, stop: int) -> list[Entry]:
+    def entries(self, start: int, stop: int) -> list[LogEntry]:
         rows = self.table.rows(np.arange(start, min(stop, len(self))))
         return [
-            Entry(
+            LogEntry(
                 number,
                 datetime.fromtimestamp(seconds, UTC),
                 user.decode(errors="ignore"),

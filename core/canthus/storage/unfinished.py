@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from canthus.storage.drafts import beside, discard_draft, private, real_path, sync, sync_folder
-from canthus.storage.header import Header
+from canthus.storage.header import FileHeader
 from canthus.storage.locks import WriterLock
 
 _ROLE = "copying-"
@@ -57,7 +57,7 @@ def _discard(target: Path, title: bytes) -> None:
     lock = WriterLock(target)  # which a copy that is still running holds
     try:
         with partial.open("rb", buffering=0) as file:
-            ours = Header.read(file).title in (title, b"", b" " * 32)  # or blank, or empty
+            ours = FileHeader.read(file).title in (title, b"", b" " * 32)  # or blank, or empty
         if ours:
             discard_draft(target)
     finally:

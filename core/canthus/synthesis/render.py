@@ -10,7 +10,7 @@ from canthus.face.shape import Pose
 from canthus.synthesis.mesh import generic_face
 from canthus.synthesis.model import FaceModel
 from canthus.synthesis.raster import blend, rasterize, vertex_areas
-from canthus.synthesis.window import WINDOWS, Region, Window, cut_out
+from canthus.synthesis.window import WINDOWS, Region, RenderWindow, cut_out
 
 MAX_YAW = 60.0  # degrees either way; the generic depth is not to be trusted further
 MAX_PITCH = 30.0
@@ -37,11 +37,11 @@ def render(
     model: FaceModel,
     yaw: float = 0.0,
     pitch: float = 0.0,
-    region: Region | Window = "face",
+    region: Region | RenderWindow = "face",
     size: tuple[int, int] | None = None,
 ) -> View:
     """The face at an absolute `Pose`, with level eyes. `size` is width and height."""
-    window = region if isinstance(region, Window) else WINDOWS[region]
+    window = region if isinstance(region, RenderWindow) else WINDOWS[region]
     if size is not None:
         window = window.resized(*size)
     mesh, _ = generic_face()

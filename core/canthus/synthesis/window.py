@@ -14,7 +14,7 @@ Region: TypeAlias = Literal["face", "periocular"]
 
 
 @dataclass(frozen=True)
-class Window:
+class RenderWindow:
     """Pixels. A frontal face's eyes are level and centred, `eye_distance` apart on `eye_row`."""
 
     width: int
@@ -28,7 +28,7 @@ class Window:
         """Column and row of the point between the eyes."""
         return np.array([(self.width - 1) / 2, self.eye_row], np.float32)
 
-    def resized(self, width: int, height: int) -> "Window":
+    def resized(self, width: int, height: int) -> "RenderWindow":
         """The same part of the face, as large as fits in the middle of another size."""
         zoom = min(width / self.width, height / self.height)
         row = (height - 1) / 2 + zoom * (self.eye_row - (self.height - 1) / 2)
@@ -37,9 +37,9 @@ class Window:
         )
 
 
-WINDOWS: dict[Region, Window] = {
-    "face": Window(128, 128, 38, 47, pivot_depth=0.3),
-    "periocular": Window(128, 50, 52, 29),
+WINDOWS: dict[Region, RenderWindow] = {
+    "face": RenderWindow(128, 128, 38, 47, pivot_depth=0.3),
+    "periocular": RenderWindow(128, 50, 52, 29),
 }
 
 
@@ -58,7 +58,7 @@ def cut_out(pixels: Pixels, points: Floats, zoom: float) -> tuple[Pixels, Floats
     return np.asarray(resized, np.uint8), places.astype(np.float32).T
 
 
-def level_window(pixels: Pixels, face: Face, window: Window) -> Pixels:
+def level_window(pixels: Pixels, face: Face, window: RenderWindow) -> Pixels:
     """The paper's window: the photo with its eyes levelled and scaled, and no turn undone."""
     left, right = face.eyes
     across = (right - left) / window.eye_distance

@@ -6,19 +6,19 @@ from canthus.casework.records import Examination, Measure
 from canthus.casework.scoring import keep_matcher
 from canthus.casework.steps import Attachments, alike
 from canthus.casework.versions import versions
-from canthus.distributions import Distributions
 from canthus.engine import Engine
 from canthus.errors import InputError
 from canthus.face.quality import CONDITIONS, assess
-from canthus.ratios.ratio import Ratio
+from canthus.ratios.distributions import Distributions
+from canthus.ratios.ratio import LikelihoodRatio
 from canthus.ratios.scale import SCALE
 from canthus.workflows.case_search import assessment_of
-from canthus.workflows.compare import Comparison
+from canthus.workflows.compare import ComparisonResult
 from canthus.workflows.correlate import planes_against
 
 
 def record_comparison(
-    engine: Engine, case: Case, examination: int, comparison: Comparison
+    engine: Engine, case: Case, examination: int, comparison: ComparisonResult
 ) -> records.Comparison:
     """`comparison` is of the examination's faces. One that repeats its last is not added again."""
     examined = case.contents.get(Examination, examination)
@@ -49,7 +49,7 @@ def record_comparison(
     return last if last and alike(last, record) else case.add("compare", record, attachments)
 
 
-def _ratio(ratio: Ratio | None) -> records.Ratio | None:
+def _ratio(ratio: LikelihoodRatio | None) -> records.Ratio | None:
     if not ratio:
         return None
     curve = ratio.fit.curve

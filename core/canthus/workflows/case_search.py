@@ -10,7 +10,15 @@ from canthus.arrays import Pixels
 from canthus.casework import records
 from canthus.casework.case import Case
 from canthus.casework.pictures import picture_of
-from canthus.casework.records import Exhibit, GalleryState, Listed, Marking, Measure, Probe, Search
+from canthus.casework.records import (
+    Exhibit,
+    GalleryState,
+    Marking,
+    Measure,
+    Probe,
+    RankedCandidate,
+    Search,
+)
 from canthus.casework.scoring import keep_matcher
 from canthus.casework.steps import Attachments, alike
 from canthus.casework.versions import versions
@@ -32,7 +40,7 @@ from canthus.workflows.search import Candidate, SearchResult, SearchSettings, se
 
 
 @dataclass(frozen=True, eq=False)
-class Copied:
+class CopiedReference:
     """A candidate's photo, out of the gallery."""
 
     photo: StoredPhoto
@@ -41,7 +49,7 @@ class Copied:
 
 
 @dataclass(frozen=True, eq=False)
-class Findings:
+class SearchSnapshot:
     """A search's result with all that it rests on. It no longer needs the gallery."""
 
     result: SearchResult
@@ -49,12 +57,12 @@ class Findings:
     quality: Quality
     gallery: GalleryState
     versions: dict[str, str]
-    copies: tuple[Copied, ...]
+    copies: tuple[CopiedReference, ...]
 
 
 def search_for_case(
     engine: Engine, gallery: Gallery, pixels: Pixels, face: Face, settings: SearchSettings
-) -> Workflow[Findings]:
+) -> Workflow[SearchSnapshot]:
     yield Progress("Searching the gallery")
     used = versions(engine)
     with gallery.reading():  # the copies must be of the very state that was searched
@@ -62,10 +70,10 @@ def search_for_case(
         kinds = list(result.basis.kinds.values()) if result.basis else []
         copies = tuple(_copy(gallery, each.photo_id, kinds) for each in result.candidates)
         state = _state_of(gallery)
-    return Findings(result, settings, assess(pixels, face), state, used, copies)
+    return SearchSnapshot(result, settings, assess(pixels, face), state, used, copies)
 
 
-def record_search(case: Case, probe: int, marking: Marking, findings: Findings) -> Search:
+def record_search(case: Case, probe: int, marking: Marking, findings: SearchSnapshot) -> Search:
     """One that only repeats the probe's last search, in every detail, is not added again."""
     result, attachments = findings.result, Attachments()
     ranking = None
@@ -158,11 +166,11 @@ def probe_for_face(case: Case, photo: Photo, face: Face, found: Sequence[Face]) 
     return probe.number
 
 
-def _copy(gallery: Gallery, photo_id: str, kinds: list[str]) -> Copied:
+def _copy(gallery: Gallery, photo_id: str, kinds: list[str]) -> CopiedReference:
     with gallery.reading() as layout:
         rows = np.array([row_of(layout, photo_id)])
     templates = {kind: index.templates(gallery, kind, rows)[0] for kind in kinds}
-    return Copied(gallery.photo(photo_id), gallery.original(photo_id), templates)
+    return CopiedReference(gallery.photo(photo_id), gallery.original(photo_id), templates)
 
 
 def _state_of(gallery: Gallery) -> GalleryState:
@@ -184,8 +192,8 @@ def _settings(chosen: SearchSettings) -> records.Settings:
 
 
 def _listed(
-    candidate: Candidate, copy: Copied, plane_of: PlaneOf, attachments: Attachments
-) -> Listed:
+    candidate: Candidate, copy: CopiedReference, plane_of: PlaneOf, attachments: Attachments
+) -> RankedCandidate:
     stored, origin = copy.photo, copy.photo.origin
     photo = decode_stored(copy.data, origin)
     attachments.add(copy.data)
@@ -193,7 +201,7 @@ def _listed(
     picture = replace(picture_of(photo), name=origin.name, source=origin.source)
     plane = plane_of(photo.pixels, stored.face)
     kept = attachments.add_array(plane.values), attachments.add_arrays(copy.templates)
-    return Listed(
+    return RankedCandidate(
         candidate.rank,
         candidate.above_threshold,
         Exhibit(picture, stored.face, stored.subject, stored.subject_id, stored.id),

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from canthus.casework.case import Case
-from canthus.casework.recomputing import Recomputation
 from canthus.casework.replaying import replay
 from canthus.engine import Engine
 from canthus.progress import Progress, Workflow
 from canthus.storage.damage import DamageError
+from canthus.workflows.case_recompute import Recomputation
 
 
 @dataclass(frozen=True)

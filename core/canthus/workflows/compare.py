@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from canthus.arrays import Pixels
-from canthus.distributions import Distributions
 from canthus.engine import Engine
 from canthus.face.face import Face
 from canthus.face.quality import assess
@@ -14,8 +13,9 @@ from canthus.progress import Progress, Workflow
 from canthus.ratios.calibration import matcher_version
 from canthus.ratios.conditions import face_conditions, pair_conditions
 from canthus.ratios.copies import copies, fingerprint
-from canthus.ratios.ratio import Ratio, outdated, ratio_of
-from canthus.ratios.shelf import read_shelf
+from canthus.ratios.distributions import Distributions
+from canthus.ratios.ratio import LikelihoodRatio, outdated, ratio_of
+from canthus.ratios.store import read_calibrations
 from canthus.workflows.correlate import psr, psr_distributions
 
 UNSUITABLE = "A photo is unsuitable for comparison, and no calibration covers such photos."
@@ -30,14 +30,14 @@ UNCALIBRATED = (
 
 
 @dataclass(frozen=True)
-class Comparison:
+class ComparisonResult:
     score: float
     psr: float  # of the reference's filter on the probe
     parts: dict[str, float]
     votes: Votes | None
     matcher: str  # with its models, as `fused:sface`
     conditions: str  # as "masked against clean"
-    ratio: Ratio | None
+    ratio: LikelihoodRatio | None
     notes: tuple[str, ...]  # without a ratio, the first says why
     psrs: Distributions | None  # None where no pairs like this one were measured
 
@@ -54,7 +54,7 @@ def compare(
     matcher: str = "fused",
     *,
     listed: bool = False,
-) -> Workflow[Comparison]:
+) -> Workflow[ComparisonResult]:
     """The score and the ratio are the same in either order. The PSR is not.
 
     Args:
@@ -73,12 +73,12 @@ def compare(
     elif copies(fingerprint(*probe), fingerprint(*reference)):
         ratio, notes = None, [COPIES]
     else:
-        shelf, version = read_shelf(engine.models), matcher_version(scorer)
-        ratio = ratio_of(score, version, conditions, shelf.calibrations)
+        store, version = read_calibrations(engine.models), matcher_version(scorer)
+        ratio = ratio_of(score, version, conditions, store.calibrations)
         notes = [] if ratio else [UNCALIBRATED.format(matcher=scorer.name, conditions=conditions)]
-        notes += [*outdated(version, shelf.calibrations), *shelf.problems]
+        notes += [*outdated(version, store.calibrations), *store.problems]
     yield Progress("Correlating")
-    return Comparison(
+    return ComparisonResult(
         score,
         psr(*reference, *probe),
         part_scores(one, other.templates, kinds),

@@ -20,14 +20,14 @@ from canthus.correlation.map_correlator import MapCorrelator
 from canthus.correlation.plane import Plane
 from canthus.correlation.regions import Regions
 from canthus.correlation.settings import FilterSettings
-from canthus.distributions import Distributions
 from canthus.face.face import Face
 from canthus.face.quality import assess
 from canthus.face.shape import Pose
 from canthus.progress import Progress, Workflow
-from canthus.synthesis.reach import Reach
+from canthus.ratios.distributions import Distributions
 from canthus.synthesis.render import MAX_PITCH, MAX_YAW
 from canthus.synthesis.window import WINDOWS, Region
+from canthus.synthesis.yaw_range import YawRange
 
 DEFAULTS = FilterSettings()
 POSE_STEP = 15  # degrees
@@ -168,7 +168,7 @@ def _correlator(settings: FilterSettings) -> Correlator | MapCorrelator:
 def _by_pose(correlator: Correlator, reference: Pair, probe: Pair) -> Workflow[PsrByPose]:
     yaws, pitches = (np.arange(-end, end + 1, POSE_STEP) for end in (MAX_YAW, MAX_PITCH))
     model, pose = correlator.model(*reference), probe[1].pose
-    yaws = np.array([yaw for yaw in yaws if yaw in Reach.of(model.yaw)])
+    yaws = np.array([yaw for yaw in yaws if yaw in YawRange.of(model.yaw)])
     unrolled = Pose(float(np.clip(pose.yaw, -MAX_YAW, MAX_YAW)), pose.pitch)
     spectrum = correlator.spectrum(correlator.view(correlator.model(*probe), unrolled), unrolled)
     rows = []

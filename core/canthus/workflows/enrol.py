@@ -21,8 +21,8 @@ from canthus.progress import Progress, Workflow
 from canthus.workers.batches import in_batches
 from canthus.workers.lockstep import in_groups
 from canthus.workers.tasks import Task, run_tasks
-from canthus.workflows.enrol_faces import Examined, Request, examine_all
-from canthus.workflows.enrol_files import Opened, Settled, claim_of, open_entry, rejected
+from canthus.workflows.enrol_faces import AnalysedPhoto, Request, examine_all
+from canthus.workflows.enrol_files import OpenedFile, SettledPhoto, claim_of, open_entry, rejected
 from canthus.workflows.rebuild import rebuild
 
 FACE_KEPT = "It keeps the face that was chosen then: to change that, correct the photo."
@@ -31,12 +31,12 @@ FACE_UNSTRETCHED = (
     " Leave out the aspect, or empty that cell to have the face found again."
 )
 
-_Results: TypeAlias = list[Examined | InputError]
-_Finished: TypeAlias = tuple[Opened, _Results]
+_Results: TypeAlias = list[AnalysedPhoto | InputError]
+_Finished: TypeAlias = tuple[OpenedFile, _Results]
 
 
 @dataclass(frozen=True)
-class Row:
+class EnrolmentRow:
     """What became of a file, or of one of its pages."""
 
     file: str
@@ -51,7 +51,7 @@ class Row:
 class Enrolled(Progress):
     """Reports rows once they are on the disk."""
 
-    rows: tuple[Row, ...] = ()
+    rows: tuple[EnrolmentRow, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -110,7 +110,7 @@ def _with_options(entry: Entry, insist: bool, aspect: float | None) -> Entry:
     return replace(entry, insist=True) if insist else entry
 
 
-def _task(files: list[Opened], choice: FaceChoice | Floats) -> Task[list[Opened], _Results]:
+def _task(files: list[OpenedFile], choice: FaceChoice | Floats) -> Task[list[OpenedFile], _Results]:
     requests = [
         Request(photo.original, file.entry.face or choice, photo.memory, photo.origin.aspect)
         for file in files
@@ -123,7 +123,7 @@ def _task(files: list[Opened], choice: FaceChoice | Floats) -> Task[list[Opened]
 
 
 def _by_file(
-    outcomes: Iterable[tuple[list[Opened], _Results | InputError] | None],
+    outcomes: Iterable[tuple[list[OpenedFile], _Results | InputError] | None],
 ) -> Iterator[_Finished | None]:
     for outcome in outcomes:
         if outcome is None:
@@ -141,7 +141,7 @@ def _bytes(finished: _Finished) -> int:
 
 def _commit(
     gallery: Gallery, batch: list[_Finished], choice: FaceChoice | Floats
-) -> tuple[Row, ...]:
+) -> tuple[EnrolmentRow, ...]:
     photos = [
         (opened.entry, photo) for opened, results in batch for photo in _ready(opened, results)
     ]
@@ -149,7 +149,7 @@ def _commit(
     outcomes = iter(add_photos(gallery, new) if new else ())
     rows = []
     for entry, photo in photos:
-        if isinstance(photo, Settled):
+        if isinstance(photo, SettledPhoto):
             file, outcome = str(photo.path), photo.outcome
         else:
             file, outcome = photo.file, next(outcomes)
@@ -158,18 +158,18 @@ def _commit(
         if outcome.status == "duplicate" and (entry.face or not isinstance(choice, str | None)):
             outcome = replace(outcome, message=f"{outcome.message} {FACE_KEPT}")
         ids = outcome.subject_id, outcome.photo_id
-        rows.append(Row(file, entry.subject, outcome.status, outcome.message, *ids))
+        rows.append(EnrolmentRow(file, entry.subject, outcome.status, outcome.message, *ids))
     return tuple(rows)
 
 
-def _ready(opened: Opened, results: _Results) -> Iterator[_Ready | Settled]:
+def _ready(opened: OpenedFile, results: _Results) -> Iterator[_Ready | SettledPhoto]:
     if not opened.photos:
         yield _Ready(str(opened.entry.path), claim_of(opened.entry, {}), "")
     # A scan of several people's photos must not become one subject unseen.
     doubtful = opened.loose_pages and len(opened.photos) - sum(map(_is_blank, results)) > 1
     remaining = iter(results)
     for photo in opened.photos:
-        if isinstance(photo, Settled):
+        if isinstance(photo, SettledPhoto):
             yield photo
         elif isinstance(result := next(remaining), InputError):
             yield rejected(photo.path, result)
@@ -183,6 +183,6 @@ def _ready(opened: Opened, results: _Results) -> Iterator[_Ready | Settled]:
             yield _Ready(str(photo.path), new, result.warning)
 
 
-def _is_blank(result: Examined | InputError) -> bool:
-    finding = result.finding if isinstance(result, Examined) else None
+def _is_blank(result: AnalysedPhoto | InputError) -> bool:
+    finding = result.finding if isinstance(result, AnalysedPhoto) else None
     return isinstance(finding, Undecided) and not finding.faces

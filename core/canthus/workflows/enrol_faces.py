@@ -27,27 +27,27 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Examined:
+class AnalysedPhoto:
     finding: Analysis | Undecided
     warning: str = ""
 
 
-def examine_all(requests: Sequence[Request], engine: Engine) -> list[Examined | InputError]:
-    results: list[Examined | InputError] = []
+def examine_all(requests: Sequence[Request], engine: Engine) -> list[AnalysedPhoto | InputError]:
+    results: list[AnalysedPhoto | InputError] = []
     for group in in_groups(requests, lambda request: request.memory):
         results += in_lockstep([_examine(engine, each) for each in group])
     return results
 
 
-def _examine(engine: Engine, request: Request) -> Workflow[Examined]:
+def _examine(engine: Engine, request: Request) -> Workflow[AnalysedPhoto]:
     photo, wanted = decode(request.original, Preparation(aspect=request.aspect)), request.wanted
     central = isinstance(wanted, str) and wanted == "centre"
     yield Progress("Finding faces")
     find = partial(engine.finder.find, until_central=central)
     face, found = pick_face(engine, photo, wanted, find)
     if isinstance(face, Refusal):
-        return Examined(Undecided(face.message, found, make_thumbnail(photo.pixels)))
+        return AnalysedPhoto(Undecided(face.message, found, make_thumbnail(photo.pixels)))
     yield Progress("Assessing the face")
     quality = assess(photo.pixels, face)
     analysis = yield from analyse(engine, photo.pixels, face, quality)
-    return Examined(analysis, " ".join((quality.unsuitable or "", *quality.warnings)).strip())
+    return AnalysedPhoto(analysis, " ".join((quality.unsuitable or "", *quality.warnings)).strip())

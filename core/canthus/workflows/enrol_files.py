@@ -22,7 +22,7 @@ MOST_PAGES = 100
 
 
 @dataclass(frozen=True)
-class Pending:
+class PendingPhoto:
     """A photo for the engine."""
 
     path: Path
@@ -33,20 +33,20 @@ class Pending:
 
 
 @dataclass(frozen=True)
-class Settled:
+class SettledPhoto:
     path: Path
     outcome: Outcome
 
 
 @dataclass(frozen=True)
-class Opened:
+class OpenedFile:
     entry: Entry
-    photos: list[Pending | Settled]
+    photos: list[PendingPhoto | SettledPhoto]
     loose_pages: bool = False  # several pages, with nothing to say that they show one person
 
     @property
-    def pending(self) -> list[Pending]:
-        return [photo for photo in self.photos if isinstance(photo, Pending)]
+    def pending(self) -> list[PendingPhoto]:
+        return [photo for photo in self.photos if isinstance(photo, PendingPhoto)]
 
     @property
     def memory(self) -> int:
@@ -67,35 +67,37 @@ def claim_of(entry: Entry, fields: Mapping[str, str]) -> Claim:
     )
 
 
-def open_entry(gallery: Gallery, entry: Entry) -> Opened:
+def open_entry(gallery: Gallery, entry: Entry) -> OpenedFile:
     path = entry.path
     try:
         if entry.problem:
             raise InputError(entry.problem)
         Preparation(aspect=entry.aspect)  # which refuses one that is out of range
         if not entry.has_photo:
-            return Opened(entry, [])
+            return OpenedFile(entry, [])
         if _belongs_to(gallery, path):
             raise InputError(f"{path.name} is part of the gallery itself.")
         if Address.parse(path).file != path or is_video(path):
-            return Opened(entry, [_look_up(gallery, entry, path, read_original(path))])
+            return OpenedFile(entry, [_look_up(gallery, entry, path, read_original(path))])
         data = read_file(path)
         count = page_count(data, path.name)
         if count == 1:
-            return Opened(entry, [_look_up(gallery, entry, path, unwrap(data, path.name))])
+            return OpenedFile(entry, [_look_up(gallery, entry, path, unwrap(data, path.name))])
         if count > MOST_PAGES or entry.face:
             raise InputError(f"{path.name} holds {count} pages. Name one: {path.name}#page=2.")
     except InputError as error:
-        return Opened(entry, [rejected(path, error)])
+        return OpenedFile(entry, [rejected(path, error)])
     pages = [_open_page(gallery, entry, data, page) for page in range(1, count + 1)]
-    return Opened(entry, pages, loose_pages=not is_transaction(data))
+    return OpenedFile(entry, pages, loose_pages=not is_transaction(data))
 
 
-def rejected(path: Path, error: InputError) -> Settled:
-    return Settled(path, Outcome("rejected", str(error)))
+def rejected(path: Path, error: InputError) -> SettledPhoto:
+    return SettledPhoto(path, Outcome("rejected", str(error)))
 
 
-def _open_page(gallery: Gallery, entry: Entry, data: bytes, page: int) -> Pending | Settled:
+def _open_page(
+    gallery: Gallery, entry: Entry, data: bytes, page: int
+) -> PendingPhoto | SettledPhoto:
     path = with_page(entry.path, page)
     try:
         return _look_up(gallery, entry, path, unwrap(data, entry.path.name, page))
@@ -103,7 +105,9 @@ def _open_page(gallery: Gallery, entry: Entry, data: bytes, page: int) -> Pendin
         return rejected(path, error)
 
 
-def _look_up(gallery: Gallery, entry: Entry, path: Path, original: Original) -> Pending | Settled:
+def _look_up(
+    gallery: Gallery, entry: Entry, path: Path, original: Original
+) -> PendingPhoto | SettledPhoto:
     original = replace(
         original, name=plain_text(original.name), reading=entry.reading or original.reading
     )
@@ -115,13 +119,13 @@ def _look_up(gallery: Gallery, entry: Entry, path: Path, original: Original) -> 
     held = already_held(gallery, claim, original.sha256, entry.aspect)
     # A photo that waits for review is looked at again: this import may say which face is meant.
     if held and held.status != "review":
-        return Settled(path, held)
+        return SettledPhoto(path, held)
     if held and held.photo_id:  # its face must be found in the pixels that the gallery shows
         original = replace(original, reading=gallery.origin(held.photo_id).reading)
         if entry.reading not in (None, original.reading):
             raise InputError(f"{held.message} These landmarks may not fit that copy: choose there.")
     memory = working_memory(original.data, original.name, entry.aspect)
-    return Pending(path, original, claim, origin, memory)
+    return PendingPhoto(path, original, claim, origin, memory)
 
 
 def _belongs_to(gallery: Gallery, path: Path) -> bool:

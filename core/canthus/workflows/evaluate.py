@@ -13,7 +13,7 @@ from canthus.errors import InputError
 from canthus.evaluation.calibrating import calibrate_conditions
 from canthus.evaluation.failure import Failure
 from canthus.evaluation.pair_list import read_pair_list
-from canthus.evaluation.plan import Plan
+from canthus.evaluation.plan import EvaluationPlan
 from canthus.evaluation.protocol import Protocol, labelled_protocol
 from canthus.evaluation.results import Evaluation, MatcherResult
 from canthus.evaluation.trial import PAIR_BLOCK, Trial
@@ -27,55 +27,55 @@ from canthus.progress import Progress, Workflow
 from canthus.ratios.calibration import matcher_version
 from canthus.ratios.conditions import pair_conditions
 from canthus.ratios.copies import copies
-from canthus.ratios.shelf import read_shelf
+from canthus.ratios.store import read_calibrations
+from canthus.workflows.describe_photos import DescribedPhoto, describe_photos
 from canthus.workflows.evaluate_folder_search import search_folder
-from canthus.workflows.observe_photos import Observation, observe_photos
 
-Observed = tuple[Protocol, list[Observation], list[Failure]]
+DescribedProtocol = tuple[Protocol, list[DescribedPhoto], list[Failure]]
 
 
-def evaluate(engine: Engine, plan: Plan) -> Workflow[Evaluation]:
+def evaluate(engine: Engine, plan: EvaluationPlan) -> Workflow[Evaluation]:
     """Each photo is read and described once, whatever the number of matchers."""
     yield Progress("Listing the photos")
     matchers = {name: build_matcher(name, engine.named_kinds) for name in plan.matchers}
     is_folder = os.path.isdir(plan.source)  # noqa: PTH112 (Path.is_dir raises for a long name)
     search_plan = plan.searches if is_folder else None
     if is_folder:
-        protocol, observations, left_out = yield from _observe_folder(engine, plan)
+        protocol, descriptions, left_out = yield from _describe_folder(engine, plan)
     elif plan.source.suffix.lower() in IMAGE_SUFFIXES:
         raise InputError(f"{plan.source.name} is one photo. Choose a folder or a pair list.")
     else:
         protocol, left_out = read_pair_list(plan.source, plan.photos), []
-        observations = yield from _observe(engine, protocol.photos, plan)
-    failed = (each.failure(file) for file, each in zip(protocol.photos, observations))
+        descriptions = yield from _describe(engine, protocol.photos, plan)
+    failed = (each.failure(file) for file, each in zip(protocol.photos, descriptions))
     failures = list(filter(None, failed))
-    if len(failures) == len(observations):
+    if len(failures) == len(descriptions):
         raise InputError(
             f"None of the {len(failures):,} photos could be compared. "
             f"The first is {failures[0].file}: {failures[0].message}"
         )
-    samples = [each.sample for each in observations]
-    conditions = yield from _pair_conditions(protocol, observations)
-    shelf, results = read_shelf(engine.models), []
+    samples = [each.sample for each in descriptions]
+    conditions = yield from _pair_conditions(protocol, descriptions)
+    store, results = read_calibrations(engine.models), []
     for name, matcher in matchers.items():
         trial = Trial(name, matcher, protocol, samples)
         result = yield from trial.run()
         scores = yield from trial.installed_scores(result)
         calibrated = yield from calibrate_conditions(
-            matcher_version(matcher), protocol, scores, conditions, shelf.calibrations
+            matcher_version(matcher), protocol, scores, conditions, store.calibrations
         )
         results.append(replace(result, calibrated=calibrated))
     versions = {name: " ".join([each.name, *each.kinds]) for name, each in matchers.items()}
     models = f"Models: {', '.join(each.name for each in matchers.values())}."
-    remarks = (models, *engine.problems, *shelf.problems, *_remarks(plan, observations, results))
+    remarks = (models, *engine.problems, *store.problems, *_remarks(plan, descriptions, results))
     failures += left_out
     search = None
     if search_plan:
-        search = yield from search_folder(search_plan, matchers, protocol, observations)
+        search = yield from search_folder(search_plan, matchers, protocol, descriptions)
     return Evaluation(plan, protocol, tuple(results), tuple(failures), versions, remarks, search)
 
 
-def _observe_folder(engine: Engine, plan: Plan) -> Workflow[Observed]:
+def _describe_folder(engine: Engine, plan: EvaluationPlan) -> Workflow[DescribedProtocol]:
     """Labels are as `enroll` takes them. Pairs are drawn once it is known which files count."""
     if plan.photos:
         raise InputError(f"{plan.source} holds its own photos. A photo folder goes with a list.")
@@ -84,21 +84,23 @@ def _observe_folder(engine: Engine, plan: Plan) -> Workflow[Observed]:
     entries = [each for each in entries if not each.problem]
     # A folder that cannot give pairs is refused before the long part.
     _pair_up([each for each in entries if each.path.suffix.lower() in ("", *IMAGE_SUFFIXES)])
-    observations = yield from _observe(engine, [each.path for each in entries], plan)
+    descriptions = yield from _describe(engine, [each.path for each in entries], plan)
     kept: list[Entry] = []
     originals: dict[str, dict[str, Path]] = defaultdict(dict)
-    for entry, observation in zip(entries, observations):
-        if failure := observation.left_out(entry.path, originals[entry.subject]):
+    for entry, described in zip(entries, descriptions):
+        if failure := described.left_out(entry.path, originals[entry.subject]):
             left_out.append(failure)
         else:
             kept.append(entry)
     protocol = _pair_up(kept)
-    by_file = {entry.path: observation for entry, observation in zip(entries, observations)}
+    by_file = {entry.path: described for entry, described in zip(entries, descriptions)}
     return protocol, [by_file[file] for file in protocol.photos], left_out
 
 
-def _observe(engine: Engine, files: Sequence[Path], plan: Plan) -> Workflow[list[Observation]]:
-    return observe_photos(engine, files, plan.face, Preparation(aspect=plan.aspect))
+def _describe(
+    engine: Engine, files: Sequence[Path], plan: EvaluationPlan
+) -> Workflow[list[DescribedPhoto]]:
+    return describe_photos(engine, files, plan.face, Preparation(aspect=plan.aspect))
 
 
 def _pair_up(entries: Sequence[Entry]) -> Protocol:
@@ -106,14 +108,14 @@ def _pair_up(entries: Sequence[Entry]) -> Protocol:
 
 
 def _pair_conditions(
-    protocol: Protocol, observations: Sequence[Observation]
+    protocol: Protocol, descriptions: Sequence[DescribedPhoto]
 ) -> Workflow[list[str]]:
     """Empty for the pairs that a comparison gives no ratio: failed, unsuitable, or copies."""
     found = []
     for done, pair in enumerate(protocol.pairs.tolist()):
         if done % PAIR_BLOCK == 0:
             yield Progress("Sorting the pairs", done, len(protocol.pairs))
-        a, b = (observations[photo] for photo in pair)
+        a, b = (descriptions[photo] for photo in pair)
         one, other = a.fingerprint, b.fingerprint
         usable = one is not None and other is not None and not copies(one, other)
         found.append(pair_conditions(a.conditions, b.conditions) if usable else "")
@@ -121,14 +123,14 @@ def _pair_conditions(
 
 
 def _remarks(
-    plan: Plan, observations: Sequence[Observation], results: Sequence[MatcherResult]
+    plan: EvaluationPlan, descriptions: Sequence[DescribedPhoto], results: Sequence[MatcherResult]
 ) -> Iterable[str]:
     if plan.aspect:
         yield f"Every photo was read with a pixel aspect of {plan.aspect:g}."
-    if failed := sum(each.sample is None for each in observations):
+    if failed := sum(each.sample is None for each in descriptions):
         pairs = np.isnan(results[0].scores).sum()
         yield f"Failed photos: {failed:,}. Their {pairs:,} pairs count as errors, in AUC too."
-    if crowded := sum(each.faces > 1 for each in observations):
+    if crowded := sum(each.faces > 1 for each in descriptions):
         which = "central" if plan.face == "centre" else "largest"
         yield f"Photos with several faces, where the {which} one was used: {crowded:,}."
     if refitted := [title(result.matcher) for result in results if result.refitted]:

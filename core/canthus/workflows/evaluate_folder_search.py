@@ -8,20 +8,20 @@ from canthus.arrays import Floats
 from canthus.evaluation.plan import SearchPlan
 from canthus.evaluation.protocol import Protocol
 from canthus.evaluation.search_results import SearchEvaluation
-from canthus.evaluation.searches import Lead, Picture, Probe, Sampling, Search
+from canthus.evaluation.searches import LabelledPhoto, Lead, Sampling, TrialProbe, TrialSearch
 from canthus.matchers.matcher import Matcher
 from canthus.matchers.sample import Sample, stack
 from canthus.matchers.verdict import judge_scores
 from canthus.progress import Progress, Workflow
 from canthus.ratios.copies import copies
-from canthus.workflows.observe_photos import Observation
+from canthus.workflows.describe_photos import DescribedPhoto
 from canthus.workflows.search import SearchSettings
 
 
 class _References:
     """The first photos that have a face, one for each person."""
 
-    def __init__(self, pictures: Sequence[Picture], samples: Sequence[Sample]) -> None:
+    def __init__(self, pictures: Sequence[LabelledPhoto], samples: Sequence[Sample]) -> None:
         self.pictures = pictures
         self.templates = stack(samples, samples[0].templates)
         self.people = np.array([picture.person for picture in pictures])
@@ -42,40 +42,42 @@ def search_folder(
     plan: SearchPlan,
     matchers: Mapping[str, Matcher],
     protocol: Protocol,
-    observations: Sequence[Observation],
+    descriptions: Sequence[DescribedPhoto],
 ) -> Workflow[SearchEvaluation | None]:
     """Every photo is searched with its person left out, and all but the first with them in."""
-    pictures = [Picture(who, who, str(file)) for who, file in zip(protocol.people, protocol.photos)]
+    pictures = [
+        LabelledPhoto(who, who, str(file)) for who, file in zip(protocol.people, protocol.photos)
+    ]
     firsts = protocol.references.tolist()
-    held = {photo: sample for photo in firsts if (sample := observations[photo].sample)}
+    held = {photo: sample for photo in firsts if (sample := descriptions[photo].sample)}
     if len(held) < 2:
         return None
     references = _References([pictures[photo] for photo in held], list(held.values()))
     findable = set(protocol.person[protocol.probes].tolist())
     sampling = Sampling(range(len(firsts)), findable, plan.sample)
-    searches: dict[str, list[Search]] = {name: [] for name in matchers}
+    searches: dict[str, list[TrialSearch]] = {name: [] for name in matchers}
     copied = 0
     for done, person in enumerate(sampling.people):
         yield Progress("Searching", done, len(sampling.people))
         own = np.flatnonzero(protocol.person == person)
         mate = references.people == pictures[own[0]].person
         for photo in own[sampling.photos(len(own))].tolist():
-            seen, first = observations[photo], observations[firsts[person]]
+            seen, first = descriptions[photo], descriptions[firsts[person]]
             kinds = [False] * (person in sampling.as_strangers)
             if person in sampling.as_enrolled and seen is not first:
                 one, other = seen.fingerprint, first.fingerprint
                 copied += (copy := one is not None and other is not None and copies(one, other))
                 kinds += [True] * (not copy)
-            probe, sample = Probe(pictures[photo], seen.search_condition), seen.searchable
+            probe, sample = TrialProbe(pictures[photo], seen.search_condition), seen.searchable
             for name, matcher in matchers.items():
                 if not sample:
-                    searches[name] += [Search(probe, enrolled) for enrolled in kinds]
+                    searches[name] += [TrialSearch(probe, enrolled) for enrolled in kinds]
                     continue
                 scores = matcher.score([sample], references.templates)[0]
                 for enrolled in kinds:
                     among = scores if enrolled else np.where(mate, -np.inf, scores)
                     rows = references.listed(matcher, sample, among, plan.false_alarm_rate)
-                    searches[name].append(Search.judged(probe, enrolled, rows))
+                    searches[name].append(TrialSearch.judged(probe, enrolled, rows))
     remarks = ["Each person's first photo stands for their enrolled one.", *sampling.remarks()]
     if copied:
         remarks.append(f"Copies of that photo, which do not count towards found: {copied:,}.")

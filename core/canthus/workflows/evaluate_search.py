@@ -15,7 +15,7 @@ from canthus.errors import GalleryError, InputError
 from canthus.evaluation.failure import Failure
 from canthus.evaluation.plan import SearchPlan
 from canthus.evaluation.search_results import SearchEvaluation
-from canthus.evaluation.searches import Lead, Picture, Probe, Sampling, Search
+from canthus.evaluation.searches import LabelledPhoto, Lead, Sampling, TrialProbe, TrialSearch
 from canthus.gallery import browse
 from canthus.gallery import search as index
 from canthus.gallery.gallery import Gallery
@@ -27,7 +27,7 @@ from canthus.media.preparation import Preparation
 from canthus.progress import Progress, Workflow
 from canthus.ratios.copies import copies, fingerprint
 from canthus.workflows.correct import stored_pixels
-from canthus.workflows.observe_photos import Observation, observe_face, observe_photos
+from canthus.workflows.describe_photos import DescribedPhoto, describe_face, describe_photos
 from canthus.workflows.search import SearchSettings, rank
 
 # Reading its rows is most of a search's time. Those further down can only change the verdict where
@@ -66,7 +66,7 @@ class _Person:
     photos: dict[int, StoredPhoto]  # by row
     fingerprints: dict[int, Floats]  # empty where they are only searched for as a stranger
 
-    def copies_of(self, probe: Observation) -> list[int]:
+    def copies_of(self, probe: DescribedPhoto) -> list[int]:
         return [
             row
             for row, held in self.fingerprints.items()
@@ -85,7 +85,7 @@ class _Trial:
             self.scope = index.scope(gallery, {})
         if self.scope.people < 2:
             raise InputError("Measuring the search needs a gallery of at least two people.")
-        self.searches: dict[str, list[Search]] = {name: [] for name in plan.matchers}
+        self.searches: dict[str, list[TrialSearch]] = {name: [] for name in plan.matchers}
         self.failures: list[Failure] = []
         self.models: dict[str, str] = {}
         self.notes: dict[str, list[str]] = {}  # by matcher: those that every search gave
@@ -107,20 +107,20 @@ class _Trial:
                 fingerprints[place] = fingerprint(stored_pixels(self.gallery, photo.id), photo.face)
         return _Person(row, photos, fingerprints)
 
-    def stored(self, person: _Person, row: int) -> Observation:
+    def stored(self, person: _Person, row: int) -> DescribedPhoto:
         """An enrolled photo as a probe. Until its gallery is rebuilt, it is described anew."""
         photo, kinds = person.photos[row], set(self.engine.kinds) & self.scope.kinds
         with self.unchanged():
             held = {kind: index.templates(self.gallery, kind, np.array([row])) for kind in kinds}
             if not ((samples := stored_samples(held)) and (traits := Traits.of(held))):
                 pixels = stored_pixels(self.gallery, photo.id)
-                return observe_face(self.engine, pixels, photo.face, 1, photo.sha256)
+                return describe_face(self.engine, pixels, photo.face, 1, photo.sha256)
         refusal = "A search refuses it as unsuitable." if traits.unsuitable[0] else None
-        seen = Observation(samples[0], 1, photo.sha256, unsuitable=refusal)
+        seen = DescribedPhoto(samples[0], 1, photo.sha256, unsuitable=refusal)
         return replace(seen, fingerprint=person.fingerprints.get(row))
 
     def search(
-        self, probe: Probe, seen: Observation, person: _Person | None, as_stranger: bool
+        self, probe: TrialProbe, seen: DescribedPhoto, person: _Person | None, as_stranger: bool
     ) -> None:
         file, scopes = Path(probe.picture.file), {}
         if failure := seen.search_failure(file):
@@ -134,9 +134,11 @@ class _Trial:
             scopes[False] = self.scope.without(person.row) if person else self.scope
         for matcher, searches in self.searches.items():
             for enrolled, scope in scopes.items():
-                searches.append(Search.judged(probe, enrolled, self._list(matcher, seen, scope)))
+                searches.append(
+                    TrialSearch.judged(probe, enrolled, self._list(matcher, seen, scope))
+                )
 
-    def _list(self, matcher: str, seen: Observation, scope: index.Scope) -> list[Lead]:
+    def _list(self, matcher: str, seen: DescribedPhoto, scope: index.Scope) -> list[Lead]:
         if not (sample := seen.searchable):
             return []
         settings = SearchSettings(matcher, false_alarm_rate=self.plan.false_alarm_rate)
@@ -155,7 +157,9 @@ class _Trial:
         self.notes[matcher] = [note for note in earlier if note in result.notes]
         return [
             Lead(
-                Picture(each.subject_id, each.subject, files.get(each.photo_id, ""), each.photo_id),
+                LabelledPhoto(
+                    each.subject_id, each.subject, files.get(each.photo_id, ""), each.photo_id
+                ),
                 each.score,
                 each.above_threshold,
                 each.stranger_rate,
@@ -177,10 +181,10 @@ def _own_photos(trial: _Trial) -> Workflow[list[str]]:
         for place, photo in (photos[each] for each in sampling.photos(len(photos))):
             yield progress
             seen = trial.stored(person, place)
-            picture = Picture(subject.id, subject.label, photo.origin.name, photo.id)
+            picture = LabelledPhoto(subject.id, subject.label, photo.origin.name, photo.id)
             # Where a value came with this photo, the subject's other values are not about it.
             fields = {**subject.fields, **photo.particulars.fields}
-            probe = Probe(picture, seen.search_condition, fields)
+            probe = TrialProbe(picture, seen.search_condition, fields)
             trial.search(probe, seen, person, row in sampling.as_strangers)
     own = "The probes are the gallery's own photos, which may be easier than evidence."
     return [own, *sampling.remarks()]
@@ -192,10 +196,10 @@ def _labelled_probes(trial: _Trial, folder: Path) -> Workflow[list[str]]:
     sampling = Sampling(list(people), enrolled, trial.plan.sample)
     chosen = {p: [people[p][n] for n in sampling.photos(len(people[p]))] for p in sampling.people}
     files, plan = [entry.path for each in chosen.values() for entry in each], trial.plan
-    observed = yield from observe_photos(
+    described = yield from describe_photos(
         trial.engine, files, plan.face, Preparation(aspect=plan.aspect)
     )
-    observations = dict(zip(files, observed))
+    descriptions = dict(zip(files, described))
     for done, (who, entries) in enumerate(chosen.items()):
         progress, person, subject = Progress("Searching", done, len(chosen)), None, None
         if isinstance(who, int):
@@ -205,13 +209,13 @@ def _labelled_probes(trial: _Trial, folder: Path) -> Workflow[list[str]]:
         originals: dict[str, Path] = {}
         for entry in entries:
             yield progress
-            seen = observations[entry.path]
+            seen = descriptions[entry.path]
             if failure := seen.left_out(entry.path, originals):
                 trial.failures.append(failure)
                 continue
             named = (subject.id, subject.label) if subject else (entry.subject, entry.subject)
-            picture = Picture(*named, str(entry.path))
-            probe = Probe(picture, seen.search_condition, subject.fields if subject else {})
+            picture = LabelledPhoto(*named, str(entry.path))
+            probe = TrialProbe(picture, seen.search_condition, subject.fields if subject else {})
             trial.search(probe, seen, person, who in sampling.as_strangers)
     count = f"Of the {len(people):,} people in {folder.name}, {len(enrolled):,} are enrolled."
     aspect = [f"Probes were read with a pixel aspect of {plan.aspect:g}."] if plan.aspect else []

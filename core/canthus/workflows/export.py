@@ -7,7 +7,6 @@ from pathlib import Path
 from canthus.arrays import Integers
 from canthus.errors import InputError
 from canthus.face import landmarks
-from canthus.filenames import prepare_folder, safe_name
 from canthus.gallery.browse import Query, select, subjects_at
 from canthus.gallery.fields import joined
 from canthus.gallery.gallery import Gallery
@@ -17,9 +16,10 @@ from canthus.media.manifest import NO_PHOTO, SUBJECTS_OWN, bare_title, is_subjec
 from canthus.media.rows import MOST_CELLS, MOST_CHARACTERS, MOST_ROWS
 from canthus.media.still import open_still
 from canthus.progress import Progress, Workflow
-from canthus.spreadsheet import csv_writer
 from canthus.storage.damage import failing_to
 from canthus.storage.drafts import private
+from canthus.storage.filenames import prepare_folder, safe_name
+from canthus.storage.spreadsheet import csv_writer
 
 MANIFEST = ("file", "subject", "subject id", "source", "captured")
 RETENTION = ("review by", "subject review by", "legal hold")

@@ -42,15 +42,15 @@ def turn_to(click, wait):
 
 
 @pytest.fixture
-def on_bench(wait):
+def under_examination(wait):
     """The Examine workspace, once it is in sight with both photos."""
 
-    def on_bench(window):
+    def under_examination(window):
         tab = window.tabs[2]
-        wait(lambda: tab.isVisible() and tab.workspace and all(tab.workspace.bench.sides))
+        wait(lambda: tab.isVisible() and tab.workspace and all(tab.workspace.examine_state.sides))
         return tab.workspace
 
-    return on_bench
+    return under_examination
 
 
 @pytest.fixture
@@ -84,11 +84,11 @@ def opine(page, tick, click, qtbot):
 
 
 @pytest.fixture
-def pair(window, turn_to, on_bench):
+def pair(window, turn_to, under_examination):
     """Examine, on two photos of one person and with no gallery."""
     photos = [SECOND / "Demo Alder" / "smiling.jpg", PEOPLE / "Demo Alder" / "neutral.jpg"]
     turn_to(window, "Examine").receive_files(photos)
-    return on_bench(window)
+    return under_examination(window)
 
 
 @pytest.fixture
@@ -102,7 +102,7 @@ def listed(workspace, demo, wait):
 @pytest.fixture
 def contents(window):
     def contents():
-        window.state.desk.settle()
-        return window.state.desk.case.contents
+        window.state.case_state.settle()
+        return window.state.case_state.case.contents
 
     return contents

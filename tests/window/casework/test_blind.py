@@ -23,16 +23,16 @@ def hiding(workspace):
 
 
 def test_nobody_is_named_until_the_decision(
-    window, hiding, listed, click, tick, wait, turn_to, on_bench, opine, contents
+    window, hiding, listed, click, tick, wait, turn_to, under_examination, opine, contents
 ):
     best = listed.search.record.candidates[0].exhibit.subject
     assert "Demo A" not in words_in(window) and listed.search.selected is None
     click(listed.candidates_panel.blinding.review)
-    examine = on_bench(window)
-    strip, lineup = examine.lineup, examine.bench.lineup
+    examine = under_examination(window)
+    strip, lineup = examine.lineup, examine.examine_state.lineup
     for place in (0, 1, 2, 3, lineup.order.index(1)):
         click(strip.list.viewport(), strip.list.visualItemRect(strip.list.item(place)).center())
-        on_bench(window)
+        under_examination(window)
         assert examine.photos.panes[1].name.text() == f"Candidate {'ABCD'[place]}"
     assert not contents().examinations  # looking at someone does not put them in the report
     opine(examine, 1, "A. Novak")
@@ -54,20 +54,20 @@ def test_nobody_is_named_until_the_decision(
 
 @pytest.mark.parametrize("hidden_at_first", [False, True])
 def test_the_record_says_when_the_list_had_been_seen(
-    window, workspace, demo, hidden_at_first, click, wait, on_bench, opine, contents
+    window, workspace, demo, hidden_at_first, click, wait, under_examination, opine, contents
 ):
     search, blinding = workspace.search, workspace.candidates_panel.blinding
-    window.state.desk.set_blind(hidden_at_first)
+    window.state.case_state.set_blind(hidden_at_first)
     workspace.receive_files([demo.probes["masked"].path])
     wait(lambda: search.listing)
     if hidden_at_first:
         click(blinding.reveal)
     assert len(contents().searches) == 1
-    window.state.desk.set_blind(True)
+    window.state.case_state.set_blind(True)
     search.adjust(top=3)  # searching again does not make it unseen
     wait(lambda: search.record)
     blinding.start.trigger()
-    examine = on_bench(window)
+    examine = under_examination(window)
     assert "seen first" in examine.lineup.subtitle.text()
     opine(examine, 0, "A. Novak")
     click(examine.lineup.decide)

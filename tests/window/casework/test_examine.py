@@ -172,11 +172,11 @@ def test_among_several_faces_none_is_scored_until_one_is_chosen(pair, demo, clic
 
 def test_a_bad_file_is_explained_and_the_pair_stays(pair, tmp_path, wait):
     (tmp_path / "empty.jpg").touch()
-    sides = pair.bench.sides
+    sides = pair.examine_state.sides
     pair.receive_files([tmp_path / "empty.jpg"])
     wait(pair.photos.panes[1].notice.text)
     assert "empty.jpg is empty" in pair.photos.panes[1].notice.text()
-    assert pair.bench.sides is sides
+    assert pair.examine_state.sides is sides
 
 
 def test_what_an_examiner_types_stays_text(window, pair, page, opine, qtbot, turn_to, contents):
@@ -190,13 +190,13 @@ def test_what_an_examiner_types_stays_text(window, pair, page, opine, qtbot, tur
 
 
 def test_a_candidate_is_scored_by_the_matcher_that_listed_them(
-    window, listed, click, wait, on_bench
+    window, listed, click, wait, under_examination
 ):
     listed.search.adjust(matcher="spartans")
     wait(lambda: listed.search.record)
     listed.search.select(0)
     click(listed.reference_panel.examine)
-    scores = on_bench(window).findings.scores
+    scores = under_examination(window).findings.scores
     wait(lambda: scores.shown)
     assert dict(scores.facts.shown)["Matcher"] == "Spartans"
     assert scores.caveats.text().startswith("The score can differ from the search's")
@@ -204,14 +204,14 @@ def test_a_candidate_is_scored_by_the_matcher_that_listed_them(
 
 
 def test_a_look_from_another_matchers_list_leaves_the_kept_scores(
-    window, listed, click, wait, on_bench, turn_to, contents
+    window, listed, click, wait, under_examination, turn_to, contents
 ):
     for matcher in ("fused", "spartans"):
         turn_to(window, "Search").search.adjust(matcher=matcher)
         wait(lambda: listed.search.record)
         listed.search.select(0)
         click(listed.reference_panel.examine)
-        findings = on_bench(window).findings
+        findings = under_examination(window).findings
         wait(lambda scores=findings.scores: scores.shown)
         click(findings.checklist.rows["eyes"].buttons["similar"])
         contents()

@@ -21,7 +21,7 @@ def prepare(workspace, wait):
 
 
 def test_the_dialog_previews_prepares_and_carries_through_to_examine(
-    window, listed, click, drag, wait, on_bench, contents
+    window, listed, click, drag, wait, under_examination, contents
 ):
     search, preparing = listed.search, listed.probe_panel.preparing
     original = search.probe.photo.pixels
@@ -43,7 +43,7 @@ def test_the_dialog_previews_prepares_and_carries_through_to_examine(
 
     search.select(0)
     search.examine()
-    examine = on_bench(window)
+    examine = under_examination(window)
     pane = examine.photos.panes[0]
     assert np.array_equal(pane.view.pixels, prepared) and pane.caption.text().endswith("Prepared")
     examine.photos.untouched.trigger()
@@ -81,7 +81,7 @@ def test_the_chosen_face_stays_chosen_and_its_list_stays_seen(
     leftmost = min(search.probe.faces, key=lambda face: face.box[0])
     click(view, view.to_view(QPointF(*leftmost.points.mean(0))).toPoint())
     wait(lambda: search.record)
-    window.state.desk.set_blind(True)
+    window.state.case_state.set_blind(True)
     prepare(Preparation(mirror=True))
     assert search.listing.rows[0].candidate.subject == demo.probes["group"].subjects[0]
     assert not search.hidden and contents().list_seen(search.record.number)
@@ -96,9 +96,9 @@ def test_every_change_of_levels_is_kept_with_the_pairs_that_it_was_seen_in(
     drag(pane.levels, QPoint(8, 20), QPoint(60, 20))
     tone = pane.levels.tone
     assert [each.levels for each in contents().adjustments.values()] == [tone] != [Tone()]
-    pair.bench.open_examination(1)  # whose known photo is the same, and stays as it is set
+    pair.examine_state.open_examination(1)  # whose known photo is the same, and stays as it is set
     contents()
     pane.reset.trigger()
-    pair.bench.clear()
+    pair.examine_state.clear()
     first, second = map(contents().adjustments_of, contents().examinations.values())
     assert [[each.levels for each in made] for made in (first, second)] == [[tone, Tone()], [tone]]

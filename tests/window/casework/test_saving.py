@@ -9,7 +9,7 @@ from canthus.errors import GalleryError
 from canthus.gallery.erasure import erase
 from canthus.workflows.case_verify import Verification
 from canthus_app.case import details_panel
-from canthus_app.case.matters_dialog import MattersDialog
+from canthus_app.case.questioned_photos_dialog import QuestionedPhotosDialog
 from canthus_app.case.report_dialog import ReportDialog
 
 
@@ -72,7 +72,7 @@ def test_closing_asks_before_work_is_lost_and_saves_what_was_just_typed(
     assert window.close()
     with Case.open(path) as case:
         assert case.contents.examinations[1].notes == "Ten years apart."
-    assert window.state.desk.recent.paths() == [path]
+    assert window.state.case_state.recent.paths() == [path]
 
 
 def test_an_opinion_that_is_not_recorded_is_asked_about(window, pair, saved, page, tick, answers):
@@ -80,10 +80,10 @@ def test_an_opinion_that_is_not_recorded_is_asked_about(window, pair, saved, pag
     tick(page(pair, "Opinion").form.steps[1])
     answers.buttons = ["Cancel", "Leave"]
     window.cases.close.trigger()
-    assert "An opinion has not been recorded" in answers.asked[0] and pair.bench.sheet
+    assert "An opinion has not been recorded" in answers.asked[0] and pair.examine_state.opened
     answers.buttons = ["Leave"]
     window.cases.close.trigger()
-    assert pair.bench.sheet is None and pair.photos.views[0].pixels is None
+    assert pair.examine_state.opened is None and pair.photos.views[0].pixels is None
 
 
 def test_a_change_that_could_not_be_saved_is_kept_for_another_try(
@@ -108,7 +108,7 @@ def test_a_change_that_could_not_be_saved_is_kept_for_another_try(
 
 
 def test_a_reopened_first_opinion_is_hidden_and_a_case_in_use_is_read_only(
-    window, pair, saved, opine, new_window, on_bench, click, wait, contents
+    window, pair, saved, opine, new_window, under_examination, click, wait, contents
 ):
     opine(pair, 2, "A. Novak")
     path, other = saved(), new_window()
@@ -116,7 +116,7 @@ def test_a_reopened_first_opinion_is_hidden_and_a_case_in_use_is_read_only(
     wait(lambda: other.tabs[3].workspace and other.tabs[3].workspace.work.items)
     assert "read-only" in other.case_banner.text()
     click(other.tabs[3].workspace.record.open_button)
-    findings = on_bench(other).findings
+    findings = under_examination(other).findings
     assert not findings.opinion.cards[0].isVisible()
     click(findings.opinion.unseal)
     assert findings.opinion.cards[0].step.text() == "Strong support for the same person"
@@ -125,12 +125,12 @@ def test_a_reopened_first_opinion_is_hidden_and_a_case_in_use_is_read_only(
 
 @pytest.mark.parametrize("in_file", [False, True])
 def test_an_erased_person_leaves_a_quick_search_but_not_a_case(
-    window, listed, in_file, saved, click, qtbot, wait, on_bench, turn_to, contents
+    window, listed, in_file, saved, click, qtbot, wait, under_examination, turn_to, contents
 ):
     exhibit = listed.search.record.candidates[0].exhibit
     listed.search.select(0)
     click(listed.reference_panel.examine)
-    examine = on_bench(window)
+    examine = under_examination(window)
     click(examine.findings.checklist.rows["eyes"].buttons["similar"])
     wait(lambda: contents().comparisons)
     qtbot.keyClicks(examine.findings.checklist.notes, "Being typed")
@@ -145,7 +145,7 @@ def test_an_erased_person_leaves_a_quick_search_but_not_a_case(
     if not in_file:
         assert not [each for each in window.findChildren(QLabel) if exhibit.subject in each.text()]
         assert exhibit.subject.encode() not in saved().read_bytes()
-    assert not window.notice.text() and not window.state.desk.trouble
+    assert not window.notice.text() and not window.state.case_state.trouble
 
 
 def test_the_candidate_list_names_the_others_only_when_asked(
@@ -178,22 +178,22 @@ def matters_dialog(monkeypatch):
         return dialog.result()
 
     state = SimpleNamespace(then=lambda dialog: None)
-    monkeypatch.setattr(MattersDialog, "exec", accept)
+    monkeypatch.setattr(QuestionedPhotosDialog, "exec", accept)
     return state
 
 
 def test_a_saved_case_holds_nothing_of_an_earlier_matter(
-    window, listed, demo, saved, matters_dialog, click, wait, on_bench, turn_to, contents
+    window, listed, demo, saved, matters_dialog, click, wait, under_examination, turn_to, contents
 ):
     for name in ("turned", "masked"):  # back to the first probe, which adds no step
         listed.receive_files([demo.probes[name].path])
         wait(lambda name=name: listed.search.record and name in listed.search.probe.photo.name)
-    assert window.state.desk.at_hand == contents().probes[1].picture.sha256
+    assert window.state.case_state.at_hand == contents().probes[1].picture.sha256
     listed.search.resume(2)
     wait(lambda: listed.search.number == 2 and listed.search.record)
     listed.search.select(0)
     click(listed.reference_panel.examine)
-    click(on_bench(window).findings.checklist.rows["eyes"].buttons["similar"])
+    click(under_examination(window).findings.checklist.rows["eyes"].buttons["similar"])
     wait(lambda: contents().comparisons)
     earlier = contents().probes[1].picture
     path = saved()
@@ -224,7 +224,7 @@ def test_findings_are_not_left_out_of_a_case_without_a_warning(
     matters_dialog.then = tick_all
     saved()
     assert len(contents().probes) == len(contents().examinations) == 1
-    assert window.state.desk.path and pair.bench.sheet
+    assert window.state.case_state.path and pair.examine_state.opened
 
 
 @pytest.mark.parametrize(
@@ -236,7 +236,7 @@ def test_findings_are_not_left_out_of_a_case_without_a_warning(
 )
 def test_verifying_gives_its_verdict_first(window, tmp_path, monkeypatch, wait, found, start):
     monkeypatch.setattr(details_panel, "verify", lambda *_: found)
-    window.state.desk.open(tmp_path / "new.case", create=True)
+    window.state.case_state.open(tmp_path / "new.case", create=True)
     wait(lambda: window.tabs[3].workspace)
     details = window.tabs[3].workspace.details
     details.verify()
@@ -245,7 +245,7 @@ def test_verifying_gives_its_verdict_first(window, tmp_path, monkeypatch, wait, 
 
 
 def test_typing_goes_to_the_reference_of_a_new_case_only(window, tmp_path, qtbot, wait, contents):
-    window.state.desk.open(tmp_path / "new.case", create=True)
+    window.state.case_state.open(tmp_path / "new.case", create=True)
     wait(lambda: window.tabs[3].workspace)
     QApplication.processEvents()
     qtbot.keyClicks(window.focusWidget(), "2027/014")

@@ -22,7 +22,7 @@ def test_a_case_is_worked_from_a_group_photo_to_the_report_and_reopened(
     qtbot,
     save_as,
     turn_to,
-    on_bench,
+    under_examination,
     page,
     opine,
     contents,
@@ -47,7 +47,7 @@ def test_a_case_is_worked_from_a_group_photo_to_the_report_and_reopened(
     assert window.header.case.name.text() == file.name
 
     click(workspace.reference_panel.examine)
-    examine = on_bench(window)
+    examine = under_examination(window)
     row = examine.findings.checklist.rows["nose"]
     click(row.buttons["similar"])
     click(row.note_button)
@@ -95,12 +95,12 @@ def test_a_case_is_worked_from_a_group_photo_to_the_report_and_reopened(
     (item,) = tree.findItems(first, Qt.MatchFlag.MatchRecursive)
     click(tree.viewport(), tree.visualItemRect(item).center())
     click(case.record.open_button)
-    examine = on_bench(again)
+    examine = under_examination(again)
     row = examine.findings.checklist.rows["nose"]
     assert row.buttons["similar"].isChecked() and row.note.toPlainText() == "<b>Broad</b> tip"
     assert [list(view.markers) for view in examine.photos.views] == [[1], [1]]
     cards = examine.findings.opinion.cards
     assert [card.examiner.text() for card in cards] == ["A. Novak", "B. Osei"]
     wait(lambda: examine.findings.scores.shown)
-    again.state.desk.settle()
-    assert [plain(step.record) for step in again.state.desk.case.contents.steps] == before
+    again.state.case_state.settle()
+    assert [plain(step.record) for step in again.state.case_state.case.contents.steps] == before

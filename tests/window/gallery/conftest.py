@@ -17,7 +17,7 @@ from canthus_app.theme import theme
 UNITS = {"Demo Alder": "North", "Demo Birch": "South", "Demo Cherry": "North"}
 
 
-class Desk:
+class Analyst:
     """The Gallery workspace, and an analyst's hands on it."""
 
     def __init__(self, qtbot, wait, click, state):
@@ -103,19 +103,19 @@ def people_file(three_people, tmp_path):
 
 
 @pytest.fixture
-def bare_desk(qtbot, wait, click, engine, tmp_path, monkeypatch):
+def bare_analyst(qtbot, wait, click, engine, tmp_path, monkeypatch):
     """With no gallery open."""
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
-    desk = Desk(qtbot, wait, click, AppState(engine))
-    qtbot.addWidget(desk.workspace, before_close_func=lambda _: desk.state.shut_down())
-    desk.workspace.resize(1366, 600)
-    desk.workspace.show()
-    return desk
+    analyst = Analyst(qtbot, wait, click, AppState(engine))
+    qtbot.addWidget(analyst.workspace, before_close_func=lambda _: analyst.state.shut_down())
+    analyst.workspace.resize(1366, 600)
+    analyst.workspace.show()
+    return analyst
 
 
 @pytest.fixture
-def desk(bare_desk, people_file):
-    return bare_desk.open(people_file)
+def analyst(bare_analyst, people_file):
+    return bare_analyst.open(people_file)
 
 
 @pytest.fixture

@@ -11,9 +11,9 @@ from canthus.matchers.spartans.recipe import Features
 from canthus.synthesis.mesh import generic_face
 from canthus.synthesis.model import FaceModel, build_model
 from canthus.synthesis.render import View, render
-from canthus.synthesis.window import WINDOWS, Window, level_window
+from canthus.synthesis.window import WINDOWS, RenderWindow, level_window
 
-WIDE = Window(96, 48, eye_distance=40, eye_row=28)  # from above the brows to the cheekbones
+WIDE = RenderWindow(96, 48, eye_distance=40, eye_row=28)  # from above the brows to the cheekbones
 # The paper's ranges for near-frontal sets. A frontalized photo is off only by its pose's error.
 _POSE_RANGE = {"levelled": (15, 10), "frontal": (5, 5), "shape-free": (5, 5)}
 
@@ -27,7 +27,7 @@ class Periocular:
     visible: Booleans  # (79,)
 
 
-def window_of(features: Features) -> Window:
+def window_of(features: Features) -> RenderWindow:
     return WINDOWS["periocular"] if features.encoding in ("pixels", "codes") else WIDE
 
 

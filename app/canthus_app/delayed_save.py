@@ -4,17 +4,17 @@ from collections.abc import Callable, Hashable
 
 from PySide6.QtCore import QTimer
 
-from canthus_app.case.desk import Desk
+from canthus_app.case_state import CaseState
 
 PAUSE = 1000  # ms; each save is an entry in the case's log
 
 
-class Typed(QTimer):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, singleShot=True, interval=PAUSE)
+class DelayedSave(QTimer):
+    def __init__(self, case_state: CaseState) -> None:
+        super().__init__(case_state, singleShot=True, interval=PAUSE)
         self._waiting: dict[Hashable, Callable[[], object]] = {}
         self.timeout.connect(self.collect)
-        desk.collecting.connect(self.collect)
+        case_state.collecting.connect(self.collect)
 
     def hold(self, key: Hashable, save: Callable[[], object]) -> None:
         """In place of whatever waits under that key."""

@@ -21,7 +21,7 @@ def bucket(text: str) -> int:
     return int.from_bytes(digest[:4], "little") % BUCKETS
 
 
-class Chains:
+class HashIndex:
     def __init__(self, root: h5py.File, name: str) -> None:
         self.name = name
         self.first: Table[tuple[int]] = Table(root, f"{name}/first", _LINK, tuple, _CHUNK)

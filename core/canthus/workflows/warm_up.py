@@ -6,7 +6,7 @@ from canthus.progress import Progress, Workflow
 from canthus.workflows.demo import demo_probes
 
 
-def rehearse(engine: Engine) -> Workflow[None]:
+def warm_up(engine: Engine) -> Workflow[None]:
     yield Progress("Finding faces")
     pixels = read_photo(demo_probes()["masked"].path).pixels
     for face in engine.finder.find(pixels):

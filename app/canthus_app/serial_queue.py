@@ -11,20 +11,20 @@ from canthus_app.jobs import Job
 
 
 @dataclass(frozen=True)
-class Task:
+class QueuedCall:
     work: Callable[[], Any]  # a plain function, which a job never interrupts
     done: Callable[[Any], object]
     failed: Callable[[str], object]
 
 
-class Lane(QObject):
-    """Where a job drops the work that was replaced, a lane queues it."""
+class SerialQueue(QObject):
+    """A `Job` drops work that a later start replaces. This runs every call, in order."""
 
     stepped = Signal()  # a task was added or has ended
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._tasks: deque[Task] = deque()
+        self._tasks: deque[QueuedCall] = deque()
         self._job = Job(self)
         self._job.failed.connect(lambda problem: self._tasks[0].failed(problem))
         self._job.ended.connect(self._advance)
@@ -33,7 +33,7 @@ class Lane(QObject):
     def busy(self) -> bool:
         return bool(self._tasks)
 
-    def add(self, task: Task) -> None:
+    def add(self, task: QueuedCall) -> None:
         self._tasks.append(task)
         if len(self._tasks) == 1:
             self._job.start(task.work, task.done)

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, TypeVar
 from PySide6.QtCore import QObject, QSettings, Signal
 
 from canthus.errors import InputError
-from canthus_app.case.lane import Lane, Task
 from canthus_app.recent import Recent
+from canthus_app.serial_queue import QueuedCall, SerialQueue
 
 if TYPE_CHECKING:  # the window must appear before these have loaded
     from canthus.casework.case import Case
     from canthus.casework.contents import Contents
-    from canthus.casework.matters import Matter
+    from canthus.casework.questioned_photos import QuestionedPhoto
     from canthus.casework.records import Digest
     from canthus.gallery.gallery import Gallery
 
@@ -25,7 +25,7 @@ def _ignore(_: object) -> None:
     pass
 
 
-class Desk(QObject):
+class CaseState(QObject):
     """Read `case.contents` anywhere, but change the case only through `write`."""
 
     changed = Signal()  # its contents, or it got a file
@@ -44,13 +44,13 @@ class Desk(QObject):
         super().__init__(parent)
         self._settings = settings
         self.recent = Recent(settings, "cases")
-        self.lane = Lane(self)
+        self.queue = SerialQueue(self)
         self.trouble = ""  # why some changes are not in the case
         self.at_hand = ""  # the hash of the questioned photo that was last brought on screen
         self._case: Case | None = None
         self._told: Contents | None = None
         self._unwritten: list[Callable[[], None]] = []
-        self.lane.stepped.connect(self.refresh)
+        self.queue.stepped.connect(self.refresh)
 
     @property
     def case(self) -> "Case":
@@ -100,7 +100,7 @@ class Desk(QObject):
             self._set_trouble(problem)
 
         if not self.read_only:
-            self.lane.add(Task(attempt, finish, keep))
+            self.queue.add(QueuedCall(attempt, finish, keep))
 
     def retry(self) -> None:
         unwritten, self._unwritten = self._unwritten, []
@@ -111,17 +111,17 @@ class Desk(QObject):
     def settle(self) -> None:
         """Return once all that is on screen has been written, or has failed to be."""
         self.collecting.emit()
-        self.lane.wait()
+        self.queue.wait()
 
     def refresh(self) -> None:
         if self._case and self._case.contents is not self._told:
             self._told = self._case.contents
             self.changed.emit()
 
-    def matters(self) -> "dict[Digest, Matter]":
-        from canthus.casework.matters import matters
+    def questioned_photos(self) -> "dict[Digest, QuestionedPhoto]":
+        from canthus.casework.questioned_photos import questioned_photos
 
-        return matters(self.case.contents)
+        return questioned_photos(self.case.contents)
 
     def holds_unsaved_work(self) -> bool:
         """Whether a quick search has something that searching again would not bring back."""
@@ -129,7 +129,7 @@ class Desk(QObject):
             return False
         contents = self._case.contents
         described = len(contents.versions(contents.details)) > 1
-        return described or any(each.judged for each in self.matters().values())
+        return described or any(each.judged for each in self.questioned_photos().values())
 
     def open(self, path: Path, *, create: bool = False) -> None:
         def work() -> "Case":
@@ -137,17 +137,19 @@ class Desk(QObject):
 
             return Case.create(path) if create else Case.open(path)
 
-        self.lane.add(Task(work, self._adopt, self.refused.emit))
+        self.queue.add(QueuedCall(work, self._adopt, self.refused.emit))
 
     def save_as(self, path: Path, photos: "Collection[Digest]") -> None:
         """Save the work on those questioned photos, and discard any other."""
         self.collecting.emit()
-        if self.matters().keys() <= set(photos):
+        if self.questioned_photos().keys() <= set(photos):
             whole = partial(self.case.save_as, path)
-            self.lane.add(Task(whole, lambda _: self.recent.remember(path), self.refused.emit))
+            self.queue.add(
+                QueuedCall(whole, lambda _: self.recent.remember(path), self.refused.emit)
+            )
         else:
             part = partial(self.case.save_part_as, path, photos)
-            self.lane.add(Task(part, self._adopt, self.refused.emit))
+            self.queue.add(QueuedCall(part, self._adopt, self.refused.emit))
 
     def close(self) -> None:
         self._adopt(None)
@@ -160,14 +162,14 @@ class Desk(QObject):
     def forget_erased(self, gallery: "Gallery") -> None:
         if self.begun and not self.path:
             self.collecting.emit()
-            self.lane.add(
-                Task(partial(self.case.forget_erased, gallery), _ignore, self.refused.emit)
+            self.queue.add(
+                QueuedCall(partial(self.case.forget_erased, gallery), _ignore, self.refused.emit)
             )
 
     def _adopt(self, case: "Case | None") -> None:
         self.collecting.emit()
         if self._case:
-            self.lane.add(Task(self._case.close, _ignore, self.refused.emit))
+            self.queue.add(QueuedCall(self._case.close, _ignore, self.refused.emit))
         self._case, self._unwritten = case, []
         self._set_trouble("")
         if self.path:

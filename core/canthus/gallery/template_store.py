@@ -19,7 +19,7 @@ def quantise(vectors: Floats) -> tuple[NDArray[np.int8], Floats]:
     return np.rint(vectors / scales[:, None]).astype(np.int8), scales
 
 
-class Shelf:
+class TemplateStore:
     def __init__(self, root: h5py.File, kind: str, size: int, sealed: bool) -> None:
         self.name = f"templates/{quote(kind, safe='')}"
         self.size = size

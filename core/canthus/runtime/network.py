@@ -10,7 +10,7 @@ import numpy as np
 
 from canthus.arrays import Floats, Pixels
 from canthus.errors import loading
-from canthus.threads import Threads
+from canthus.runtime.threads import Threads
 
 # OpenVINO imports its model converter, and with it a telemetry client, unless that import fails.
 sys.modules.setdefault("openvino.tools.ovc", None)  # type: ignore[arg-type]

@@ -10,7 +10,7 @@ import h5py
 
 from canthus.errors import GalleryError
 from canthus.storage.damage import DamageError, hdf5_errors
-from canthus.storage.header import USER_BLOCK, Header
+from canthus.storage.header import USER_BLOCK, FileHeader
 from canthus.storage.interrupts import uninterrupted
 from canthus.storage.pages import Pages
 
@@ -33,7 +33,7 @@ Contents = TypeVar("Contents", bound=Flushable)
 
 
 @dataclass(frozen=True)
-class Form(Generic[Contents]):
+class FileFormat(Generic[Contents]):
     noun: str  # as in "not a Canthus gallery"
     version: int
     contents: Callable[[h5py.File], Contents]  # what readers and writers get to work with
@@ -49,7 +49,7 @@ class Form(Generic[Contents]):
         return root
 
     def open(self, path: Path, pages: Pages, mode: str = "r") -> h5py.File:
-        if not Header.read(pages).whole:
+        if not FileHeader.read(pages).whole:
             raise DamageError(f"a change was cut short, and {path.name}-journal is missing")
         with ExitStack() as stack, hdf5_errors(STRUCTURE):
             root = stack.enter_context(h5py.File(pages, mode, **_SETTINGS))

@@ -1,4 +1,4 @@
-"""A quick search may hold unrelated matters. Each is one questioned photo and the work on it.
+"""A quick search may hold work on unrelated questioned photos. This separates it by photo.
 
 All the faces of a photo stay together, so a list that was seen cannot be left out to make a later
 review of it look blind.
@@ -35,12 +35,12 @@ _PARENTS: dict[type[Record], tuple[str, type[Record]]] = {
 
 
 @dataclass(frozen=True)
-class Matter:
+class QuestionedPhoto:
     name: str
     judged: bool  # it has something that searching again would not bring back
 
 
-def matters(contents: Contents) -> dict[Digest, Matter]:
+def questioned_photos(contents: Contents) -> dict[Digest, QuestionedPhoto]:
     """By their photos' hashes."""
     probes, examinations = contents.probes, contents.examinations.values()
     reviewed = (contents.searches[each.search].probe for each in contents.reviews.values())
@@ -53,11 +53,11 @@ def matters(contents: Contents) -> dict[Digest, Matter]:
     }
     pictures = [each.picture for each in probes.values()]
     pictures += [each.questioned.picture for each in examinations]
-    return {each.sha256: Matter(each.name, each.sha256 in judged) for each in pictures}
+    return {each.sha256: QuestionedPhoto(each.name, each.sha256 in judged) for each in pictures}
 
 
 def steps_on(contents: Contents, photos: Collection[Digest]) -> list[Step]:
-    """Those of some matters, numbered and begun as if there had been no others."""
+    """The steps on some photos, numbered and begun as if there had been no others."""
     creation, *steps = _renumbered(contents, photos)
     begun = steps[0].time if steps else creation.time
     return [

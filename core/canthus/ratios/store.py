@@ -10,10 +10,10 @@ from functools import cache
 from pathlib import Path
 
 from canthus.errors import CanthusError, InputError, loading
-from canthus.filenames import safe_name
 from canthus.ratios.calibration import Calibration, Fit
 from canthus.ratios.fitting import LEAST_PEOPLE
 from canthus.storage.drafts import draft
+from canthus.storage.filenames import safe_name
 from canthus_resources import FOLDER
 
 FILE = FOLDER / "ratios.json"
@@ -24,7 +24,7 @@ LONGEST_POPULATION = 300
 
 
 @dataclass(frozen=True)
-class Shelf:
+class CalibrationStore:
     adopted: dict[Path, Calibration]  # the latest first
     problems: tuple[str, ...]  # why a file is not used
 
@@ -43,7 +43,7 @@ def shipped() -> Calibration:
         return _read(FILE)
 
 
-def read_shelf(models: Path) -> Shelf:
+def read_calibrations(models: Path) -> CalibrationStore:
     adopted, problems = {}, []
     for file in sorted((models / SUBFOLDER).glob("[!.]*.json")):
         try:
@@ -51,7 +51,7 @@ def read_shelf(models: Path) -> Shelf:
         except InputError as error:
             problems.append(f"The calibration in {file.name} is not used. {error}")
     latest_first = sorted(adopted.items(), key=lambda item: item[1].adopted, reverse=True)
-    return Shelf(dict(latest_first), tuple(problems))
+    return CalibrationStore(dict(latest_first), tuple(problems))
 
 
 def check_naming(models: Path, name: str, population: str) -> None:
@@ -64,7 +64,7 @@ def check_naming(models: Path, name: str, population: str) -> None:
             "Every ratio is printed with it."
         )
     had = any((models / SUBFOLDER).glob(f"* {_tag(name)}.*"))
-    if had or _key(name) == _key(shipped().name) or read_shelf(models).file_of(name):
+    if had or _key(name) == _key(shipped().name) or read_calibrations(models).file_of(name):
         raise InputError(f"A calibration has had the name {name} already. Choose another.")
 
 
@@ -89,7 +89,7 @@ def adopt(models: Path, name: str, population: str, fits: Sequence[Fit]) -> Cali
 
 def withdraw(models: Path, name: str) -> None:
     """Its file stays, under another suffix, since earlier reports rest on it."""
-    if not (file := read_shelf(models).file_of(name)):
+    if not (file := read_calibrations(models).file_of(name)):
         raise InputError(f"No adopted calibration is named {name}.")
     try:
         file.replace(file.with_suffix(".withdrawn"))

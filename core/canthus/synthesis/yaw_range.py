@@ -9,14 +9,14 @@ _TURNED_BACK = 10.0  # degrees by which a profile can be turned towards the fron
 
 
 @dataclass(frozen=True)
-class Reach:
+class YawRange:
     """The yaws, in degrees, at which a view can be synthesized from one photo."""
 
     lowest: float = -MAX_YAW
     highest: float = MAX_YAW
 
     @classmethod
-    def of(cls, yaw: float) -> "Reach":
+    def of(cls, yaw: float) -> "YawRange":
         """A photo that gives a frontal view gives every other. A profile stays a profile."""
         if abs(yaw) <= PROFILE:
             return cls()

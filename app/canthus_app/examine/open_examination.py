@@ -14,7 +14,7 @@ _EDITED = (*SIDES, "markers", "observations", "notes", "opinion", "second_opinio
 
 
 @dataclass(frozen=True)
-class Draft:
+class OpinionDraft:
     """An opinion that is not yet recorded."""
 
     step: int | None = None
@@ -22,13 +22,13 @@ class Draft:
 
 
 @dataclass(eq=False)
-class Sheet:
+class OpenExamination:
     case: Case
     examination: Examination
     begin: Callable[[], Examination]  # adds it to the case; merely looking at a candidate does not
     number: int = field(init=False)  # 0 until then
     sealed: bool = field(init=False)  # the first examiner's work is hidden from a second
-    drafts: dict[str, Draft] = field(default_factory=dict)  # by the examination's field
+    drafts: dict[str, OpinionDraft] = field(default_factory=dict)  # by the examination's field
 
     def __post_init__(self) -> None:
         self.number = self.examination.number
@@ -60,7 +60,7 @@ class Sheet:
         return all(each.rank != own.rank for each in listed)
 
     def save(self) -> None:
-        """In the case's lane. It writes the latest state, so a late retry undoes nothing."""
+        """Runs in the case's queue. It writes the latest state, so a late retry undoes nothing."""
         if not self.erased:
             self.number = self.number or self.begin().number
             latest = self.examination
@@ -68,6 +68,6 @@ class Sheet:
             self.case.edit_examination(self.number, **changes)
 
     def save_adjustment(self, index: int, pixels: Pixels, levels: Tone, rotation: float) -> None:
-        """In the case's lane. It does not begin the examination."""
+        """Runs in the case's queue. It does not begin the examination."""
         if not self.erased:
             self.case.add_adjustment(self.examination, bool(index), pixels, levels, rotation)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QPointF, Signal
 from canthus_app.examine.original_view import OriginalView
 
 
-class Link(QObject):
+class LinkedViews(QObject):
     """It keeps the views as they stood to each other when last aligned, however they are turned."""
 
     followed = Signal()

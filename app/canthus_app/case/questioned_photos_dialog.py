@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from PySide6.QtWidgets import QWidget
 
-from canthus.casework.matters import Matter
+from canthus.casework.questioned_photos import QuestionedPhoto
 from canthus.casework.records import Digest
 from canthus_app.widgets.prompt import Prompt
 from canthus_app.widgets.text import Label, counted
@@ -16,20 +16,26 @@ _ADVICE = (
 )
 
 
-class MattersDialog(Prompt):
+class QuestionedPhotosDialog(Prompt):
     def __init__(
-        self, parent: QWidget, matters: Mapping[Digest, Matter], at_hand: str, unrecorded: str
+        self,
+        parent: QWidget,
+        questioned_photos: Mapping[Digest, QuestionedPhoto],
+        at_hand: str,
+        unrecorded: str,
     ) -> None:
         """`unrecorded` names what is only on screen. Leaving any photo out clears the screen."""
         super().__init__(parent, "Which photos belong to this case?", "Save…")
         self.setWindowTitle("Save as a case")
-        self._matters, self._unrecorded = matters, unrecorded
+        self._photos, self._unrecorded = questioned_photos, unrecorded
         self.chosen: list[Digest] = []
         captions = {
             key: f"{each.name}  (has findings)" if each.judged else each.name
-            for key, each in reversed(list(matters.items()))
+            for key, each in reversed(list(questioned_photos.items()))
         }
-        self.photos = TickList("Photos", captions, [key for key in matters if key == at_hand])
+        self.photos = TickList(
+            "Photos", captions, [key for key in questioned_photos if key == at_hand]
+        )
         self.body.addWidget(Label(_ADVICE, "muted", wrap=True))
         self.body.addWidget(self.photos)
         self.photos.changed.connect(self._follow)
@@ -42,7 +48,7 @@ class MattersDialog(Prompt):
     def _follow(self) -> None:
         ticked = self.photos.ticked()
         self.proceed.setEnabled(bool(ticked))
-        left_out = [each for key, each in self._matters.items() if key not in ticked]
+        left_out = [each for key, each in self._photos.items() if key not in ticked]
         losses = []
         if judged := sum(each.judged for each in left_out):
             losses.append(f"The findings on {counted(judged, 'unticked photo')} will be lost.")

@@ -6,23 +6,23 @@ from typing import Any
 from PySide6.QtGui import QUndoStack
 
 from canthus.casework.records import Marker, Point
-from canthus_app.examine.bench import Bench
-from canthus_app.examine.sheet import SIDES
+from canthus_app.examine.open_examination import SIDES
+from canthus_app.examine.state import ExamineState
 from canthus_app.widgets.undo_step import UndoStep
 
 
-class Marking(QUndoStack):
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench)
-        self._bench = bench
-        bench.pair_changed.connect(self.clear)
-        bench.edited.connect(lambda: None if bench.editable else self.clear())
+class MarkerUndoStack(QUndoStack):
+    def __init__(self, examine_state: ExamineState) -> None:
+        super().__init__(examine_state)
+        self._examine_state = examine_state
+        examine_state.pair_changed.connect(self.clear)
+        examine_state.edited.connect(lambda: None if examine_state.editable else self.clear())
 
     @property
     def markers(self) -> tuple[Marker, ...]:
         """None while they are hidden from a second examiner."""
-        sheet = self._bench.sheet
-        return sheet.examination.markers if sheet and not sheet.sealed else ()
+        opened = self._examine_state.opened
+        return opened.examination.markers if opened and not opened.sealed else ()
 
     def on(self, side: int) -> dict[int, Point]:
         points = {each.number: getattr(each, SIDES[side]) for each in self.markers}
@@ -54,7 +54,7 @@ class Marking(QUndoStack):
 
     def _commit(self, text: str, markers: tuple[Marker, ...], run: int = -1) -> None:
         def show(markers: tuple[Marker, ...]) -> None:
-            self._bench.edit(markers=markers, typing=run > 0)
+            self._examine_state.edit(markers=markers, typing=run > 0)
 
-        if self._bench.editable and markers != self.markers:
+        if self._examine_state.editable and markers != self.markers:
             self.push(UndoStep(text, show, self.markers, markers, run))

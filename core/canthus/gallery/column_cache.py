@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from canthus.arrays import Integers
-from canthus.gallery.layout import Layout, parse_id
+from canthus.gallery.layout import GalleryLayout, parse_id
 from canthus.storage.table import blocks
 
-Loader: TypeAlias = Callable[[Layout, Integers], NDArray[Any]]
+Loader: TypeAlias = Callable[[GalleryLayout, Integers], NDArray[Any]]
 Rows: TypeAlias = Literal["subjects", "photos"]
 Value = TypeVar("Value")
 
@@ -21,33 +21,33 @@ MOST_DERIVED = 32
 
 
 @dataclass
-class _Mirror:
+class _CachedColumn:
     table: Rows
     load: Loader
     values: NDArray[Any]  # with room to grow
 
 
-class Mirrors:
+class ColumnCache:
     def __init__(self) -> None:
-        self._mirrors: dict[Hashable, _Mirror] = {}
+        self._columns: dict[Hashable, _CachedColumn] = {}
         self._derived: dict[Hashable, Any] = {}
         self._revision = 0
         self._hash = ""
-        self._compared: weakref.ref[Layout] | None = None  # the layout that gave those two
+        self._compared: weakref.ref[GalleryLayout] | None = None  # the layout that gave those two
 
-    def get(self, layout: Layout, table: Rows, key: Hashable, load: Loader) -> NDArray[Any]:
-        """One value for each of the table's rows. It is the mirror itself: do not change it."""
+    def get(self, layout: GalleryLayout, table: Rows, key: Hashable, load: Loader) -> NDArray[Any]:
+        """One value for each of the table's rows. It is shared: do not change it."""
         self.update(layout)
         count = len(getattr(layout, table))
-        if key not in self._mirrors:
+        if key not in self._columns:
             none = load(layout, np.arange(0))
             values = np.zeros((count + count // 8 + 1024, *none.shape[1:]), none.dtype)
             for rows in blocks(count):
                 values[rows[0] : rows[-1] + 1] = load(layout, rows)
-            self._mirrors[key] = _Mirror(table, load, values)
-        return self._mirrors[key].values[:count]
+            self._columns[key] = _CachedColumn(table, load, values)
+        return self._columns[key].values[:count]
 
-    def derived(self, layout: Layout, key: Hashable, derive: Callable[[], Value]) -> Value:
+    def derived(self, layout: GalleryLayout, key: Hashable, derive: Callable[[], Value]) -> Value:
         """Kept until the gallery next changes. It is shared: do not change it."""
         self.update(layout)
         if len(self._derived) > MOST_DERIVED:
@@ -58,29 +58,29 @@ class Mirrors:
         return value
 
     def clear(self) -> None:
-        self._mirrors.clear()
+        self._columns.clear()
         self._derived.clear()
 
-    def update(self, layout: Layout) -> None:
+    def update(self, layout: GalleryLayout) -> None:
         log = layout.log
         if self._compared and self._compared() is layout and len(log) == self._revision:
             return
         if log.hash_at(self._revision) != self._hash or len(log) > self._revision + MOST_ENTRIES:
             self.clear()
-        if self._mirrors and len(log) > self._revision:
+        if self._columns and len(log) > self._revision:
             entries = log.entries(self._revision, len(log))
             if not all(entry.ids for entry in entries):  # as from a rebuild, which names no rows
-                self._mirrors = {k: m for k, m in self._mirrors.items() if m.table == "subjects"}
+                self._columns = {k: m for k, m in self._columns.items() if m.table == "subjects"}
             self._reload(layout, {parse_id(name) for entry in entries for name in entry.ids})
-        if self._revision != len(log) or not self._mirrors:
+        if self._revision != len(log) or not self._columns:
             self._derived.clear()
             self._revision, self._hash = len(log), log.hash_at(len(log))
         self._compared = weakref.ref(layout)
 
-    def _reload(self, layout: Layout, ids: set[tuple[str, int, int]]) -> None:
-        for key, mirror in list(self._mirrors.items()):
-            if len(getattr(layout, mirror.table)) > len(mirror.values):
-                del self._mirrors[key]  # its user may no longer want so large a table in memory
+    def _reload(self, layout: GalleryLayout, ids: set[tuple[str, int, int]]) -> None:
+        for key, cached in list(self._columns.items()):
+            if len(getattr(layout, cached.table)) > len(cached.values):
+                del self._columns[key]  # its user may no longer want so large a table in memory
                 continue
-            rows = np.array(sorted(row for letter, row, _ in ids if letter == mirror.table[0]), int)
-            mirror.values[rows] = mirror.load(layout, rows)
+            rows = np.array(sorted(row for letter, row, _ in ids if letter == cached.table[0]), int)
+            cached.values[rows] = cached.load(layout, rows)

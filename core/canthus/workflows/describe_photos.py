@@ -27,7 +27,7 @@ from canthus.workers.tasks import Task, run_tasks
 
 
 @dataclass(frozen=True, eq=False)
-class Observation:
+class DescribedPhoto:
     sample: Sample | None  # None where there is no face, or the file is unreadable
     faces: int = 0
     sha256: str = ""
@@ -66,49 +66,49 @@ class Observation:
         return None
 
 
-def observe_photos(
+def describe_photos(
     engine: Engine, files: Sequence[Path], choice: FaceChoice, preparation: Preparation = UNPREPARED
-) -> Workflow[list[Observation]]:
+) -> Workflow[list[DescribedPhoto]]:
     """One for each file, in order. No pixels are kept."""
-    observations: list[Observation] = []
-    calls = (partial(_observe, file, choice, preparation) for file in files)
-    tasks = (Task[None, Observation](None, call) for call in calls)
+    descriptions: list[DescribedPhoto] = []
+    calls = (partial(_describe, file, choice, preparation) for file in files)
+    tasks = (Task[None, DescribedPhoto](None, call) for call in calls)
     with closing(run_tasks(engine, tasks, len(files))) as outcomes:
         for outcome in outcomes:
             match outcome:
                 case (_, InputError() as error):
-                    observations.append(Observation(None, problem=str(error)))
-                case (_, Observation() as observation):
-                    observations.append(observation)
-            yield Progress("Reading photos", len(observations), len(files))
-    return observations
+                    descriptions.append(DescribedPhoto(None, problem=str(error)))
+                case (_, DescribedPhoto() as described):
+                    descriptions.append(described)
+            yield Progress("Reading photos", len(descriptions), len(files))
+    return descriptions
 
 
-def stack_templates(observations: Sequence[Observation], describer: Describer) -> Floats:
+def stack_templates(descriptions: Sequence[DescribedPhoto], describer: Describer) -> Floats:
     """(photos, size), with a row of NaN for each photo that failed."""
     failed = np.full(describer.size, np.nan, np.float32)
     return np.array(
-        [o.sample.templates[describer.kind] if o.sample else failed for o in observations]
+        [o.sample.templates[describer.kind] if o.sample else failed for o in descriptions]
     )
 
 
-def _observe(
+def _describe(
     file: Path, choice: FaceChoice, preparation: Preparation, engine: Engine
-) -> Observation:
+) -> DescribedPhoto:
     photo = read_photo(file, preparation)
     faces = engine.finder.find(photo.pixels)
     face = choose_face(faces, choice, photo.pixels)
     if not face:
-        return Observation(None, len(faces), photo.sha256)
-    return observe_face(engine, photo.pixels, face, len(faces), photo.sha256)
+        return DescribedPhoto(None, len(faces), photo.sha256)
+    return describe_face(engine, photo.pixels, face, len(faces), photo.sha256)
 
 
-def observe_face(
+def describe_face(
     engine: Engine, pixels: Pixels, face: Face, faces: int, sha256: str
-) -> Observation:
+) -> DescribedPhoto:
     quality = assess(pixels, face)
     sample = observe(engine, pixels, face, quality)
     if quality.unsuitable:
-        return Observation(sample, faces, sha256, unsuitable=quality.unsuitable)
+        return DescribedPhoto(sample, faces, sha256, unsuitable=quality.unsuitable)
     for_ratios = face_conditions(quality), fingerprint(pixels, face)
-    return Observation(sample, faces, sha256, None, *for_ratios)
+    return DescribedPhoto(sample, faces, sha256, None, *for_ratios)
