@@ -40,10 +40,10 @@ def chunk_starts(path):
 
 
 def test_a_changed_byte_in_any_dataset_is_found(gallery, who):
-    erasure.erase(gallery, who("Cy").id)
+    erasure.erase(gallery, who("Cy").id, "Time limit")
     assert finish(check(gallery)) == []
     starts = chunk_starts(gallery.path)
-    assert len(starts) == 25
+    assert len(starts) == 29
     for name, start in starts.items():
         flip(gallery.path, start + 2)
         assert finish(check(gallery)), name

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QRadioButton, QWidget
 
 from canthus.errors import InputError
-from canthus.gallery.editing import ALIASES, merge, move_photo, split
+from canthus.gallery.editing import merge, move_photo, split
+from canthus.gallery.fields import ALIASES
 from canthus.gallery.records import Subject
 from canthus_app.gallery.came_with import CameWith
 from canthus_app.gallery.card_grid import CardGrid

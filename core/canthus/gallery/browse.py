@@ -4,7 +4,7 @@ import json
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping, Set
 from dataclasses import dataclass, field
 from datetime import date
 from enum import Enum
@@ -21,6 +21,7 @@ from canthus.gallery import subjects
 from canthus.gallery.fields import SEPARATOR, enclosed, fold
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.layout import GalleryLayout, State
+from canthus.gallery.naming import name_key
 from canthus.gallery.records import Subject
 from canthus.storage.table import BLOCK, blocks
 
@@ -115,6 +116,17 @@ def field_values(gallery: Gallery, name: str, limit: int = 200) -> list[str]:
             counts.update(SEPARATOR.join(values[rows].tolist()).split(SEPARATOR))
     del counts[""]
     return [value for value, _ in counts.most_common(limit)]
+
+
+def labels_among(gallery: Gallery, keys: Set[str]) -> set[str]:
+    """Those of the keys that are the `name_key` of someone's label."""
+    found: set[str] = set()
+    if keys:
+        with gallery.reading():
+            held = _texts(gallery, name_key, lambda text: name_key(text["label"]))
+            for rows in blocks(len(held)):
+                found.update(key for key in held[rows].tolist() if key in keys)
+    return found
 
 
 def _containing(texts: NDArray[Any], part: str) -> Booleans:

@@ -75,6 +75,10 @@ class _Inspection:
         yield from self._each("photos", len(layout.photos), self._photos)
         for kind in layout.totals.kinds:
             yield from self._each("templates", len(layout.photos), partial(self._templates, kind))
+        if layout.version > 1:
+            yield Progress("Checking the access log")
+            with _noting(self.problems):
+                layout.access.verify()
         if self.problems:  # what follows would only repeat them
             return
         yield Progress("Checking cross-references")

@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from canthus.errors import InputError
 from canthus.gallery import particulars, photos, subjects
+from canthus.gallery.audit import explain_change
 from canthus.gallery.erasure import erase_if_never_enrolled
-from canthus.gallery.fields import checked_fields, checked_label, pairs, without
+from canthus.gallery.fields import ALIASES, checked_fields, checked_label, pairs, without
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.layout import GalleryLayout, State
+from canthus.gallery.naming import dropped_words
 from canthus.gallery.records import Analysis, Origin, Particulars, Subject
 
-ALIASES = "Also known as"  # the field in which a merge keeps the other label
 HANDED_OVER = "It was moved here from a subject whose face it differs from. Confirm the face."
 
 
@@ -27,6 +28,9 @@ def edit_subject(gallery: Gallery, edited: Subject) -> Subject:
         particulars.revise(layout, row, fields, edited.review_by)
         if subjects.read(layout, row) != before:
             layout.log.add("edit subject", edited.id)
+            # No later erasure would know a name that has been replaced.
+            names = subjects.text_of(layout, row).names
+            explain_change(layout, forget=[dropped_words(text.names, names)])
         subjects.set_hold(layout, row, edited.legal_hold)
         return subjects.read(layout, row)
 
@@ -79,7 +83,8 @@ def merge(gallery: Gallery, keep_id: str, absorbed_id: str) -> Subject:
         own = particulars.together(
             subjects.own(layout, keep), subjects.own(layout, absorbed), alias
         )
-        subjects.rewrite(layout, keep, replace(first, former=first.former + second.former))
+        former, ids = first.former + second.former, [*first.absorbed, absorbed_id, *second.absorbed]
+        subjects.rewrite(layout, keep, replace(first, former=former, absorbed=ids))
         if layout.subjects[absorbed].legal_hold:
             subjects.set_hold(layout, keep, True)
         if layout.subjects[absorbed].state == State.ENROLLED:

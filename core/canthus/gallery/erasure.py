@@ -2,13 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from canthus.errors import InputError
 from canthus.gallery import erased_files, particulars, photos, subjects
+from canthus.gallery.audit import explain_change
 from canthus.gallery.fields import fold
 from canthus.gallery.gallery import Gallery
+from canthus.gallery.history import Copy, copies_of, ids_of
 from canthus.gallery.layout import FORMAT, GalleryLayout, State
 from canthus.storage.unfinished import discard_unfinished
 
@@ -20,32 +22,37 @@ class Erasure:
     subject_id: str
     photos: int  # with those that waited for review
     message: str
+    copies: tuple[Copy, ...] = ()  # those that the log knows of, which the message lists too
 
 
-def erase(gallery: Gallery, subject_id: str) -> Erasure:
+def erase(gallery: Gallery, subject_id: str, purpose: str = "") -> Erasure:
+    """`purpose` is the case or the reason, for the log."""
     with gallery.writing() as layout:
         subject = subjects.row_of(layout, subject_id)
         subjects.require_no_hold(layout, subject)
         rows = layout.by_subject[subject]
         hashes = {layout.photos[row].sha256.decode() for row in rows}
-        _erase(layout, subject)
+        copies = copies_of(layout, ids_of(layout, subject_id))
+        _erase(layout, subject, purpose)
         erased_files.remember(layout, hashes)
-        copies = (row for sha256 in hashes for row in photos.with_hash(layout, sha256))
-        others = sorted({subjects.id_of(layout, layout.photos[row].subject) for row in copies})
+        same = (row for sha256 in hashes for row in photos.with_hash(layout, sha256))
+        others = sorted({subjects.id_of(layout, layout.photos[row].subject) for row in same})
     shared = f" The same photo is still held for {', '.join(others)}." if others else ""
-    remaining = _erase_elsewhere(gallery)
-    return Erasure(subject_id, len(rows), f"Erased from this gallery.{shared} {remaining}")
+    message = f"Erased from this gallery.{shared} {erase_elsewhere(gallery, copies)}"
+    return Erasure(subject_id, len(rows), message, tuple(copies))
 
 
-def remove_photo(gallery: Gallery, photo_id: str) -> str:
+def remove_photo(gallery: Gallery, photo_id: str, purpose: str = "") -> str:
     """Erase one photo, enrolled or waiting, with what came with it. Says which copies remain."""
-    refusals, remaining = remove_photos(gallery, [photo_id])
+    refusals, remaining = remove_photos(gallery, [photo_id], purpose)
     if refusals:
         raise refusals[photo_id]
     return remaining
 
 
-def remove_photos(gallery: Gallery, photo_ids: Iterable[str]) -> tuple[dict[str, InputError], str]:
+def remove_photos(
+    gallery: Gallery, photo_ids: Iterable[str], purpose: str = ""
+) -> tuple[dict[str, InputError], str]:
     """In one commit. Returns why any was not removed, by id, and which copies remain."""
     refusals = {}
     by_subject: defaultdict[int, set[int]] = defaultdict(set)
@@ -57,12 +64,15 @@ def remove_photos(gallery: Gallery, photo_ids: Iterable[str]) -> tuple[dict[str,
                 by_subject[layout.photos[row].subject].add(row)
             except InputError as error:
                 refusals[photo_id] = error
+        ids = [photos.id_of(layout, row) for rows in by_subject.values() for row in rows]
+        copies = copies_of(layout, ids)
         for subject, rows in by_subject.items():
             erased_files.remember(layout, [layout.photos[row].sha256.decode() for row in rows])
             photos.wipe(layout, sorted(rows), subject)
+            explain_change(layout, purpose)
             particulars.gather(layout, subject)
             erase_if_never_enrolled(layout, subject)
-    return refusals, _erase_elsewhere(gallery)
+    return refusals, erase_elsewhere(gallery, copies)
 
 
 def erase_if_never_enrolled(layout: GalleryLayout, subject: int) -> None:
@@ -71,7 +81,7 @@ def erase_if_never_enrolled(layout: GalleryLayout, subject: int) -> None:
         _erase(layout, subject)
 
 
-def _erase(layout: GalleryLayout, subject: int) -> None:
+def _erase(layout: GalleryLayout, subject: int, purpose: str = "") -> None:
     identifier, text = subjects.id_of(layout, subject), subjects.text_of(layout, subject)
     photos.wipe(layout, layout.by_subject[subject], subject)
     for row in text.former:
@@ -79,6 +89,7 @@ def _erase(layout: GalleryLayout, subject: int) -> None:
             _forget_name(layout, row, text.label)
     subjects.wipe(layout, subject)
     layout.log.add("erase", identifier)
+    explain_change(layout, purpose, forget=text.names)
 
 
 def _forget_name(layout: GalleryLayout, row: int, label: str) -> None:
@@ -95,10 +106,11 @@ def _forget_name(layout: GalleryLayout, row: int, label: str) -> None:
     layout.log.add("edit photo", photos.id_of(layout, row))
 
 
-def _erase_elsewhere(gallery: Gallery) -> str:
-    """From memory, and with the backups that were cut short. Says which copies remain."""
+def erase_elsewhere(gallery: Gallery, copies: Sequence[Copy]) -> str:
+    """Drop what was erased from the caches and from unfinished backups. Says what remains."""
     with gallery.reading() as layout:
         gallery.column_cache.update(layout)
     left = discard_unfinished(gallery.path, FORMAT.title)
     notes = (f"An unfinished backup could not be reached: {path}." for path in left)
-    return " ".join([COPIES_REMAIN, *notes])
+    known = [f"The log knows of {'; '.join(map(str, copies))}."] if copies else []
+    return " ".join([COPIES_REMAIN, *known, *notes])

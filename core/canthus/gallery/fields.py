@@ -7,6 +7,7 @@ from canthus.errors import InputError
 from canthus.media.text_limits import LONGEST_LABEL, LONGEST_VALUE
 
 SEPARATOR = "; "  # between several values of one field
+ALIASES = "Also known as"  # the field in which a merge keeps the other label
 
 
 def tidy(text: str) -> str:

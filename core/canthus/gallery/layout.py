@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 import h5py
 
 from canthus.face import landmarks
+from canthus.gallery.access_log import AccessLog
 from canthus.gallery.template_store import TemplateStore
 from canthus.storage.file_format import VERSION, FileFormat, version_of
 from canthus.storage.hash_index import HashIndex
@@ -97,6 +98,7 @@ class GalleryLayout:
         self.erased: Table[tuple[bytes]] = Table(root, "erased", [("hash", "S64")], tuple, 4096)
         self.by_erased = HashIndex(root, "index/erased_by_hash")
         self.log = Log(root)
+        self.access = AccessLog(root)
         self._totals: Table[tuple[Span]] = Table(root, "totals", [("text", SPAN)], tuple, chunk=1)
         self._stores: dict[str, TemplateStore] = {}
 
@@ -106,7 +108,7 @@ class GalleryLayout:
 
     @property
     def parts(self) -> list[Table[Any] | Heap]:
-        """Every dataset but the templates."""
+        """Every dataset but the templates and the access log."""
         chains = self.by_label, self.by_hash, self.by_subject
         return [
             *(self.subjects, self.photos, self.faces, self.log.table, self._totals),
@@ -124,9 +126,15 @@ class GalleryLayout:
         """Random, and shared with the gallery's backups."""
         return self.log.entries(0, 1)[0].ids[0]
 
+    @property
+    def extent(self) -> dict[str, int]:
+        """How many rows there are, erased ones too, by the letter of their ids."""
+        return {"s": len(self.subjects), "p": len(self.photos)}
+
     def create(self) -> None:
         for part in self.parts:
             part.column.create()
+        self.access.create()
         self.totals = Totals()
         self._make_key()
         self.log.add("create", secrets.token_hex(16))
@@ -138,6 +146,7 @@ class GalleryLayout:
         self._stores.clear()
         for part in self._since_format_2:
             part.column.create()
+        self.access.create()
         for kind in self.totals.kinds:
             self.store(kind).seals.create()
         self._make_key()
@@ -161,12 +170,14 @@ class GalleryLayout:
         del self._stores[kind], self.totals.sizes[kind], self.totals.kinds[kind]
 
     def flush(self) -> None:
-        (span,), text = self._totals[0], as_json(vars(self.totals))
-        if self.text[span] != text:
-            self.text.wipe(span)
-            self._totals[0] = (self.text.add(text),)
+        if "totals" in vars(self):  # logging a search never reads them
+            (span,), text = self._totals[0], as_json(vars(self.totals))
+            if self.text[span] != text:
+                self.text.wipe(span)
+                self._totals[0] = (self.text.add(text),)
         for part in self.parts:
             part.flush()
+        self.access.flush()
 
 
 FORMAT = FileFormat("gallery", 2, GalleryLayout)

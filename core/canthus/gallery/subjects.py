@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from canthus.errors import InputError
-from canthus.gallery.fields import tidy
+from canthus.gallery.fields import ALIASES, SEPARATOR, fold, tidy
 from canthus.gallery.layout import GalleryLayout, State, living_row, new_tag, photo_id, subject_id
 from canthus.gallery.records import Particulars, Subject
 from canthus.storage.hash_index import bucket
@@ -32,15 +32,25 @@ class SubjectText:
     # Rows of photos that moved to someone else, whose file names may still name this subject.
     former: list[int] = field(default_factory=list)
     own: Particulars | None = None  # None while all the fields and the date are their own
+    absorbed: list[str] = field(default_factory=list)  # the ids of those merged into this subject
+
+    @property
+    def names(self) -> list[str]:
+        """The label and the aliases."""
+        aliases = (value for name, value in self.fields.items() if fold(name) == fold(ALIASES))
+        return [self.label, *(alias for value in aliases for alias in value.split(SEPARATOR))]
 
     def encode(self) -> bytes:
-        return as_json(vars(self) | {"own": self.own and encode_particulars(self.own)})
+        text = vars(self) | {"own": self.own and encode_particulars(self.own)}
+        if not self.absorbed:
+            del text["absorbed"]
+        return as_json(text)
 
     @classmethod
     def decode(cls, data: bytes) -> "SubjectText":
         text = json.loads(data)
         own = decode_particulars(text["own"]) if text.get("own") else None
-        return cls(text["label"], text["fields"], text["former"], own)
+        return cls(text["label"], text["fields"], text["former"], own, text.get("absorbed", []))
 
 
 def lookup(layout: GalleryLayout, identifier: str) -> int | None:

@@ -1,0 +1,80 @@
+"""Logging who searched, viewed, exported or backed up a gallery. `history` reads the log."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from canthus.errors import GalleryError
+from canthus.gallery.access_log import Note
+from canthus.gallery.fields import tidy
+from canthus.gallery.gallery import Gallery
+from canthus.gallery.layout import GalleryLayout
+from canthus.gallery.naming import hide_names
+
+BACKUP = "back up"
+LONGEST_PURPOSE = 1000  # characters that are kept
+FORMAT_1 = (
+    "it is in format 1, which has no log of access. `canthus gallery upgrade`, or any change,"
+    " brings it to format 2, which Canthus 0.2.0 cannot open"
+)
+
+
+def record(
+    gallery: Gallery,
+    action: str,
+    ids: Iterable[str] = (),
+    purpose: str = "",
+    copy: Path | str | None = None,
+) -> str | None:
+    """Log an access, on the disk. Returns None, or a note for the analyst if it could not.
+
+    Call it outside `gallery.reading()`.
+
+    Args:
+        action: "search", "view", "export", "save case" or `BACKUP`.
+        ids: of every subject, photo and unsolved face that was shown or copied. A backup has all.
+        purpose: the case's reference, or the reason that the analyst stated.
+        copy: the case file, folder or backup that now holds a copy of them.
+    """
+    try:
+        if cause := why_not_logged(gallery):
+            return f"This could not be logged in the gallery, because {cause}."
+        with gallery.writing() as layout:
+            note = Note(_typed(purpose), str(Path(copy).resolve()) if copy else "")
+            extent = layout.extent if action == BACKUP else None
+            layout.access.add(action, len(layout.log), list(dict.fromkeys(ids)), note, extent)
+    except GalleryError as error:
+        return f"This could not be logged in the gallery. {error}"
+    return None
+
+
+def why_not_logged(gallery: Gallery) -> str | None:
+    """Words that follow "because". Merely looking must not migrate a gallery of format 1."""
+    if gallery.read_only:
+        return gallery.read_only
+    with gallery.reading() as layout:
+        return FORMAT_1 if layout.version == 1 else None
+
+
+def upgrade(gallery: Gallery) -> None:
+    """Bring a gallery of format 1 to format 2, as its first change would."""
+    with gallery.writing():
+        pass
+
+
+def explain_change(layout: GalleryLayout, purpose: str = "", forget: Iterable[str] = ()) -> None:
+    """Give the latest change its purpose, and take names that it ended out of every note."""
+    names = [name for name in forget if name]
+    purpose = hide_names(_typed(purpose), names=names)
+
+    def revise(text: str) -> str:
+        hidden = hide_names(text, names=names)
+        return text if hidden == hide_names(text) else hidden
+
+    rewritten = layout.access.rewrite_notes(revise) if names else {}
+    if purpose or rewritten:
+        (change,) = layout.log.entries(len(layout.log) - 1, len(layout.log))
+        layout.access.add(change.action, change.number, change.ids, Note(purpose), None, rewritten)
+
+
+def _typed(purpose: str) -> str:
+    return tidy(purpose)[:LONGEST_PURPOSE]
