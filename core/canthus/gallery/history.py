@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache
 from itertools import islice
@@ -79,7 +79,7 @@ def history(
     for revision, entry in heapq.merge(*both, key=lambda each: (each[1].time, each[0])):
         if held and (held.log, held.number, held.action) == ("changes", revision, entry.action):
             # The access log only gives this change its purpose.
-            entry = HistoryEntry(**vars(held) | {"purpose": entry.purpose})
+            entry = replace(held, purpose=entry.purpose)
         elif held:
             yield held
         held = entry
@@ -136,7 +136,7 @@ def _accesses_to(layout: GalleryLayout, ids: Sequence[str]) -> Integers:
         not access.extent or any(row < access.extent.get(letter, 0) for letter, row in places)
         for access in layout.access.read(rows)
     ]
-    return rows[np.array(inside, bool)]
+    return np.compress(np.array(inside, bool), rows)
 
 
 def _changes(gallery: Gallery, rows: Integers) -> Iterator[tuple[int, HistoryEntry]]:
