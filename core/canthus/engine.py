@@ -1,7 +1,8 @@
-"""The face finder and the describers, as one machine's models allow."""
+"""The face finder, the describers and the matchers, as one machine's models allow."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import cached_property
+from os import PathLike
 from pathlib import Path
 
 from canthus.arrays import Floats, Pixels
@@ -9,10 +10,26 @@ from canthus.errors import InputError
 from canthus.face import descriptor
 from canthus.face.face import Face
 from canthus.face.finder import Finder
+from canthus.face.measures import measure
+from canthus.face.quality import judge
+from canthus.matchers import traits
 from canthus.matchers.deep import OWN, DeepDescriber, OwnDescriber
 from canthus.matchers.describer import Describer
+from canthus.matchers.families import DEFAULT
+from canthus.matchers.matcher import Matcher
+from canthus.matchers.matcher_store import (
+    adopted_matchers,
+    choose,
+    lacking,
+    shipped_matchers,
+    unfitted_matcher,
+)
+from canthus.matchers.pls import Votes
+from canthus.matchers.sample import Sample, Templates
+from canthus.matchers.scorers import Pls
 from canthus.models.catalogue import SFACE, installed, models_folder
 from canthus.models.descriptor import try_out
+from canthus.ratios.copies import fingerprint
 from canthus.runtime.threads import Threads
 
 
@@ -24,8 +41,8 @@ class Engine:
         threads: for each network; 0 for every core.
     """
 
-    def __init__(self, models: Path | None = None, threads: int = 0) -> None:
-        self.models = models or models_folder()
+    def __init__(self, models: str | PathLike[str] | None = None, threads: int = 0) -> None:
+        self.models = Path(models) if models else models_folder()
         self._threads = threads
         self._side_by_side = map if threads == 1 else Threads().map
         held = installed(self.models)
@@ -41,14 +58,16 @@ class Engine:
                 self._networks[spec.name] = describer
             except InputError as error:
                 self.problems.append(f"The {spec.name} model is not used. {error}")
+        adopted, unreadable = adopted_matchers(self.models)
+        self.problems += unreadable
+        self.adopted = [matcher for matcher in adopted.values() if self._can_run(matcher)]
 
     @cached_property
     def finder(self) -> Finder:
         return Finder(self._second_detector, self._threads)
 
     @cached_property
-    def describers(self) -> dict[str, Describer]:
-        from canthus.matchers import traits
+    def _installed_describers(self) -> dict[str, Describer]:
         from canthus.matchers.spartans.describer import Spartans
 
         others: dict[str, Describer] = {
@@ -56,6 +75,12 @@ class Engine:
             traits.NAME: traits.TraitsDescriber(),
         }
         return self._networks | others
+
+    @cached_property
+    def describers(self) -> dict[str, Describer]:
+        """Those whose templates every enrolled photo gets."""
+        trained = {name: one for each in self.adopted for name, one in each.describers.items()}
+        return self._installed_describers | trained
 
     @property
     def named_kinds(self) -> dict[str, str]:
@@ -65,6 +90,34 @@ class Engine:
     def kinds(self) -> tuple[str, ...]:
         return tuple(self.named_kinds.values())
 
+    @property
+    def laboratory_networks(self) -> list[str]:
+        return [name for name in self._networks if name not in (OWN.name, SFACE.name)]
+
+    @cached_property
+    def matchers(self) -> tuple[Matcher, ...]:
+        """In the order in which they are chosen: a laboratory's own before those that ship."""
+        added = (unfitted_matcher(name, self.named_kinds) for name in self.laboratory_networks)
+        return (*self.adopted, *list(added)[::-1], *shipped_matchers())
+
+    def matcher(self, name: str = DEFAULT, kinds: Mapping[str, str] | None = None) -> Matcher:
+        """The strongest of that family. `kinds` limits it to templates that a gallery holds."""
+        return choose(name, self.matchers, self.named_kinds if kinds is None else kinds)
+
+    def votes(self, probe: Sample, reference: Templates) -> Votes | None:
+        """Those of the strongest PLS ensemble that the reference has a template for."""
+        ensembles = (each.scorer for each in self.matchers if isinstance(each.scorer, Pls))
+        pls = next((each for each in ensembles if each.kinds[0] in reference), None)
+        return pls.votes(probe, reference) if pls else None
+
+    def sample(self, pixels: Pixels, face: Face) -> Sample:
+        """All that the matchers need to know of a face. Its quality is measured once."""
+        judged = self.named_kinds[traits.NAME]
+        templates = self.templates(pixels, face, set(self.kinds) - {judged})
+        quality = judge(face, measures := measure(pixels, face))
+        templates[judged] = traits.traits_template(face, measures, quality)
+        return Sample(templates, quality.condition, quality, fingerprint(pixels, face))
+
     def templates(
         self, pixels: Pixels, face: Face, kinds: Collection[str] | None = None
     ) -> dict[str, Floats]:
@@ -72,3 +125,12 @@ class Engine:
         wanted = {d.kind: d for d in self.describers.values() if kinds is None or d.kind in kinds}
         made = self._side_by_side(lambda each: each.describe(pixels, face), wanted.values())
         return dict(zip(wanted, made))
+
+    def _can_run(self, matcher: Matcher) -> bool:
+        describers = self._installed_describers | dict(matcher.describers)
+        if absent := lacking(matcher, {name: each.kind for name, each in describers.items()}):
+            self.problems.append(
+                f"The adopted matcher {matcher.name} is not used, since it was fitted with another"
+                f" version of {', '.join(absent)}. Fit it again, or withdraw it."
+            )
+        return not absent

@@ -4,7 +4,6 @@ It is a regression on the top half percent of their scores. The allowance that t
 person get counts against it, which puts the weight on what only strangers share.
 """
 
-import json
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -16,10 +15,16 @@ from canthus.arrays import Floats
 from canthus.evaluation.conditions import DEGRADATIONS
 from canthus.evaluation.handicaps import FITTED, UNLISTED
 from canthus.matchers import allowance
-from canthus.matchers.fusion import ALLOWANCE, Fusion
-from canthus.matchers.matcher import Matcher
 from canthus.matchers.traits import Traits
-from fitting import CONDITIONS, TEACHING_CHILDREN, TEACHING_PEOPLE, Faces, FittingData, different
+from fitting import (
+    CONDITIONS,
+    TEACHING_CHILDREN,
+    TEACHING_PEOPLE,
+    Faces,
+    FittingData,
+    different,
+    ship,
+)
 
 TAIL = 0.005
 MATES = 2  # the weight of true pairs' allowance. Chosen on View 1: less costs rank-1.
@@ -44,12 +49,6 @@ def alike_sets(data: FittingData) -> Iterator[tuple[str, Faces, Faces]]:
     for view in ("front", "3quarter", "profile"):
         shared[f"studio {view}"] = data.faces(data.sets.london(f"*{view}.jpg", 0))
     yield from ((name, faces, faces) for name, faces in shared.items())
-
-
-def without_allowance(matcher: Matcher) -> Matcher:
-    if not isinstance(matcher, Fusion):
-        return matcher
-    return replace(matcher, arrays={k: v for k, v in matcher.arrays.items() if k != ALLOWANCE})
 
 
 def stacked_terms(probes: Traits, references: Traits) -> Floats:
@@ -97,15 +96,16 @@ def main() -> None:
         if len(pairs) >= LEAST_PAIRS:
             terms = stacked_terms(probes.traits, references.traits)
             kinds.append((probes, references, pairs, terms.reshape(-1, terms.shape[-1])[pairs]))
-    mates, fitted = mates_terms(data), {}
-    for matcher in map(without_allowance, data.matchers()):
-        scores = [matcher.score(p.samples, r.templates).ravel()[pairs] for p, r, pairs, _ in kinds]
+    mates = mates_terms(data)
+    for matcher in data.matchers():
+        scores = [
+            matcher.scorer.score(p.samples, r.templates).ravel()[pairs] for p, r, pairs, _ in kinds
+        ]
         mean, deviation = scores[0].mean(), scores[0].std()
         standard = [(each - mean) / deviation for each in scores]
         weights = fit_weights(standard, [terms for *_, terms in kinds], mates)
-        fitted[matcher.name] = (weights * deviation).round(4).tolist()
+        ship(replace(matcher, allowance=(weights * deviation).round(4).astype(np.float32)))
         print(matcher.name, weights.round(2).tolist())
-    allowance.FILE.write_text(json.dumps(fitted) + "\n")
 
 
 if __name__ == "__main__":

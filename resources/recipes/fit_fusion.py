@@ -1,17 +1,22 @@
 """Fit the fusion: its normalizations on unlabelled training photos, its weights on LFW View 1."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from canthus.arrays import Floats
-from canthus.matchers.fusion import FILE, RECIPES, Fusion, Term, fit_weights, term_key
+from canthus.matchers.fusion import Fusion, Term, fit_weights, term_key, weights_key
 from canthus.matchers.sample import Sample
 from canthus.matchers.standard_score import StandardScore
-from fitting import CONDITIONS, Faces, FittingData
+from fitting import CONDITIONS, Faces, FittingData, ship
 from photo_sets import DEV_TEST_PAIRS
 
 TRUST = 0.5  # chosen on View 1
 RIVALS = 60
 ADULTS = 1400
+OWN: tuple[Term, ...] = (("deep", "deep"), ("spartans", "spartans"))
+# The project's descriptor learnt from SFace, so its probes can also meet SFace's references.
+WITH_SFACE: tuple[Term, ...] = (("sface", "sface"), ("deep", "sface"), *OWN)
 
 
 def normalization(clean: Faces, degraded: Faces, term: Term) -> StandardScore:
@@ -30,26 +35,29 @@ def main() -> None:
     photos, seconds, mates = data.sets.view_1
     references, clean, kinds = data.faces(photos), data.faces(unlabelled), data.engine.named_kinds
     held = {kinds[model]: references.vectors(model) for model in ("deep", "sface", "spartans")}
-    arrays: dict[str, Floats] = {}
+    arrays: dict[tuple[Term, ...], dict[str, Floats]] = {OWN: {}, WITH_SFACE: {}}
+    arrays[WITH_SFACE][weights_key("turned")] = np.eye(4)[0]  # other terms only dilute profiles
     for condition in CONDITIONS:
         degraded = data.faces(unlabelled, condition)
-        for term in {term for terms in RECIPES.values() for term in terms}:
-            arrays |= normalization(clean, degraded, term).arrays(term_key(term, condition))
+        normalized = {term: normalization(clean, degraded, term) for term in WITH_SFACE}
         probes = data.faces(seconds[-DEV_TEST_PAIRS:], condition)
         columns = np.searchsorted(references.rows, mates[-DEV_TEST_PAIRS:][probes.rows])
         samples = [Sample(entry.templates, condition) for entry in probes.entries]
         strangers = probes.labels[:, None] != references.labels
-        for name, terms in RECIPES.items():
-            fusion = Fusion(name, terms, kinds, arrays)
+        for terms, learnt in arrays.items():
+            for term in terms:
+                learnt |= normalized[term].arrays(term_key(term, condition))
+            fusion = Fusion(terms, kinds, learnt)
             scores = np.stack([fusion.term_scores(term, samples, held) for term in terms], -1)
             own = scores[np.arange(len(columns)), columns]
             hardest = np.argsort(np.where(strangers, -scores @ own.mean(0), np.inf))[:, :RIVALS]
             rivals = np.take_along_axis(scores, hardest[..., None], 1)
-            arrays[f"{name} {condition}"] = weights = fit_weights(own, rivals)
-            print(name, condition, "weights", weights.round(2))
-    np.savez_compressed(
-        FILE, allow_pickle=False, **{key: arrays[key].astype(np.float16) for key in sorted(arrays)}
-    )
+            learnt[weights_key(condition)] = weights = fit_weights(own, rivals)
+            print(terms[0][0], condition, "weights", weights.round(2))
+    for terms, learnt in arrays.items():
+        matcher = data.new_matcher("fused", Fusion, terms)
+        rounded = {key: values.astype(np.float16) for key, values in learnt.items()}
+        ship(replace(matcher, scorer=replace(matcher.scorer, arrays=rounded)))
 
 
 if __name__ == "__main__":

@@ -5,17 +5,18 @@ rest of View 1. Different-person pairs are FairFace adults who share its race an
 Spartans gets none: it scores strangers in one studio so high that these ratios would mislead.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from canthus.arrays import Booleans, Floats
 from canthus.matchers.matcher import Matcher
+from canthus.matchers.pairs import score_pairs
 from canthus.matchers.sample import Sample
-from canthus.matchers.scoring import score_pairs
-from canthus.ratios.calibration import Calibration, matcher_version
+from canthus.ratios.calibration import Calibration, Fit
 from canthus.ratios.conditions import CLEAN, face_conditions, pair_conditions
 from canthus.ratios.fitting import Pairs, calibrate
-from canthus.ratios.store import FILE, write
-from fitting import TEACHING_ADULTS, Faces, FittingData, strangers
+from fitting import TEACHING_ADULTS, Faces, FittingData, ship, strangers
 from photo_sets import DEV_TEST_PAIRS, Photos
 
 NAME = "Canthus general 3"
@@ -72,7 +73,8 @@ def calibrated(matcher: Matcher, name: str) -> bool:
 
 
 def main() -> None:
-    data, fits = FittingData(__doc__), []
+    data = FittingData(__doc__)
+    fits: dict[Matcher, list[Fit]] = {}
     print("| Matcher | Against clean | Cllr | Least Cllr | log10 limits | Pairs |")
     for name in HANDICAPS:
         (same, names), (different, numbers) = same_pairs(data, name), different_pairs(data, name)
@@ -81,14 +83,15 @@ def main() -> None:
         for matcher in (each for each in data.matchers() if calibrated(each, name)):
             scores = np.concatenate([score_pairs(matcher, *pairs) for pairs in (same, different)])
             conditions = pair_conditions(name, CLEAN)
-            tested = calibrate(matcher_version(matcher), conditions, Pairs(scores, people))
+            tested = calibrate(matcher.version, conditions, Pairs(scores, people))
             assert tested, f"Too few people for {conditions}"
-            fits.append(fit := tested[0])
+            fits.setdefault(matcher, []).append(fit := tested[0])
             print(
                 f"| {matcher.name} | {name} | {fit.cllr:.3f} | {fit.cllr_min:.3f} |",
                 f"{fit.curve.lowest:.2f} to {fit.curve.highest:.2f} | {fit.extent} |",
             )
-    write(FILE, Calibration(NAME, POPULATION, "", tuple(fits)))
+    for matcher, own in fits.items():
+        ship(replace(matcher, calibration=Calibration(NAME, POPULATION, "", tuple(own))))
 
 
 if __name__ == "__main__":

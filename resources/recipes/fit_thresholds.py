@@ -4,19 +4,18 @@ The margins of large galleries come from LFW View 1 alone, where people are know
 FairFace's groups count only in small galleries, where its unmarked repeats are too rare to matter.
 """
 
-import json
-from dataclasses import asdict
+from dataclasses import replace
 
 import numpy as np
 
 from canthus.arrays import Booleans, Floats
 from canthus.face.quality import Condition
-from canthus.matchers.allowance import allowance, shipped_weights
-from canthus.matchers.fusion import Fusion, fitted_as
+from canthus.matchers.allowance import allowance
 from canthus.matchers.matcher import Matcher
-from canthus.matchers.threshold import CHANCES, FILE, RATES, RUNNERS_UP, SIZES, StrangerScores
+from canthus.matchers.sample import fitted_as
+from canthus.matchers.threshold import CHANCES, RATES, RUNNERS_UP, SIZES, StrangerScores
 from fit_allowances import LEAST_PAIRS, alike_sets
-from fitting import CONDITIONS, Faces, FittingData, strangers
+from fitting import CONDITIONS, Faces, FittingData, ship, strangers
 
 DRAWS = 20
 LARGEST_GROUP = 100  # people
@@ -28,11 +27,8 @@ SIMULATED = 0.05  # deviations added to the margins of handicaps that were only 
 
 def stranger_matrix(matcher: Matcher, probes: Faces, references: Faces) -> Floats:
     """(N, M) less the allowance, and minus infinity for the pairs that are not of strangers."""
-    scores, weights = (
-        matcher.score(probes.samples, references.templates),
-        shipped_weights(matcher.name),
-    )
-    if weights is not None and not isinstance(matcher, Fusion):
+    scores, weights = matcher.score(probes.samples, references.templates), matcher.allowance
+    if weights is not None and not matcher.scorer.standardized:
         scores -= np.maximum(allowance(weights, probes.traits, references.traits), 0)
     return np.where(strangers(probes, references), scores, -np.inf)
 
@@ -76,8 +72,8 @@ def main() -> None:
     probes = {
         c: (data.faces(seconds, c), data.faces(data.sets.adults[:400], c)) for c in CONDITIONS
     }
-    measured: dict[str, dict[str, object]] = {}
     for matcher in data.matchers():
+        measured = {}
         alike = [(stranger_matrix(matcher, p, r), p) for _, p, r in kinds]
         for condition, (named, unnamed) in probes.items():
             lfw = stranger_matrix(matcher, named, references)
@@ -96,9 +92,9 @@ def main() -> None:
                 floor.astype(float).round(4).tolist(),
                 round(deviation, 4),
             )
-            measured.setdefault(matcher.name, {})[condition] = asdict(found)
+            measured[condition] = found
             print(matcher.name, condition, found.margins[-1], found.look_alikes, flush=True)
-    FILE.write_text(json.dumps({"kinds": sorted(data.engine.kinds), "matchers": measured}) + "\n")
+        ship(replace(matcher, stranger_scores=measured))
 
 
 if __name__ == "__main__":

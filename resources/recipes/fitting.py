@@ -14,16 +14,21 @@ from canthus.engine import Engine
 from canthus.evaluation.handicaps import FITTED
 from canthus.face.face import Face
 from canthus.face.measures import Measures
-from canthus.face.quality import Condition, Quality, judge
+from canthus.face.quality import Quality, judge
 from canthus.matchers import traits
 from canthus.matchers.allowance import unmeasured
-from canthus.matchers.matcher import Matcher, build_matcher
-from canthus.matchers.sample import Sample, Templates, stack
+from canthus.matchers.families import FAMILIES
+from canthus.matchers.fusion import Term
+from canthus.matchers.matcher import Matcher
+from canthus.matchers.matcher_file import save_matcher
+from canthus.matchers.matcher_store import SHIPPED, file_name, shipped_matchers
+from canthus.matchers.sample import FITTED_CONDITIONS, Sample, Templates, stack
+from canthus.matchers.scorers import Cosine, SpartansMetric
 from canthus.matchers.traits import Traits, traits_template
 from face_cache import CLEAN, MISPLACED, MODELS, Entry, FaceCache
 from photo_sets import Photos, Sets
 
-CONDITIONS: tuple[Condition, ...] = ("clean", "masked", "eyes", "small")
+CONDITIONS = FITTED_CONDITIONS
 SAME_PERSON = 0.6  # cosine of SFace
 # The training people and FairFace's adults are each cut in two. The first part teaches what kinds
 # of photo there are, and the second shows how strangers of each kind score.
@@ -67,7 +72,11 @@ class Faces:
     def samples(self) -> list[Sample]:
         kind = self.engine.named_kinds[traits.NAME]
         return [
-            Sample(entry.templates | {kind: traits_template(*seen)}, quality.condition, quality)
+            Sample(
+                entry.templates | {kind: traits_template(*seen, quality)},
+                quality.condition,
+                quality,
+            )
             for entry, seen, quality in zip(self.entries, self.seen, self.qualities)
         ]
 
@@ -115,11 +124,20 @@ class FittingData:
 
     def matchers(self) -> list[Matcher]:
         """Every matcher, with and without the optional descriptor."""
-        every = self.engine.named_kinds
-        own = {name: kind for name, kind in every.items() if name != "sface"}
-        names = ("fused", "deep", "pls", "spartans")
-        built = (build_matcher(name, kinds) for kinds in (own, every) for name in names)
-        return list({matcher.name: matcher for matcher in built}.values())
+        return sorted(shipped_matchers(), key=lambda matcher: "sface" in matcher.named_kinds)
+
+    def new_matcher(self, family: str, scorer: type[Cosine], terms: tuple[Term, ...]) -> Matcher:
+        """With nothing learnt or measured yet."""
+        used = [*(describer for term in terms for describer in term), traits.NAME]
+        kinds = {name: self.engine.named_kinds[name] for name in used}
+        name = family if scorer is SpartansMetric else f"{family}:{used[0]}"
+        title = FAMILIES[family].title + ", with SFace" * ("sface" in kinds)
+        return Matcher(name, family, title, scorer(terms, kinds))
+
+
+def ship(matcher: Matcher) -> None:
+    save_matcher(matcher, file := SHIPPED / file_name(matcher))
+    file.chmod(0o644)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

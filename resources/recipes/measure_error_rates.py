@@ -1,10 +1,10 @@
 """Measure the error rates that reports quote, on LFW's first and second photos."""
 
-import json
+from dataclasses import replace
 
-from canthus.matchers.error_rates import FILE
+from canthus.matchers.error_rates import ErrorRates
 from fit_ratios import HANDICAPS, in_condition
-from fitting import CONDITIONS, FittingData
+from fitting import CONDITIONS, FittingData, ship
 from simulated_searches import Searches
 
 PEOPLE = 1000
@@ -14,7 +14,7 @@ def main() -> None:
     data = FittingData(__doc__)
     firsts, seconds = data.sets.reporting
     references = data.faces(firsts)
-    rates: dict[str, dict[str, object]] = {}
+    rates: dict[str, dict[str, ErrorRates]] = {}
     for name, handicap in HANDICAPS.items():
         if handicap not in CONDITIONS or name == "turned":  # LFW has too few turned faces
             continue
@@ -22,12 +22,11 @@ def main() -> None:
         probes = probes[in_condition(probes, name)]
         for matcher in data.matchers():
             searches = Searches.of(matcher, probes, references)
-            rates.setdefault(matcher.name, {})[name] = {
-                "people": PEOPLE,
-                "false_alarms": round(searches.false_alarms(PEOPLE), 4),
-                "missed": round(1 - searches.found(PEOPLE), 4),
-            }
-    FILE.write_text(json.dumps(rates, indent=1) + "\n")
+            errors = searches.false_alarms(PEOPLE), 1 - searches.found(PEOPLE)
+            measured = ErrorRates("the LFW photos", PEOPLE, *(round(each, 4) for each in errors))
+            rates.setdefault(matcher.name, {})[name] = measured
+    for matcher in data.matchers():
+        ship(replace(matcher, error_rates=rates[matcher.name]))
 
 
 if __name__ == "__main__":

@@ -16,16 +16,17 @@ from typing import Any
 import numpy as np
 
 from canthus.arrays import Floats
-from canthus.correlation.distributions import FILE, Pair, certainty, pair_condition
+from canthus.correlation.distributions import FILE, Pair, pair_condition
 from canthus.correlation.filters import correlate
 from canthus.correlation.map_correlator import MapCorrelator
+from canthus.correlation.pairs import DEFAULTS
 from canthus.engine import Engine
 from canthus.evaluation.conditions import DEGRADATIONS
 from canthus.evaluation.metrics import auc
 from canthus.evaluation.pair_list import read_pair_list
 from canthus.face.choice import choose_face
+from canthus.face.quality import assess
 from canthus.media.photo import read_photo
-from canthus.workflows.correlate import DEFAULTS
 
 BINS = 40
 ENROLLED = 2000
@@ -104,7 +105,7 @@ def search(engine: Engine, enrolled: Enrolled, trial: Trial, drawn: list[int]) -
     spectrum = CORRELATOR.probe(*probe)
     maps = CORRELATOR.maps(*reference), *(enrolled.maps[row] for row in (best, *drawn))
     psrs = [correlate(CORRELATOR.design(each), spectrum).psr for each in maps]
-    return [certainty(*reference), certainty(*probe), *psrs]
+    return [assess(*reference).certainty, assess(*probe).certainty, *psrs]
 
 
 def summary(name: str, searches: Floats, among: int) -> dict[str, Any]:
@@ -138,7 +139,7 @@ def refit(data: Path) -> None:
     ):
         for trial in trials:
             name, person, reference, probe = trial
-            if pair_condition(reference, probe) == name:
+            if pair_condition(assess(*reference), assess(*probe)) == name:
                 strangers = np.flatnonzero(alike & (np.array(enrolled.people) != person))
                 drawn = random.choice(strangers, DRAWN, replace=False).tolist()
                 searches[name].append(search(engine, enrolled, trial, drawn))

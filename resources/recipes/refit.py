@@ -13,10 +13,11 @@ from fitting import add_arguments
 EVERYTHING = ("data", "fairface", "models", "cache")
 # Each recipe and its arguments. One reads what those before it wrote, so each has its own process.
 STEPS = {
-    "train_pls": EVERYTHING,
-    "fit_fusion": EVERYTHING,
     "fit_causes": EVERYTHING,
     "fit_cohort": EVERYTHING,
+    "make_cosine_matchers": EVERYTHING,
+    "train_pls": EVERYTHING,
+    "fit_fusion": EVERYTHING,
     "fit_allowances": EVERYTHING,
     "fit_thresholds": EVERYTHING,
     "fit_ratios": EVERYTHING,
@@ -30,7 +31,7 @@ STEPS = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_arguments(parser)
-    parser.add_argument("--start", choices=STEPS, default="train_pls", help="skip those before it")
+    parser.add_argument("--start", choices=STEPS, default="fit_causes", help="skip those before it")
     arguments, names = vars(parser.parse_args()), list(STEPS)
     for name in names[names.index(arguments["start"]) :]:
         print(f"== {name}", flush=True)

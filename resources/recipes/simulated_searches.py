@@ -6,6 +6,7 @@ import numpy as np
 
 from canthus.arrays import Booleans, Floats, Integers
 from canthus.matchers.matcher import Matcher
+from canthus.matchers.probe_set import ProbeSet
 from canthus.matchers.verdict import judge_scores
 from fitting import Faces
 
@@ -37,7 +38,9 @@ class Searches:
         scores[enrolled] = self.scores[probe, enrolled]
         people, sample = np.arange(len(scores)), self.probes.samples[probe]
         held = self.references.templates
-        rows, verdict = judge_scores(self.matcher, sample, scores, held, people, RATE)
+        rows, verdict = judge_scores(
+            ProbeSet.of(self.matcher, [sample]), scores, held, people, RATE
+        )
         return rows[verdict.above]
 
     def strangers(self, probe: int, size: int, random: np.random.Generator) -> Integers:

@@ -15,12 +15,10 @@ from unittest.mock import patch
 
 import numpy as np
 
+from canthus.correlation.pairs import planes_against
 from canthus.engine import Engine
-from canthus.matchers.matcher import build_matcher
+from canthus.matchers.families import FAMILIES
 from canthus.matchers.sample import stack
-from canthus.matchers.scoring import observe
-from canthus.workflows.case_recompute import FROM_PHOTOS
-from canthus.workflows.correlate import psr_of_each
 from canthus.workflows.locate import locate
 
 PROCESSORS = {
@@ -40,10 +38,11 @@ def faces_of(engine, paths):
 
 def figures(engine, faces):
     """Each matcher's score for every pair, and each face's PSR on the first."""
-    samples = [observe(engine, *face) for face in faces]
+    samples = [engine.sample(*face) for face in faces]
     kinds, held = engine.named_kinds, stack(samples, engine.kinds)
-    scores = {name: build_matcher(name, kinds).score(samples, held) for name in FROM_PHOTOS}
-    return scores | {"PSR": np.array(list(psr_of_each(faces[1:], *faces[0])))}
+    scores = {name: engine.matcher(name, kinds).score(samples, held) for name in FAMILIES}
+    plane_of = planes_against(*faces[0])
+    return scores | {"PSR": np.array([plane_of(*face).psr for face in faces[1:]])}
 
 
 def _both_ways(models, paths, faces):

@@ -5,7 +5,7 @@ PYTHONPATH=resources/recipes python tests/benchmarks/fusion_ablation.py DATA TRA
 
 import numpy as np
 
-from canthus.matchers.fusion import Fusion, fit_weights
+from canthus.matchers.fusion import fit_weights
 from canthus.matchers.sample import Sample
 from fit_fusion import RIVALS
 from fitting import CONDITIONS, FittingData
@@ -31,7 +31,7 @@ def rank_1(scores, mates, strangers):
 def main():
     data = FittingData(__doc__)
     photos, seconds, places = data.sets.view_1
-    references, fusion = data.faces(photos), Fusion.shipped(data.engine.named_kinds)
+    references, fusion = data.faces(photos), data.engine.matcher().scorer
     for condition in CONDITIONS:
         probes, held = data.faces(seconds, condition), references.templates
         strangers = probes.labels[:, None] != references.labels

@@ -7,17 +7,16 @@ with SFace. Set TABLES to some of lfw, ranks, shared, groups, real and causes to
 """
 
 import os
+from dataclasses import replace
 
 import numpy as np
 
 from canthus.evaluation.handicaps import FITTED, HANDICAPS, LEFT_OUT
 from canthus.face.causes import CAUSES
 from canthus.matchers.allowance import unmeasured
-from canthus.ratios.calibration import matcher_version
+from canthus.matchers.calibration_store import shipped
 from canthus.ratios.conditions import face_conditions, pair_conditions
 from canthus.ratios.ratio import find_fit
-from canthus.ratios.store import shipped
-from fit_allowances import without_allowance
 from fitting import CONDITIONS, Faces, FittingData, different
 from photo_sets import YOUNG, Photos, fairface
 from simulated_searches import Searches
@@ -50,7 +49,9 @@ def lfw(data, matchers):
 def ranks(data, matchers):
     firsts, seconds = data.sets.reporting
     references, probes = data.faces(firsts), [data.faces(seconds, c) for c in CONDITIONS]
-    named = {"no allowance": without_allowance(matchers[0])} | {m.name: m for m in data.matchers()}
+    named = {"no allowance": replace(matchers[0], allowance=None)} | {
+        m.name: m for m in data.matchers()
+    }
     for name, matcher in named.items():
         row(name, *(Searches.of(matcher, each, references).rank_1() for each in probes))
 
@@ -95,7 +96,7 @@ def high_ratios(searches, alike):
     """The share of the strangers' pairs with a likelihood ratio of 10 or more."""
     faces, scores = searches.probes, searches.scores[:, :alike]
     names = np.array(["" if q.unsuitable else face_conditions(q) for q in faces.qualities])
-    high, version = np.zeros(scores.shape, bool), matcher_version(searches.matcher)
+    high, version = np.zeros(scores.shape, bool), searches.matcher.version
     for a in set(names) - {""}:
         for b in set(names) - {""}:
             if fit := find_fit(version, pair_conditions(a, b), [shipped()]):

@@ -17,7 +17,7 @@ from canthus.evaluation.pair_list import read_pair_list
 from canthus.evaluation.pls_settings import one_fold_a_model, random_setting, train_on
 from canthus.evaluation.protocol import labelled_protocol
 from canthus.matchers.pls import Ensemble, Training
-from canthus.matchers.shipped_pls import SHIPPED_TRAINING
+from canthus.matchers.scorers import SHIPPED_TRAINING
 from canthus.progress import finish
 from canthus.workflows.describe_photos import describe_photos, stack_templates
 

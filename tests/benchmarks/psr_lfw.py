@@ -10,10 +10,12 @@ import argparse
 import time
 from contextlib import suppress
 from dataclasses import replace
+from itertools import starmap
 from pathlib import Path
 
 import numpy as np
 
+from canthus.correlation.pairs import DEFAULTS, planes_against
 from canthus.engine import Engine
 from canthus.errors import InputError
 from canthus.evaluation import metrics
@@ -21,7 +23,6 @@ from canthus.evaluation.conditions import small
 from canthus.evaluation.pair_list import read_pair_list
 from canthus.face.choice import choose_face
 from canthus.media.photo import read_photo
-from canthus.workflows.correlate import DEFAULTS, planes_against, psr_of_each
 from canthus.workflows.locate import Located, locate
 
 ENROLLED, LISTED = 2000, 20
@@ -105,7 +106,7 @@ def main():
         outdone(engine, protocol, photo, arguments.searches)
     probe, *candidates = map(photo, np.flatnonzero([face is not None for face in faces])[:51])
     start = time.process_time()
-    count = len(list(psr_of_each(candidates, *probe)))
+    count = len(list(starmap(planes_against(*probe), candidates)))
     print(f"Planes and PSR for {count} candidates: {time.process_time() - start:.2f} s of one core")
 
 

@@ -7,11 +7,10 @@ FairFace's fairface_label_val.csv must lie beside TRAIN.csv. Each pair is scored
 
 import numpy as np
 
-from canthus.ratios.calibration import matcher_version
+from canthus.matchers.calibration_store import shipped
 from canthus.ratios.conditions import CLEAN, pair_conditions
 from canthus.ratios.metrics import cllr
 from canthus.ratios.ratio import find_fit
-from canthus.ratios.store import shipped
 from fit_ratios import HANDICAPS, in_condition
 from fitting import CONDITIONS, FittingData, different
 from photo_sets import DEV_TEST_PAIRS, fairface
@@ -37,7 +36,7 @@ def main():
         alike = (crowd[0].labels[:, None] == crowd[1].labels) & different(*crowd[:2])
         for matcher in (each for each in data.matchers() if each.name.startswith("fused")):
             conditions = pair_conditions(name, CLEAN)
-            curve = find_fit(matcher_version(matcher), conditions, [shipped()])[1].curve
+            curve = find_fit(matcher.version, conditions, [shipped()])[1].curve
             ratios = [
                 curve(matcher.score(a.samples, b.templates)) for a, b, _ in (press, crowd, studio)
             ]

@@ -1,26 +1,28 @@
 """The library's times, warm."""
 
 from functools import partial
+from itertools import starmap
 
 import numpy as np
 
 import speed_peer
+from canthus.correlation.pairs import planes_against
 from canthus.engine import Engine
 from canthus.face.masm import refit
 from canthus.face.quality import assess
 from canthus.gallery import search as index
 from canthus.gallery.gallery import Gallery
-from canthus.matchers.matcher import build_matcher
-from canthus.matchers.scoring import observe, score_pairs
+from canthus.matchers.pairs import score_pairs
 from canthus.media.photo import decode_photo, read_photo
 from canthus.progress import finish
 from canthus.storage.table import blocks
 from canthus.synthesis.model import build_model
 from canthus.synthesis.render import render
 from canthus.workflows.compare import compare
-from canthus.workflows.correlate import inspect_correlation, psr_of_each
+from canthus.workflows.correlate import inspect_correlation
 from canthus.workflows.locate import Located, locate
-from canthus.workflows.search import SHORTLIST, SearchSettings, search
+from canthus.workflows.ranking import SHORTLIST
+from canthus.workflows.search import SearchSettings, search
 from gallery_scale import SCANNED
 from speed_table import race_row, row, timed_row, typical, verdict
 from synthetic_gallery import unit_vectors
@@ -72,8 +74,8 @@ def steps(inputs):
         "The inspector's planes": lambda *face: finish(inspect_correlation(*face, *faces[-1])),
     }.items():
         timed_row(work, typical(lambda face, step=step: step(*face), faces[:10]))
-    samples = [observe(engine, *face) for face in faces] * (6000 // len(faces))
-    fused = build_matcher("fused", engine.named_kinds)
+    samples = [engine.sample(*face) for face in faces] * (6000 // len(faces))
+    fused = engine.matcher("fused")
     pairs = typical(lambda others: score_pairs(fused, samples, others), [samples[::-1]])
     timed_row(f"Scoring {len(samples):,} pairs", pairs)
 
@@ -83,7 +85,7 @@ def steps(inputs):
         def planes(probe):
             photos = (gallery.photo(candidate.photo_id) for candidate in listed)
             references = ((decode_photo(gallery.original(p.id), "").pixels, p.face) for p in photos)
-            return list(psr_of_each(references, *probe))
+            return list(starmap(planes_against(*probe), references))
 
         work = f"Planes and PSR for {len(listed)} candidates, from the gallery's file"
         timed_row(work, typical(planes, faces[:3]), most=0.5)

@@ -10,10 +10,10 @@ from canthus.gallery.gallery import Gallery
 from canthus.media.photo import read_photo
 from canthus.progress import finish
 from canthus.workflows.case_compare import record_comparison
-from canthus.workflows.case_search import record_search, search_for_case
+from canthus.workflows.case_search import record_search
 from canthus.workflows.compare import compare
 from canthus.workflows.demo import demo_probes
-from canthus.workflows.search import SearchSettings
+from canthus.workflows.search import SearchSettings, search
 
 
 @dataclass
@@ -31,8 +31,8 @@ class Analyst:
     def search(self, case, probe, **settings):
         pair = case.photo(probe.picture).pixels, probe.marking.face
         chosen = SearchSettings(**{"top": 3, **settings})
-        findings = finish(search_for_case(self.engine, self.gallery, *pair, chosen))
-        return record_search(case, probe.number, probe.marking, findings)
+        result = finish(search(self.engine, self.gallery, *pair, chosen))
+        return record_search(self.engine, case, [(probe.number, probe.marking)], result)
 
     def examine(self, case, search, rank):
         examination = case.examine_candidate(search.number, rank)

@@ -6,12 +6,13 @@ from PIL import Image
 from pypdf import PdfReader
 
 from canthus.casework.case import Case
+from canthus.casework.probes import probe_for
+from canthus.casework.records import Marking
 from canthus.gallery.erasure import erase
 from canthus.media.photo import read_photo
 from canthus.media.preparation import Preparation
 from canthus.media.tone import Tone
 from canthus.progress import finish
-from canthus.workflows.case_search import probe_for, probe_for_face
 from canthus.workflows.case_verify import verify
 from canthus.workflows.demo import PEOPLE, SECOND
 
@@ -101,7 +102,7 @@ def test_a_list_stays_seen_under_any_preparation_and_only_for_its_face(analyst, 
         photo = read_photo(path, preparation)
         faces = sorted(analyst.engine.finder.find(photo.pixels), key=lambda face: face.box[0])
         return [
-            case.contents.probes[n] for n in [probe_for_face(case, photo, f, faces) for f in faces]
+            case.contents.probes[n] for n in [probe_for(case, photo, Marking(f)) for f in faces]
         ]
 
     def seen(preparation):

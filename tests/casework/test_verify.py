@@ -36,17 +36,6 @@ def test_other_models_are_said_to_be_so(worked, engine, monkeypatch):
     assert line.startswith(f"Searches 1, 2 and comparison 1: {lacking}")
 
 
-def test_another_calibration_is_named_once_for_all_its_searches(worked, engine):
-    with Case.open(worked) as case:
-        search = case.contents.searches[1]
-        ranking = replace(search.ranking, candidates=(), threshold=99.0)
-        older = replace(search, ranking=ranking, versions={**search.versions, "calibration": "old"})
-        for each in (older, older, older, search, older):
-            case.add("search", each)
-    (line,) = finish(verify(engine, worked)).unchecked
-    assert line.startswith("Searches 3 to 5, 7: the threshold was made with old and not computed")
-
-
 def test_a_changed_byte_is_found_or_changes_nothing(worked, engine):
     def everything():
         with Case.open(worked, read_only=True) as case:
@@ -101,12 +90,6 @@ def test_a_noted_hash_shows_an_earlier_copy(worked, engine):
     assert "not in the log" in finish(verify(engine, worked, noted)).problems[0]
 
 
-def test_another_calibration_with_the_same_line_leaves_nothing_out(engine, worked, monkeypatch):
-    monkeypatch.setattr("canthus.casework.versions.calibration_version", lambda: "calibration-0")
-    found = finish(verify(engine, worked))
-    assert found.ok and not found.unchecked
-
-
 def format_of(path):
     with h5py.File(path) as file:
         return file.attrs["format_version"]
@@ -130,10 +113,12 @@ def test_format_1_still_opens_and_verifies(engine, canthus, qapp, tmp_path):
     assert canthus("case", "report", path, tmp_path / "report.pdf")[0] == 0
 
 
-def test_a_search_that_weighed_sfaces_strip_of_eyes_still_verifies(engine, tmp_path):
-    """Written by 0.1.0 with the optional models. Never write it anew."""
+def test_format_1_with_sface_verifies_a_frontal_and_a_turned_probe(engine, tmp_path):
+    """Written by release 0.2.0 with the optional models. Never write it anew."""
     path, kept = tmp_path / "sface.case", Path(__file__).with_name("format-1-sface.case.gz")
     path.write_bytes(gzip.decompress(kept.read_bytes()))
+    with Case.open(path, read_only=True) as case:
+        conditions = [each.quality.condition for each in case.contents.searches.values()]
     found = finish(verify(engine, path))
-    assert found.ok and "kept templates: 1, the furthest off by 0.0000" in found.summary
-    assert "sface.eyes" in found.unchecked[0]
+    assert conditions == ["masked", "turned"]
+    assert found.ok and "kept templates: 2, the furthest off by 0.0000" in found.summary

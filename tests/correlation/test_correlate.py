@@ -6,19 +6,25 @@ import pytest
 from PIL import Image
 
 from canthus.correlation.correlator import FILTER_POSES, Correlator
-from canthus.correlation.distributions import UNMEASURED, pair_condition, shipped_distributions
+from canthus.correlation.distributions import (
+    UNMEASURED,
+    pair_condition,
+    psr_distributions,
+    shipped_distributions,
+)
 from canthus.correlation.filters import correlate, spectrum
 from canthus.correlation.generic import VIEW_WINDOWS, shipped_generic
+from canthus.correlation.pairs import DEFAULTS, planes_against
 from canthus.correlation.settings import FILTERS, FilterSettings, ViewChannels
 from canthus.errors import InputError
 from canthus.evaluation.conditions import DEGRADATIONS
 from canthus.face.face import Face
-from canthus.face.quality import CONDITIONS
+from canthus.face.quality import CONDITIONS, assess
 from canthus.face.shape import Pose, mean_shape
 from canthus.progress import finish
 from canthus.ratios.distributions import Distributions
 from canthus.synthesis.render import View
-from canthus.workflows.correlate import inspect_correlation, psr, psr_distributions, psr_of_each
+from canthus.workflows.correlate import inspect_correlation
 from canthus.workflows.demo import PEOPLE, demo_probes
 
 LABELS = sorted(folder.name for folder in PEOPLE.iterdir())
@@ -26,8 +32,13 @@ OAK = "Demo Oak"
 WALSH = FilterSettings(channels="walsh")
 
 
+def psr(reference_pixels, reference_face, pixels, face, settings=DEFAULTS):
+    return planes_against(pixels, face, settings)(reference_pixels, reference_face).psr
+
+
 def first_by_psr(photo, probe):
-    return LABELS[np.argmax(list(psr_of_each(map(photo, LABELS), *probe)))]
+    plane_of = planes_against(*probe)
+    return LABELS[np.argmax([plane_of(*photo(label)).psr for label in LABELS])]
 
 
 @pytest.mark.parametrize("name", ["turned", "masked"])
@@ -47,7 +58,11 @@ def test_a_poor_probe_does_too_and_is_read_against_its_like(engine, photo, condi
     walsh = finish(inspect_correlation(*photo(OAK), *probe, WALSH))
     for each, words in ((inspection, "probe's lower face is covered"), (walsh, "probe shows only")):
         assert any(words in note for note in each.notes) == (condition != "small")
-    assert pair_condition(probe, probe) is pair_condition(probe, photo(OAK)) is None
+    assert (
+        pair_condition(*[assess(*probe)] * 2)
+        is pair_condition(assess(*probe), assess(*photo(OAK)))
+        is None
+    )
 
 
 def test_what_covers_a_face_takes_no_part_in_walsh_channels(photo):
@@ -56,7 +71,7 @@ def test_what_covers_a_face_takes_no_part_in_walsh_channels(photo):
     x, y = face.points[75].astype(int)
     repainted[y - 15 : y + 15, x - 25 : x + 25] = (255, 0, 0)
     reference = photo(*demo_probes()["masked"].subjects)
-    one, other = (next(psr_of_each([reference], p, face, WALSH)) for p in (repainted, pixels))
+    one, other = (psr(*reference, p, face, WALSH) for p in (repainted, pixels))
     assert one == pytest.approx(other, 1e-3)
 
 
@@ -151,7 +166,9 @@ def test_two_turned_faces_have_no_distribution(photo):
 def test_nor_has_a_handicap_that_was_not_measured(photo):
     pixels, face = photo(OAK, "smiling")
     faxed = np.asarray(Image.fromarray(pixels[::2, ::2]).convert("1").convert("RGB"))
-    assert psr_distributions(photo(OAK), (faxed, Face(face.points / 2)), True) is None
+    assert (
+        psr_distributions(assess(*photo(OAK)), assess(faxed, Face(face.points / 2)), True) is None
+    )
 
 
 def test_a_profile_is_not_turned_frontal(photo):

@@ -4,11 +4,12 @@ import pytest
 from canthus.correlation.feature_maps import STEP
 from canthus.correlation.filters import correlate, peak_parts
 from canthus.correlation.map_correlator import MapCorrelator
+from canthus.correlation.pairs import planes_against
 from canthus.correlation.settings import FILTERS, FilterSettings
 from canthus.face import descriptor
 from canthus.face.face import Face
 from canthus.progress import finish
-from canthus.workflows.correlate import inspect_correlation, planes_against, psr_of_each
+from canthus.workflows.correlate import inspect_correlation
 
 OAK, ELM = "Demo Oak", "Demo Elm"
 
@@ -41,7 +42,8 @@ def test_the_periocular_region_sees_nothing_of_the_mouth(photo):
     repainted = pixels.copy()
     repainted[int(face.points[75, 1]) - 20 :] = 0
     pairs, settings = [(pixels, face), (repainted, face)], FilterSettings(region="periocular")
-    one, other = psr_of_each(pairs, *photo(OAK, "smiling"), settings)
+    plane_of = planes_against(*photo(OAK, "smiling"), settings)
+    one, other = (plane_of(*pair).psr for pair in pairs)
     assert one == other
 
 

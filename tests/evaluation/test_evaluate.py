@@ -7,7 +7,7 @@ from PIL import Image
 from canthus.errors import InputError
 from canthus.evaluation import trial
 from canthus.evaluation.plan import EvaluationPlan
-from canthus.matchers.matcher import Pls
+from canthus.matchers.scorers import Pls
 from canthus.progress import finish
 from canthus.workflows import describe_photos
 from canthus.workflows.evaluate import evaluate

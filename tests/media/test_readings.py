@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 
 from canthus.casework.case import Case
+from canthus.casework.probes import probe_for
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.kinds import drop_kind
 from canthus.gallery.search import templates
@@ -14,7 +15,6 @@ from canthus.media.photo import decode, read_photo
 from canthus.media.still import FIRST_READING
 from canthus.progress import finish
 from canthus.workflows import enrol_files
-from canthus.workflows.case_search import probe_for
 from canthus.workflows.correct import stored_pixels
 from canthus.workflows.rebuild import rebuild
 

@@ -7,7 +7,6 @@ import pytest
 from canthus.engine import Engine
 from canthus.face.face import Face
 from canthus.gallery.gallery import Gallery
-from canthus.gallery.kinds import put_templates
 from canthus.gallery.search import photos_at, templates
 from canthus.matchers.verdict import LEAST_TO_BORROW
 from canthus.media.entries import list_entries
@@ -70,14 +69,6 @@ def test_an_absent_models_templates_are_kept_and_completed_later(engine, richer,
     finish(enrol(engine, gallery, entries[3:]))
     assert (missing_models(engine, gallery), missing_models(richer, gallery)) == (["lab_net"], [])
     assert finish(rebuild(richer, gallery)).photos == 1
-
-
-def test_a_models_retired_template_is_not_missed_and_a_rebuild_wipes_it(engine, gallery):
-    photos = photos_at(gallery, np.arange(3))
-    put_templates(gallery, [(photo, {"deep.eyes-0123": np.ones(4)}) for photo in photos])
-    assert missing_models(engine, gallery) == []
-    finish(rebuild(engine, gallery))
-    assert gallery.summary().kinds == dict.fromkeys(engine.kinds, 3)
 
 
 def test_a_damaged_original_is_reported_and_the_rest_are_rebuilt(richer, gallery, entries):

@@ -1,5 +1,4 @@
 import copy
-import json
 import shutil
 from dataclasses import replace
 
@@ -11,12 +10,10 @@ from canthus.errors import CanthusError, InputError
 from canthus.evaluation.conditions import DEGRADATIONS
 from canthus.evaluation.handicaps import HANDICAPS
 from canthus.face.quality import assess
-from canthus.matchers.matcher import build_matcher
+from canthus.matchers import calibration_store
+from canthus.matchers.pairs import COPIES, UNSUITABLE
 from canthus.media.photo import read_photo
-from canthus.models.catalogue import SFACE
 from canthus.progress import finish
-from canthus.ratios import store
-from canthus.ratios.calibration import matcher_version
 from canthus.ratios.conditions import face_conditions
 from canthus.ratios.curve import Curve
 from canthus.ratios.ratio import find_fit
@@ -24,7 +21,6 @@ from canthus.ratios.scale import SCALE
 from canthus.workflows import compare as workflow
 from canthus.workflows.demo import PEOPLE, SECOND
 from canthus_app.cli.main import main
-from canthus_resources import FOLDER
 
 ALDER, BEECH = (PEOPLE / name / "neutral.jpg" for name in ("Demo Alder", "Demo Beech"))
 SMILING = SECOND / "Demo Alder" / "smiling.jpg"
@@ -61,25 +57,14 @@ def degraded(engine):
 
 @pytest.fixture
 def fit(engine):
-    version = matcher_version(build_matcher("fused", engine.named_kinds))
-    return replace(find_fit(version, CLEAN, [store.shipped()])[1], curve=Curve(1, -4, -1, 1.5))
+    version = engine.matcher("fused").version
+    return replace(
+        find_fit(version, CLEAN, [calibration_store.shipped()])[1], curve=Curve(1, -4, -1, 1.5)
+    )
 
 
 def pixels_of(photo):
     return photo if isinstance(photo, np.ndarray) else read_photo(photo).pixels
-
-
-def test_the_shipped_calibration_is_for_the_shipped_models(engine):
-    """If this fails, run resources/recipes/fit_ratios.py again."""
-    kinds = json.loads((FOLDER / "thresholds.json").read_bytes())["kinds"]
-    optional = {kind.rpartition("-")[0]: kind for kind in kinds if kind.startswith(SFACE.name)}
-    assert {(fit.version, fit.conditions) for fit in store.shipped().fits} == {
-        (matcher_version(build_matcher(name, named)), f"{condition} against clean")
-        for named in (engine.named_kinds, engine.named_kinds | optional)
-        for name in ("fused", "deep", "pls")
-        for condition in ("clean", "masked", "eyes-only", "small", "blurred", "turned")
-        if (name, condition) != ("pls", "turned")
-    }
 
 
 def test_one_person_and_two_get_opposite_ratios_in_either_order(compare):
@@ -143,14 +128,14 @@ def test_a_photo_and_its_copies_get_no_ratio(compare):
     scaled = cv2.resize(pixels, None, fx=0.7, fy=0.7, interpolation=cv2.INTER_AREA)
     for other in (pixels, resaved, scaled, pixels[9:, :12:-1].copy()):
         comparison = compare(pixels, other)
-        assert (comparison.ratio, comparison.notes) == (None, (workflow.COPIES,))
+        assert (comparison.ratio, comparison.notes) == (None, (COPIES,))
 
 
 def test_an_overridden_photo_gets_a_score_and_no_ratio(canthus, tmp_path):
     cv2.imwrite(str(tmp_path / "blank.png"), np.full((200, 200, 3), 90, np.uint8))
     words = "--eyes", "70,80,130,80", "--override", "the only frame"
     status, [row] = canthus("compare", tmp_path / "blank.png", ALDER, *words)
-    assert (status, row["log10_lr"], row["notes"]) == (0, None, [workflow.UNSUITABLE])
+    assert (status, row["log10_lr"], row["notes"]) == (0, None, [UNSUITABLE])
     assert row["score"] is not None
 
 
@@ -163,20 +148,21 @@ def test_the_table_prints_the_ratio_its_calibration_and_the_scale(canthus, capsy
 
 
 def test_the_latest_adopted_fit_is_used_where_it_applies(lab, compare, degraded, fit):
-    store.adopt(lab.models, "First", "Staff", [fit])
-    store.adopt(lab.models, "../Second <b>", "Staff", [fit])
+    calibration_store.adopt(lab.models, "First", "Staff", [fit])
+    calibration_store.adopt(lab.models, "../Second <b>", "Staff", [fit])
     ratio = compare(SMILING, ALDER).ratio
     assert (ratio.calibration.name, ratio.log10_lr) == ("../Second <b>", 1.5)
-    assert compare(degraded(SMILING, "masked"), ALDER).ratio.calibration == store.shipped()
-    store.withdraw(lab.models, "../second <B>")
+    general = compare(degraded(SMILING, "masked"), ALDER).ratio.calibration
+    assert general.name == calibration_store.shipped().name
+    calibration_store.withdraw(lab.models, "../second <B>")
     assert compare(SMILING, ALDER).ratio.calibration.name == "First"
-    assert len(list((lab.models / store.SUBFOLDER).iterdir())) == 2
+    assert len(list((lab.models / calibration_store.SUBFOLDER).iterdir())) == 2
 
 
 def test_a_fit_for_other_models_is_passed_over_and_named(lab, compare, fit):
-    store.adopt(lab.models, "Old", "Staff", [replace(fit, version=fit.version + "0")])
+    calibration_store.adopt(lab.models, "Old", "Staff", [replace(fit, version=fit.version + "0")])
     comparison = compare(SMILING, ALDER)
-    assert comparison.ratio.calibration == store.shipped()
+    assert comparison.ratio.calibration.name == calibration_store.shipped().name
     assert "Old was made for another version of fused:deep" in comparison.notes[0]
 
 
@@ -189,30 +175,30 @@ def test_a_fit_for_other_models_is_passed_over_and_named(lab, compare, fit):
     ],
 )
 def test_a_spoilt_file_is_not_used(lab, fit, canthus, old, new, cause):
-    store.adopt(lab.models, "Ours", "Staff", [fit])
-    [file] = (lab.models / store.SUBFOLDER).iterdir()
+    calibration_store.adopt(lab.models, "Ours", "Staff", [fit])
+    [file] = (lab.models / calibration_store.SUBFOLDER).iterdir()
     file.write_text(file.read_text().replace(old, new))
-    held = store.read_calibrations(lab.models)
-    assert held.calibrations == (store.shipped(),) and cause in held.problems[0]
+    held = calibration_store.read_calibrations(lab.models)
+    assert held.calibrations == (calibration_store.shipped(),) and cause in held.problems[0]
     assert canthus("calibrations")[0] == 1
 
 
 def test_a_name_is_never_missing_or_used_twice(lab, fit):
-    store.adopt(lab.models, "Ours", "Staff", [fit])
-    for name in ("", "a\nb", "x" * 61, " OURS ", store.shipped().name):
+    calibration_store.adopt(lab.models, "Ours", "Staff", [fit])
+    for name in ("", "a\nb", "x" * 61, " OURS ", calibration_store.shipped().name):
         with pytest.raises(InputError, match="name"):
-            store.adopt(lab.models, name, "Staff", [fit])
+            calibration_store.adopt(lab.models, name, "Staff", [fit])
     with pytest.raises(InputError, match="No adopted"):
-        store.withdraw(lab.models, store.shipped().name)
-    store.withdraw(lab.models, "Ours")
+        calibration_store.withdraw(lab.models, calibration_store.shipped().name)
+    calibration_store.withdraw(lab.models, "Ours")
     with pytest.raises(InputError, match="name"):
-        store.adopt(lab.models, "Ours", "Others", [fit])
+        calibration_store.adopt(lab.models, "Ours", "Others", [fit])
 
 
 def test_a_folder_that_cannot_be_written_is_named(tmp_path, fit):
-    (tmp_path / store.SUBFOLDER).touch()
+    (tmp_path / calibration_store.SUBFOLDER).touch()
     with pytest.raises(CanthusError, match="cannot be written"):
-        store.adopt(tmp_path, "New", "Staff", [fit])
+        calibration_store.adopt(tmp_path, "New", "Staff", [fit])
 
 
 def test_evaluate_calibrates_and_adopts_and_compare_follows(lab, canthus, tmp_path):
@@ -226,14 +212,17 @@ def test_evaluate_calibrates_and_adopts_and_compare_follows(lab, canthus, tmp_pa
     status, [row] = canthus(*run, "--population", "Composites", "--out", out)
     [ratios] = row["ratios"]
     assert status == 0 and ratios["cllr"] == pytest.approx(row["cllr"], abs=1e-4)
-    assert ratios["cllr_min"] <= ratios["cllr"] < 0.3 and ratios["in_use"] == store.shipped().name
+    assert (
+        ratios["cllr_min"] <= ratios["cllr"] < 0.3
+        and ratios["in_use"] == calibration_store.shipped().name
+    )
     assert (out / "tippett-fused-clean-against-clean-left-out.png").exists()
     assert (
-        sum(store.read_calibrations(lab.models).calibrations[0].fits[0].same)
+        sum(calibration_store.read_calibrations(lab.models).calibrations[0].fits[0].same)
         == row["same_pairs"] - 1
     )
 
     _, [compared] = canthus("compare", SMILING, ALDER)
     assert compared["calibration"] == "Ours" and 1 < compared["log10_lr"] < np.log10(21.01)
     _, listed = canthus("calibrations", "--withdraw", "Ours")
-    assert {each["calibration"] for each in listed} == {store.shipped().name}
+    assert {each["calibration"] for each in listed} == {calibration_store.shipped().name}

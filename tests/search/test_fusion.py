@@ -3,9 +3,8 @@ import pytest
 
 from canthus.evaluation.conditions import DEGRADATIONS
 from canthus.matchers.fusion import fit_weights
-from canthus.matchers.matcher import build_matcher
+from canthus.matchers.matcher_store import shipped_matcher
 from canthus.matchers.sample import Sample, stack
-from canthus.matchers.scoring import observe
 from canthus.matchers.standard_score import StandardScore
 from canthus.matchers.traits import TraitsDescriber
 from canthus.media.photo import read_photo
@@ -29,9 +28,8 @@ def test_strangers_get_standard_scores_whatever_the_condition_does_to_probes():
 
 
 def test_probes_in_different_conditions_score_together_as_they_do_alone():
-    kinds = {name: f"{name}-1" for name in ("deep", "sface", "spartans", "traits")}
-    sizes = dict.fromkeys(kinds.values(), 128) | {"traits-1": TraitsDescriber.size}
-    random, fusion = np.random.default_rng(0), build_matcher("fused", kinds)
+    random, fusion = np.random.default_rng(0), shipped_matcher("fused:sface")
+    sizes = dict.fromkeys(fusion.kinds, 128) | {fusion.named_kinds["traits"]: TraitsDescriber.size}
     samples = [
         Sample({k: random.normal(0, 0.09, size) for k, size in sizes.items()}, c)
         for c in ("clean", "eyes", "turned", "eyes")
@@ -45,7 +43,7 @@ def test_probes_in_different_conditions_score_together_as_they_do_alone():
 @pytest.mark.parametrize("condition", DEGRADATIONS)
 def test_hard_probes_find_their_people(engine, condition):
     def sample(pixels):
-        return observe(engine, pixels, engine.finder.find(pixels)[0])
+        return engine.sample(pixels, engine.finder.find(pixels)[0])
 
     random, probes = np.random.default_rng(0), []
     for path in sorted(SECOND.glob("*/*"))[:10]:
@@ -55,5 +53,5 @@ def test_hard_probes_find_their_people(engine, condition):
         )
     references = [sample(read_photo(path).pixels) for path in sorted(PEOPLE.glob("*/*"))[:10]]
     assert {probe.condition for probe in probes} == {condition}
-    fused = build_matcher("fused", engine.named_kinds)
+    fused = engine.matcher("fused")
     assert fused.score(probes, stack(references, fused.kinds)).argmax(1).tolist() == list(range(10))

@@ -3,9 +3,8 @@ import pytest
 
 from canthus.face.quality import CONDITIONS
 from canthus.matchers import sample
-from canthus.matchers.matcher import build_matcher
+from canthus.matchers.pairs import score_pairs
 from canthus.matchers.sample import Sample, stack
-from canthus.matchers.scoring import score_pairs
 from synthetic_gallery import unit_vectors
 
 
@@ -20,7 +19,7 @@ def test_pairs_scored_in_blocks_have_the_poorer_face_as_their_probe(engine, matc
 
     ranks = np.indices((len(CONDITIONS),) * 2).reshape(2, -1)
     a, b = ([made_up(condition) for condition in side] for side in ranks)
-    scorer = build_matcher(matcher, engine.named_kinds)
+    scorer = engine.matcher(matcher)
     forth, back = (scorer.score(p, stack(r, scorer.kinds)).diagonal() for p, r in ((a, b), (b, a)))
     share = (np.sign(ranks[0] - ranks[1]) + 1) / 2
     scores = score_pairs(scorer, a, b)

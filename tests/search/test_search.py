@@ -1,4 +1,3 @@
-import json
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,15 +10,17 @@ from canthus.gallery.editing import edit_subject
 from canthus.gallery.erasure import erase
 from canthus.gallery.kinds import drop_kind
 from canthus.gallery.records import Claim, NewPhoto, Origin
-from canthus.matchers import error_rates, threshold
+from canthus.matchers import error_rates
 from canthus.matchers.frequency import frequency
+from canthus.matchers.matcher_store import shipped_matcher
 from canthus.media.photo import read_photo
 from canthus.progress import finish
 from canthus.workflows.analysis import analyse
 from canthus.workflows.compare import compare
 from canthus.workflows.demo import PEOPLE, SECOND
+from canthus.workflows.ranking import ALIASES, NO_TRAITS
 from canthus.workflows.rebuild import rebuild
-from canthus.workflows.search import ALIASES, NO_TRAITS, SearchSettings, search
+from canthus.workflows.search import SearchSettings, search
 
 
 def seen(engine, path):
@@ -144,7 +145,10 @@ def test_fields_limit_who_is_searched(gallery, ranked):
 def test_a_gallery_that_lacks_a_kind_is_searched_with_the_rest_and_says_so(engine, gallery, ranked):
     finish(drop_kind(gallery, engine.named_kinds["spartans"]))
     result = ranked()
-    assert (result.candidates[0].subject, result.basis.matcher) == ("Demo Oak", "deep:deep")
+    assert (result.candidates[0].subject, result.basis.probe.matcher.name) == (
+        "Demo Oak",
+        "deep:deep",
+    )
     assert "without spartans" in result.notes[0]
 
 
@@ -154,14 +158,10 @@ def test_senseless_settings_are_refused(ranked, wrong):
         ranked(**wrong)
 
 
-def test_the_thresholds_were_measured_on_the_shipped_models(engine):
-    assert set(engine.kinds) <= set(json.loads(threshold.FILE.read_bytes())["kinds"])
-
-
 @pytest.mark.parametrize("people", [5, 100, 3000])
 @pytest.mark.parametrize("likeness", [0, 1.5])
 def test_strangers_keep_to_the_rate_even_among_look_alikes(people, likeness):
-    measured = threshold.stranger_scores("fused:deep", "clean")
+    measured = shipped_matcher("fused:deep").strangers("clean")
     scores = np.random.default_rng(0).normal(likeness * (people > 5), 1, (1500, people))
     best = -np.sort(-scores)
     assert np.mean([row[0] > measured.threshold(row, people, people, 0.01) for row in best]) < 0.015
@@ -173,7 +173,10 @@ def test_the_manuals_example_runs(capsys, demo):
     assert capsys.readouterr().out == f"candidates {list(demo.probes['masked'].subjects)}\n"
 
 
-def test_reports_quote_no_other_conditions_error_rates():
-    assert "of strangers raised" in error_rates.measured_rates("fused:deep", "masked", True)
-    for probe, clean_references in (("turned", True), ("masked, noisy", True), ("clean", False)):
-        assert error_rates.measured_rates("fused:deep", probe, clean_references) == error_rates.NONE
+def test_reports_quote_no_other_conditions_error_rates(engine, gallery, demo):
+    def quoted(name):
+        pixels = read_photo(demo.probes[name].path).pixels
+        found = finish(search(engine, gallery, pixels, engine.finder.find(pixels)[0]))
+        return found.basis.error_rates
+
+    assert "of strangers raised" in quoted("masked") and quoted("turned") == error_rates.NONE

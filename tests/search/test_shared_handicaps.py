@@ -16,7 +16,7 @@ from canthus.matchers.allowance import Unmeasured
 from canthus.media.photo import decode_photo, read_photo
 from canthus.progress import finish
 from canthus.workflows.analysis import analyse
-from canthus.workflows.case_search import record_search, search_for_case
+from canthus.workflows.case_search import record_search
 from canthus.workflows.case_verify import verify
 from canthus.workflows.demo import PEOPLE, SECOND
 from canthus.workflows.duplicates import find_duplicates
@@ -65,13 +65,13 @@ def test_an_unmeasured_pair_is_ranked_with_its_reason_and_the_case_verifies(
 ):
     enrol_spoilt(engine, gallery, spoil, "drawn", ["Oak"])
     pixels, face = spoil(SECOND / "Demo Oak/smiling.jpg", "drawn")
-    findings = finish(search_for_case(engine, gallery, pixels, face, SearchSettings(top=2)))
-    (drawing,) = (each for each in findings.result.candidates if each.subject == "Spoilt Oak")
-    assert drawing.score > findings.result.threshold and not drawing.above_threshold
+    result = finish(search(engine, gallery, pixels, face, SearchSettings(top=2)))
+    (drawing,) = (each for each in result.candidates if each.subject == "Spoilt Oak")
+    assert drawing.score > result.threshold and not drawing.above_threshold
     assert (drawing.withheld, drawing.stranger_rate) == (Unmeasured.DRAWINGS.reason, None)
     with Case.create(tmp_path / "a.case") as case:
         probe = case.add_probe(decode_photo(png(pixels), "drawing.png"))
-        kept = record_search(case, probe.number, Marking(face), findings)
+        kept = record_search(engine, case, [(probe.number, Marking(face))], result)
     assert kept.candidates[drawing.rank - 1].withheld == drawing.withheld
     assert finish(verify(engine, case.path)).verdict == "Verified."
 

@@ -242,7 +242,7 @@ def test_closing_during_a_search_stops_it_and_frees_the_gallery(
         finally:
             seen.append(gallery.summary().photos)
 
-    monkeypatch.setattr(loading, "search_for_case", endless)
+    monkeypatch.setattr(loading, "search_together", endless)
     workspace.receive_files([demo.probes["turned"].path])
     wait(began.is_set)
     assert window.close()

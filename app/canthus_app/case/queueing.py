@@ -7,10 +7,10 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from canthus.casework.case import Case
+from canthus.casework.probes import probe_for
 from canthus.errors import InputError
 from canthus.media.photo import photo_paths, read_photo
 from canthus.progress import Progress, Workflow
-from canthus.workflows.case_search import probe_for
 from canthus_app.case_state import CaseState
 from canthus_app.jobs import Job
 

@@ -15,9 +15,9 @@ def add_parser(commands: Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from canthus.matchers.calibration_store import read_calibrations, withdraw
     from canthus.models.catalogue import models_folder
     from canthus.ratios.scale import figure
-    from canthus.ratios.store import read_calibrations, withdraw
 
     if arguments.withdraw is not None:
         withdraw(models_folder(), arguments.withdraw)

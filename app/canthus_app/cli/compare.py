@@ -34,8 +34,7 @@ def add_parser(commands: options.Commands) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from canthus.engine import Engine
-    from canthus.face.quality import assess
-    from canthus.workflows.compare import compare
+    from canthus.workflows.compare import UnsuitableError, compare
     from canthus.workflows.locate import Refusal
 
     preparations = preparing.preparation(arguments), preparing.preparation(arguments, "b-")
@@ -50,17 +49,18 @@ def run(arguments: argparse.Namespace) -> int:
     for side in "ab":
         preparing.print_reading(row[side], (*row["reading_notes"][side], *row["preparation"][side]))
     for found in both:
-        if (
-            not isinstance(found, Refusal)
-            and not arguments.override
-            and (why := assess(*found.pair).unsuitable)
-        ):
-            found = Refusal("unsuitable", f"{found.photo.name}: {why}")
         if isinstance(found, Refusal):
             table.print(row | {"status": found.status, "message": found.message})
             return 1
-        faces.append(found.pair)
-    comparison = finish(compare(engine, faces[0], faces[1], arguments.matcher))
+        faces.append(found)
+    a, b = faces
+    try:
+        comparing = compare(engine, a.pair, b.pair, arguments.matcher, override=arguments.override)
+        comparison = finish(comparing)
+    except UnsuitableError as error:
+        message = f"{faces[error.side].photo.name}: {error}"
+        table.print(row | {"status": "unsuitable", "message": message})
+        return 1
     table.print(row | _columns(comparison))
     if comparison.ratio and not arguments.json:
         _print_facts((*comparison.ratio.facts, *(("Note", note) for note in comparison.notes)))

@@ -14,6 +14,7 @@ from canthus.evaluation.plan import (
     EvaluationPlan,
     SearchPlan,
 )
+from canthus.matchers.families import FAMILIES
 from canthus.progress import finish
 from canthus_app.cli import preparing
 from canthus_app.cli.evaluate_output import (
@@ -21,7 +22,7 @@ from canthus_app.cli.evaluate_output import (
     print_searches,
     search_object,
 )
-from canthus_app.cli.options import MATCHERS, Commands, add_command, count, rate
+from canthus_app.cli.options import Commands, add_command, count, rate
 from canthus_app.cli.output import ProgressLines, RowPrinter, cell, print_notes
 
 if TYPE_CHECKING:
@@ -71,7 +72,7 @@ def add_parser(commands: Commands) -> None:
     parser.add_argument(
         "--matcher",
         action="append",
-        choices=MATCHERS,
+        choices=FAMILIES,
         help="repeat it for several; default: all of them, or fused with --gallery",
     )
     parser.add_argument(
@@ -144,7 +145,7 @@ def _run_on_photos(arguments: argparse.Namespace) -> int:
     from canthus.engine import Engine
     from canthus.evaluation import table
     from canthus.evaluation.export import export
-    from canthus.ratios import store
+    from canthus.matchers import calibration_store
     from canthus.ratios.calibration import scope
     from canthus.storage.filenames import prepare_folder
     from canthus.workflows.evaluate import evaluate
@@ -153,10 +154,10 @@ def _run_on_photos(arguments: argparse.Namespace) -> int:
     engine, adopting = Engine(), arguments.adopt is not None or arguments.population is not None
     naming = engine.models, arguments.adopt or "", arguments.population or ""
     if adopting:
-        store.check_naming(*naming)
+        calibration_store.check_naming(*naming)
     if arguments.out:
         prepare_folder(arguments.out)  # before the long part, in case it is refused
-    matchers = tuple(dict.fromkeys(arguments.matcher or MATCHERS))
+    matchers = tuple(dict.fromkeys(arguments.matcher or FAMILIES))
     plan = EvaluationPlan(arguments.source, matchers, arguments.photos, *settings)
     evaluation = finish(evaluate(engine, plan), ProgressLines())
     figures, notes = evaluation.figures(arguments.far), evaluation.notes(arguments.far)
@@ -184,7 +185,7 @@ def _run_on_photos(arguments: argparse.Namespace) -> int:
     if arguments.out:
         finish(export(evaluation, arguments.far, arguments.out), ProgressLines())
     if adopting:
-        adopted = store.adopt(*naming, evaluation.adoptable)
+        adopted = calibration_store.adopt(*naming, evaluation.adoptable)
         print_notes([f"Adopted {adopted.name}, for {scope(adopted.fits)}."])
     return 1 if evaluation.count("unreadable") else 0
 

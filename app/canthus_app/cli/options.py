@@ -5,13 +5,13 @@ import math
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from canthus.gallery.fields import fold
+from canthus.matchers.families import DEFAULT, FAMILIES
 
 if TYPE_CHECKING:
     from canthus.face.choice import FaceChoice
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
-MATCHERS = ("fused", "deep", "spartans", "pls")
 FACE_ADVICE = "--face picks one of the faces that `canthus inspect` lists, and --eyes places one."
 
 
@@ -38,7 +38,7 @@ def add_face_options(parser: argparse.ArgumentParser) -> None:
 
 
 def add_matcher_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--matcher", choices=MATCHERS, default="fused", help="default: fused")
+    parser.add_argument("--matcher", choices=FAMILIES, default=DEFAULT, help=f"default: {DEFAULT}")
 
 
 def add_override_option(parser: argparse.ArgumentParser) -> None:

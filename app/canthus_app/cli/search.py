@@ -3,28 +3,29 @@
 import argparse
 from contextlib import closing, nullcontext
 from dataclasses import asdict
+from functools import partial
+from itertools import repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from canthus.errors import InputError
 from canthus.matchers.frequency import frequency
-from canthus.progress import Progress, finish
+from canthus.progress import Progress
 from canthus_app.cli import options, preparing
 from canthus_app.cli.output import ProgressLines, RowPrinter, cell, print_notes
 
 if TYPE_CHECKING:
-    from canthus.casework.case import Case
-    from canthus.engine import Engine
-    from canthus.gallery.gallery import Gallery
-    from canthus.media.preparation import Preparation
-    from canthus.workflows.locate import Located, Refusal
-    from canthus.workflows.search import SearchResult, SearchSettings
+    from canthus.workflows.search import Candidate
+    from canthus.workflows.search_files import FileSearch
 
 
 def add_parser(commands: options.Commands) -> None:
     parser = options.add_command(commands, "search", "rank a gallery's people against each probe")
     parser.add_argument("gallery", type=Path, metavar="GALLERY")
     parser.add_argument("probes", type=Path, nargs="+", metavar="PROBE")
+    parser.add_argument(
+        "--together", action="store_true", help="the probes show one person: search them as one"
+    )
     options.add_face_options(parser)
     options.add_matcher_option(parser)
     parser.add_argument("--top", type=options.count, default=10, metavar="K", help="default: 10")
@@ -51,6 +52,7 @@ def run(arguments: argparse.Namespace) -> int:
     from canthus.gallery.browse import matching
     from canthus.gallery.gallery import Gallery
     from canthus.media.photo import photo_paths
+    from canthus.workflows.case_search import record_files
     from canthus.workflows.search import SearchSettings
     from canthus.workflows.search_files import search_files
 
@@ -68,23 +70,26 @@ def run(arguments: argparse.Namespace) -> int:
     engine, lines, refused = Engine(), ProgressLines(), False
     wanted = arguments.eyes or arguments.face
     told: set[str] = set()
+    together, with_pixels = arguments.together, bool(arguments.case or arguments.psr)
+    searching = partial(search_files, together=together, with_pixels=with_pixels)
     with (
         Gallery.open(arguments.gallery, read_only=True) as gallery,
         Case.open_or_create(arguments.case) if arguments.case else nullcontext() as case,
-        closing(search_files(engine, gallery, paths, wanted, settings, preparation)) as results,
+        closing(searching(engine, gallery, paths, wanted, settings, preparation)) as results,
     ):
         try:
             matching(gallery, settings.where)
         except InputError as error:  # it is no probe's fault
             arguments.refuse(cell(error))
-        for done, path in enumerate(paths):
+        for done, searched in enumerate(results, 1):
             lines(Progress("Searching", done, len(paths)))
-            if case or arguments.psr:  # these need the probe's pixels, which workers do not return
-                row = _search_here(engine, gallery, case, path, settings, preparation, arguments)
-            else:
-                row = _row(path, *next(results))
-            row["preparation"] = preparation.steps()
-            preparing.print_reading(path, (*row["reading_notes"], *row["preparation"]))
+            if case and (
+                kept := record_files(engine, case, gallery, searched, settings, preparation)
+            ):
+                case.show_list(kept.number)
+            row = _row(searched, together, arguments.psr) | {"preparation": preparation.steps()}
+            for file in searched.files:
+                preparing.print_reading(file.path, (*file.reading_notes, *row["preparation"]))
             advice = [options.FACE_ADVICE] if row["status"] in ("no_face", "several_faces") else []
             notes = [note for note in (*row.get("notes", ()), *advice) if note not in told]
             print_notes(notes)
@@ -97,59 +102,45 @@ def run(arguments: argparse.Namespace) -> int:
     return int(refused)
 
 
-def _search_here(
-    engine: "Engine",
-    gallery: "Gallery",
-    case: "Case | None",
-    path: Path,
-    settings: "SearchSettings",
-    preparation: "Preparation",
-    arguments: argparse.Namespace,
-) -> dict[str, Any]:
-    from canthus.workflows.case_search import record_refusal, search_and_record
-    from canthus.workflows.locate import Refusal, locate
-    from canthus.workflows.search import search
+def _row(searched: "FileSearch", together: bool, with_psr: bool) -> dict[str, Any]:
+    from canthus.workflows.locate import Refusal
 
-    found = locate(engine, path, arguments.eyes or arguments.face, preparation)
-    if isinstance(found, Refusal):
-        if case:
-            record_refusal(engine, case, gallery, path, settings, found, preparation)
-        return _row(path, found, found.reading_notes)
-    result = finish(
-        search_and_record(engine, case, gallery, found, settings)
-        if case
-        else search(engine, gallery, *found.pair, settings)
-    )
-    row = _row(path, result, found.reading_notes)
-    if arguments.psr:
-        _add_psr(gallery, found, row["candidates"])
+    result, file = searched.result, searched.leading
+    row: dict[str, Any] = {"probe": str(file.path), "threshold": None, "candidates": []}
+    row |= {"warnings": [], "status": result.status, "message": result.message}
+    row["reading_notes"] = file.reading_notes
+    if together:
+        row["probes"] = [str(each.path) for each in searched.files]
+        row["left_out"] = [str(path) for path, _ in searched.left_out]
+        row["why_left_out"] = [why for _, why in searched.left_out]
+    if isinstance(result, Refusal):
+        return row
+    row |= {key: getattr(result, key) for key in ("threshold", "searched", "notes", "warnings")}
+    for candidate in result.candidates:
+        psr = {"psr": result.plane(candidate).psr} if with_psr else {}
+        row["candidates"].append(_columns(candidate) | psr)
+    if together:
+        first = result.candidates[0].face_scores if result.candidates else repeat(None)
+        row["contributions"] = [
+            {"probe": str(each.path), "share": share, "score_alone": score}
+            for each, share, score in zip(searched.described, result.shares, first)
+        ]
     return row
 
 
-def _row(path: Path, result: "SearchResult | Refusal", notes: tuple[str, ...]) -> dict[str, Any]:
-    row = {
-        "probe": str(path),
-        "threshold": None,
-        "candidates": [],
-        "warnings": [],
-        **asdict(result),
-    }
-    row.pop("basis", None)
-    return row | {"reading_notes": notes}
-
-
-def _add_psr(gallery: "Gallery", probe: "Located", candidates: list[dict[str, Any]]) -> None:
-    from canthus.workflows.correct import stored_pixels
-    from canthus.workflows.correlate import psr_of_each
-
-    photos = (gallery.photo(candidate["photo_id"]) for candidate in candidates)
-    references = ((stored_pixels(gallery, p.id), p.face) for p in photos)
-    for candidate, psr in zip(candidates, psr_of_each(references, *probe.pair)):
-        candidate["psr"] = psr
+def _columns(candidate: "Candidate") -> dict[str, Any]:
+    columns = {key: value for key, value in vars(candidate).items() if key != "photo"}
+    return columns | {"votes": candidate.votes and asdict(candidate.votes)}
 
 
 def _print_list(row: dict[str, Any], with_psr: bool) -> None:
     print(f"{cell(row['probe'])}: {row['status'].replace('_', ' ')}. {cell(row['message'])}")
+    for path, why in zip(row.get("left_out", ()), row.get("why_left_out", ())):
+        print(f"Left out: {cell(path)}. {cell(why)}")
+    for each in row.get("contributions", ()):
+        if each["probe"] not in row["left_out"] and row["candidates"]:
+            alone = f"alone it gives the first person {cell(each['score_alone'])}"
+            print(f"{cell(each['probe'])} counts for {each['share']:.0%}; {alone}.")
     for warning in row["warnings"]:
         print(warning)
     if row["candidates"]:

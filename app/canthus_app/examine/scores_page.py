@@ -7,14 +7,13 @@ from canthus.workflows.compare import ComparisonResult, compare
 from canthus_app.examine.state import ExamineState
 from canthus_app.jobs import Job
 from canthus_app.report.wording import NOT_THE_SEARCH, SELECTED
-from canthus_app.search.options import MATCHERS
-from canthus_app.search.scores import score_facts
 from canthus_app.theme import MARGIN
 from canthus_app.widgets.controls import column
 from canthus_app.widgets.empty import EmptyState
 from canthus_app.widgets.facts import Facts
 from canthus_app.widgets.progress import JobProgress
 from canthus_app.widgets.ratio_view import RatioView
+from canthus_app.widgets.score_facts import score_facts
 from canthus_app.widgets.scrolling import scrolling
 from canthus_app.widgets.text import Label
 
@@ -119,5 +118,5 @@ class ScoresPage(QWidget):
 
 
 def _facts(comparison: ComparisonResult) -> list[tuple[str, str]]:
-    matcher, _ = MATCHERS[comparison.matcher.partition(":")[0]]
+    matcher = comparison.probe.matcher.title
     return [("Matcher", matcher), *score_facts(comparison), ("PSR", f"{comparison.psr:.1f}")]

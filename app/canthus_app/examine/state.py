@@ -13,6 +13,7 @@ from canthus.casework.checklist import CURRENT
 from canthus.casework.pictures import picture_of
 from canthus.casework.records import Examination, Exhibit
 from canthus.face.face import Face
+from canthus.matchers.families import DEFAULT
 from canthus.media.photo import Photo, decode
 from canthus.media.tone import Tone, histogram
 from canthus_app.delayed_save import DelayedSave
@@ -70,7 +71,7 @@ class ExamineState(QObject):
 
     def matcher_of(self, search: int | None) -> str:
         return (
-            self.case_state.case.contents.searches[search].settings.matcher if search else "fused"
+            self.case_state.case.contents.searches[search].settings.matcher if search else DEFAULT
         )
 
     def unrecorded(self) -> str | None:

@@ -9,7 +9,9 @@ from PySide6.QtGui import QImage
 from canthus.arrays import Pixels
 from canthus.casework.case import Case
 from canthus.casework.pictures import one_face, picture_of
-from canthus.casework.records import Picture
+from canthus.casework.probes import probe_for
+from canthus.casework.records import Marking, Picture
+from canthus.correlation.distributions import Pair
 from canthus.engine import Engine
 from canthus.face.face import Face
 from canthus.gallery.gallery import Gallery
@@ -19,10 +21,7 @@ from canthus.media.limits import check_size
 from canthus.media.photo import Photo, decode, decode_photo, read_photo
 from canthus.media.preparation import Preparation
 from canthus.progress import Progress, Workflow
-from canthus.workflows.case_search import SearchSnapshot, probe_for, probe_for_face, search_for_case
-from canthus.workflows.correct import stored_pixels
-from canthus.workflows.correlate import psr_of_each
-from canthus.workflows.search import Candidate, SearchResult, SearchSettings
+from canthus.workflows.search import Candidate, SearchResult, SearchSettings, search_together
 from canthus_app.widgets.frame_dialog import holds_several
 from canthus_app.widgets.saving import png_bytes
 
@@ -44,18 +43,18 @@ class LoadedPhoto:
 @dataclass(frozen=True, eq=False)
 class CandidateRow:
     candidate: Candidate
-    photo: StoredPhoto
+    subject: Subject
     thumbnail: QImage
+
+    @property
+    def photo(self) -> StoredPhoto:
+        return self.candidate.photo.stored
 
 
 @dataclass(frozen=True, eq=False)
 class CandidateListing:
-    findings: SearchSnapshot
+    result: SearchResult
     rows: Sequence[CandidateRow]
-
-    @property
-    def result(self) -> SearchResult:
-        return self.findings.result
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,8 +62,11 @@ class Reference:
     """The selected candidate's whole photo."""
 
     row: CandidateRow
-    subject: Subject
     pixels: Pixels
+
+    @property
+    def subject(self) -> Subject:
+        return self.row.subject
 
 
 @dataclass(frozen=True)
@@ -108,9 +110,8 @@ def prepared_probe(
     if case.read_only:
         return probe
     same = [f for f in probe.faces if face and one_face(before.picture, face, probe.picture, f)]
-    if len(same) == 1:
-        return replace(probe, number=probe_for_face(case, probe.photo, same[0], probe.faces))
-    return replace(probe, number=probe_for(case, probe.photo))
+    marking = Marking(same[0], among=len(probe.faces)) if len(same) == 1 else None
+    return replace(probe, number=probe_for(case, probe.photo, marking))
 
 
 def kept_probe(engine: Engine, case: Case, number: int) -> Workflow[LoadedPhoto]:
@@ -119,30 +120,26 @@ def kept_probe(engine: Engine, case: Case, number: int) -> Workflow[LoadedPhoto]
 
 
 def list_candidates(
-    engine: Engine, gallery: Gallery, pixels: Pixels, face: Face, settings: SearchSettings
+    engine: Engine, gallery: Gallery, faces: Sequence[Pair], settings: SearchSettings
 ) -> Workflow[CandidateListing]:
-    findings = yield from search_for_case(engine, gallery, pixels, face, settings)
+    result = yield from search_together(engine, gallery, faces, settings)
     with gallery.reading():
         rows = [
             CandidateRow(
                 each,
-                gallery.photo(each.photo_id),
+                gallery.subject(each.subject_id),
                 QImage.fromData(gallery.thumbnail(each.photo_id)),
             )
-            for each in findings.result.candidates
+            for each in result.candidates
         ]
-    return CandidateListing(findings, rows)
+    return CandidateListing(result, rows)
 
 
-def measure_psr(
-    gallery: Gallery, rows: Sequence[CandidateRow], pixels: Pixels, face: Face
-) -> Workflow[None]:
-    references = ((stored_pixels(gallery, row.photo.id), row.photo.face) for row in rows)
-    for done, psr in enumerate(psr_of_each(references, pixels, face), 1):
-        yield Measured("Correlating", done, len(rows), psr)
+def measure_psr(result: SearchResult, face: int) -> Workflow[None]:
+    for done, candidate in enumerate(result.candidates, 1):
+        psr = result.plane(candidate, face).psr
+        yield Measured("Correlating", done, len(result.candidates), psr)
 
 
-def read_reference(gallery: Gallery, row: CandidateRow) -> Reference:
-    return Reference(
-        row, gallery.subject(row.photo.subject_id), stored_pixels(gallery, row.photo.id)
-    )
+def read_reference(row: CandidateRow) -> Reference:
+    return Reference(row, row.candidate.photo.pixels())

@@ -4,19 +4,9 @@ from PySide6.QtWidgets import QWidget
 
 from canthus_app.search.limits_dialog import LimitsDialog
 from canthus_app.search.state import SearchState
+from canthus_app.widgets.choices import MATCHERS, RATES
 from canthus_app.widgets.controls import action, button, column, combo, row, tool_button
 from canthus_app.widgets.notice import Notice
-
-MATCHERS = {
-    "fused": ("Fused", "All the matchers, weighed by what the probe shows."),
-    "deep": ("Deep", "The learned descriptor alone."),
-    "spartans": ("Spartans", "The periocular region alone, with no learned descriptor."),
-    "pls": ("PLS", "An ensemble of regressions on the difference of two descriptors."),
-}
-RATES = {
-    1 / n: (f"1 false alarm in {n:,}", f"A stranger raises a candidate in 1 search of {n:,}.")
-    for n in (10, 20, 100, 1000)
-}
 
 
 class Options(QWidget):

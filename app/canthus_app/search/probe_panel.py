@@ -5,8 +5,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMenu, QStackedWidget
 
+from canthus.casework.probes import probe_for
 from canthus.casework.records import Marking
-from canthus.workflows.case_search import probe_for_face
 from canthus_app.case.probe_queue import ProbeQueue
 from canthus_app.case.queueing import Queueing
 from canthus_app.search.preparing import Preparing
@@ -103,7 +103,7 @@ class ProbePanel(Panel):
         assert probe
         case, photo, faces = search.app.case_state.case, probe.photo, probe.faces
         search.app.case_state.write(
-            lambda: [probe_for_face(case, photo, face, faces) for face in faces],
+            lambda: [probe_for(case, photo, Marking(face, among=len(faces))) for face in faces],
             lambda numbers: None if search.face else search.resume(numbers[0]),
         )
 

@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget
 
 from canthus_app.search.loading import Reference
-from canthus_app.search.scores import score_facts
 from canthus_app.search.state import SearchState
 from canthus_app.widgets.controls import button, column, holder, row
 from canthus_app.widgets.empty import EmptyState
@@ -14,6 +13,7 @@ from canthus_app.widgets.face_view import FaceView
 from canthus_app.widgets.facts import Facts
 from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.panel import Panel
+from canthus_app.widgets.score_facts import score_facts
 from canthus_app.widgets.scrolling import scrolling
 from canthus_app.wording import place_in_file
 

@@ -151,10 +151,10 @@ class SearchState(QObject):
         self.selected = index
         self.fetching.cancel()
         self._set_reference(None)
-        if index is not None and self.listing and (gallery := self.app.gallery):
+        if index is not None and self.listing:
             row = self.listing.rows[index]
             self._followed = row.candidate.subject_id
-            self.fetching.start(lambda: loading.read_reference(gallery, row), self._set_reference)
+            self.fetching.start(lambda: loading.read_reference(row), self._set_reference)
         self.selection_changed.emit()
 
     def _read(self, work: Callable[[Engine], Workflow[LoadedPhoto | Path]]) -> None:
@@ -190,7 +190,7 @@ class SearchState(QObject):
             self._due = False
             pixels = probe.photo.pixels
             self.searching.start(
-                lambda: loading.list_candidates(app.engine(), gallery, pixels, face, settings),
+                lambda: loading.list_candidates(app.engine(), gallery, [(pixels, face)], settings),
                 self._set_listing,
             )
 
@@ -225,7 +225,9 @@ class SearchState(QObject):
             return
 
         def work() -> Search:
-            record = known or record_search(case, number, marking, listing.findings)
+            record = known or record_search(
+                self.app.engine(), case, [(number, marking)], listing.result
+            )
             if shown:
                 case.show_list(record.number)
             return record
@@ -239,11 +241,11 @@ class SearchState(QObject):
 
     def _show_listing(self) -> None:
         self.listing_changed.emit()
-        gallery, listing, probe, face = self.app.gallery, self.listing, self.probe, self.face
-        if self.hidden or not (listing and listing.rows and gallery and probe and face):
+        listing = self.listing
+        if self.hidden or not (listing and listing.rows):
             return
-        rows, pixels = listing.rows, probe.photo.pixels
-        self.measuring.start(lambda: loading.measure_psr(gallery, rows, pixels, face))
+        rows = listing.rows
+        self.measuring.start(lambda: loading.measure_psr(listing.result, 0))
         subjects = [row.candidate.subject_id for row in rows]
         if self._followed in subjects:
             self.select(subjects.index(self._followed))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from canthus.ratios import store
+from canthus.matchers import calibration_store
 from canthus.ratios.calibration import Calibration, Fit, scope
 from canthus_app.jobs import Job
 from canthus_app.state import AppState
@@ -18,9 +18,9 @@ class AdoptDialog(Prompt):
         self._state, self._fits = state, fits
         self._job = Job(self)
         self._job.failed.connect(self.notice.error)
-        self.name = QLineEdit(maxLength=store.LONGEST_NAME)
+        self.name = QLineEdit(maxLength=calibration_store.LONGEST_NAME)
         self.name.setPlaceholderText("Custody photos 2027")
-        self.population = QLineEdit(maxLength=store.LONGEST_POPULATION)
+        self.population = QLineEdit(maxLength=calibration_store.LONGEST_POPULATION)
         self.population.setPlaceholderText("Men of 18 to 60, photographed on different days")
         effect = (
             f"Comparisons will take their likelihood ratios from it, for {scope(fits)}. "
@@ -42,7 +42,8 @@ class AdoptDialog(Prompt):
             return
         naming = self.name.text(), self.population.text()
         self._job.start(
-            lambda: store.adopt(self._state.engine().models, *naming, self._fits), self._adopted
+            lambda: calibration_store.adopt(self._state.engine().models, *naming, self._fits),
+            self._adopted,
         )
 
     def reject(self) -> None:

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QTreeWidgetItem
 
-from canthus.ratios import store
+from canthus.matchers import calibration_store
 from canthus.ratios.calibration import Calibration, scope
 from canthus_app.jobs import Job
 from canthus_app.state import AppState
@@ -48,7 +48,7 @@ class CalibrationsPanel(Panel):
         self.reading.start(self._held, self._list)
 
     def _held(self) -> tuple[tuple[Calibration, ...], tuple[str, ...]]:
-        held = store.read_calibrations(self._state.engine().models)
+        held = calibration_store.read_calibrations(self._state.engine().models)
         return held.calibrations, held.problems
 
     def _list(self, held: tuple[tuple[Calibration, ...], tuple[str, ...]]) -> None:
@@ -67,7 +67,7 @@ class CalibrationsPanel(Panel):
         chosen, state = self._withdrawable, self._state
         if chosen and confirm(self, f"Withdraw {chosen.name}?", detail, "Withdraw"):
             self.withdrawing.start(
-                lambda: store.withdraw(state.engine().models, chosen.name),
+                lambda: calibration_store.withdraw(state.engine().models, chosen.name),
                 lambda _: state.calibrations_changed.emit(),
             )
 

@@ -12,9 +12,10 @@ from canthus.evaluation.plan import (
     SearchPlan,
 )
 from canthus.evaluation.wording import percent
+from canthus.matchers.families import FAMILIES
 from canthus_app.jobs import Job
-from canthus_app.search.options import MATCHERS, RATES
 from canthus_app.theme import GAP, MARGIN
+from canthus_app.widgets.choices import RATES
 from canthus_app.widgets.controls import button, column, combo, holder, row
 from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.panel import Panel
@@ -53,10 +54,10 @@ class ProtocolPanel(Panel):
         self._photos_row = holder(row(self._photos_name, None, self.photos_button, spacing=0))
         self._photos_row.hide()
 
-        self.matchers = {name: QCheckBox(caption) for name, (caption, _) in MATCHERS.items()}
+        self.matchers = {name: QCheckBox(each.title) for name, each in FAMILIES.items()}
         ticks = QGridLayout()
         for place, (name, box) in enumerate(self.matchers.items()):
-            box.setToolTip(MATCHERS[name][1])
+            box.setToolTip(FAMILIES[name].summary)
             box.setChecked(True)
             box.toggled.connect(self._refresh)
             ticks.addWidget(box, *divmod(place, 2))

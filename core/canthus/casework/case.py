@@ -198,7 +198,7 @@ class Case:
         """The kept original, with its preparation replayed."""
         original = Original(
             picture.name,
-            self._value(picture.sha256),
+            self.value(picture.sha256),
             captured=picture.captured,
             page=picture.page,
             time=picture.seconds,
@@ -208,7 +208,7 @@ class Case:
         return decode(original, picture.preparation)
 
     def array(self, digest: Digest) -> Floats:
-        values: Floats = np.load(io.BytesIO(self._value(digest)))
+        values: Floats = np.load(io.BytesIO(self.value(digest)))
         return values
 
     def arrays(self, digests: Mapping[str, Digest]) -> dict[str, Floats]:
@@ -225,7 +225,7 @@ class Case:
             raise DamageError(f"the value with the hash {min(missing)} is missing")
         for done, digest in enumerate(digests):
             yield Progress("Checking hashes", done, len(digests))
-            self._value(digest)
+            self.value(digest)
 
     def forget_erased(self, gallery: Gallery) -> None:
         """A quick search lets go of photos that have left the gallery. A saved case keeps them."""
@@ -262,7 +262,8 @@ class Case:
         self.contents = Contents((*self.contents.steps, step))
         return record
 
-    def _value(self, digest: Digest) -> bytes:
+    def value(self, digest: Digest) -> bytes:
+        """The bytes of a photo, an array or a definition that a record names."""
         with self._turn:
             if not self._file:
                 if digest not in self._unsaved:

@@ -116,6 +116,8 @@ class Scoring:
     matcher: str  # with its models, as in `fused:sface`
     kinds: Mapping[str, str]  # of templates, by describer
     normalization: Mapping[str, Digest]  # the matcher's own arrays
+    title: str = ""  # as "Fused, with SFace"
+    definition: Digest | None = None  # the rest of the matcher, as JSON. Format 1 has none.
 
 
 @dataclass(frozen=True)
@@ -139,6 +141,7 @@ class RankedCandidate:
     measure: Measure
     stranger_rate: float | None = None  # the most of strangers' searches that reach the score
     withheld: str | None = None  # why the pair is no candidate, whatever it scores
+    face_scores: tuple[float, ...] = ()  # what each of `Search.faces` would score alone
 
 
 @dataclass(frozen=True)
@@ -178,8 +181,20 @@ class Ranking:
 
 
 @dataclass(frozen=True)
+class ProbeFace:
+    """One of several faces that were searched together."""
+
+    probe: int
+    marking: Marking
+    quality: Assessment
+    templates: Mapping[str, Digest]
+    weight: float  # of its scores in the sum
+    left_out: str | None = None  # why it took no part
+
+
+@dataclass(frozen=True)
 class Search(Record):
-    probe: int | None  # None where the file could not be read
+    probe: int | None  # of the face that counts most. None where the file could not be read.
     status: Status
     message: str
     settings: Settings
@@ -189,6 +204,7 @@ class Search(Record):
     quality: Assessment | None = None
     ranking: Ranking | None = None  # None where no one was scored
     notes: tuple[str, ...] = ()
+    faces: tuple[ProbeFace, ...] = ()  # all of them, where there were several
 
     @property
     def candidates(self) -> tuple[RankedCandidate, ...]:
@@ -317,6 +333,7 @@ class Comparison(Record):
     notes: tuple[str, ...]  # without a ratio, the first says why
     scores: Histograms | None
     psrs: Histograms | None
+    override: str | None = None  # the reason for comparing an unsuitable face
 
 
 @dataclass(frozen=True)

@@ -1,46 +1,53 @@
-"""A matcher as a case keeps it: with its own arrays, so that it scores alike on any machine."""
+"""A matcher as a case keeps it, so that it scores and judges alike on any machine."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+
+import numpy as np
 
 from canthus.arrays import Floats
+from canthus.casework.case import Case
 from canthus.casework.records import Scoring
 from canthus.casework.steps import Attachments
 from canthus.face.quality import Condition
-from canthus.matchers.fusion import ALLOWANCE, RECIPES, Fusion, fitted_as, term_key
-from canthus.matchers.matcher import Cosine, Matcher, Pls, build_matcher
-from canthus.matchers.pls import Ensemble
+from canthus.matchers.families import FAMILIES
+from canthus.matchers.fusion import weights_key
+from canthus.matchers.matcher import Matcher
+from canthus.matchers.matcher_file import Definition
+
+_OWN_TERMS = ("deep", "deep"), ("spartans", "spartans")
+_FORMAT_1_TERMS = {
+    "fused:deep": _OWN_TERMS,
+    "fused:sface": (("sface", "sface"), ("deep", "sface"), *_OWN_TERMS),
+}
 
 
 def keep_matcher(
-    name: str, kinds: Mapping[str, str], condition: Condition, attachments: Attachments
+    matcher: Matcher,
+    kinds: Mapping[str, str],
+    conditions: Collection[Condition],
+    attachments: Attachments,
 ) -> Scoring:
-    """`name` is the matcher's, as `fused:sface`; `condition` is the probe's."""
-    matcher = build_matcher(name.partition(":")[0], kinds)
-    arrays: Mapping[str, Floats] = {}
-    if isinstance(matcher, Fusion):
-        terms = (term_key(term, condition) for term in matcher.terms)
-        used = (f"{matcher.name} {fitted_as(condition)}", *terms, ALLOWANCE)
-        arrays = {key: values for key, values in matcher.arrays.items() if key.startswith(used)}
-    elif isinstance(matcher, Pls):
-        arrays = {"weights": matcher.ensemble.weights, "offsets": matcher.ensemble.offsets}
-    return Scoring(matcher.name, dict(kinds), attachments.add_arrays(arrays))
+    """`kinds` are those of the kept templates, and `conditions` those of the probe's faces."""
+    kept = matcher.only_for(conditions)
+    arrays, definition = attachments.add_arrays(kept.scorer.arrays), Definition.of(kept).json()
+    return Scoring(matcher.name, dict(kinds), arrays, matcher.title, attachments.add(definition))
 
 
-def kept_matcher(scoring: Scoring, arrays: Mapping[str, Floats]) -> Matcher:
-    family, _, model = scoring.matcher.partition(":")
-    if family == "fused":
-        return _kept_fusion(scoring, arrays)
-    kind = scoring.kinds[model or family]
-    if family == "pls":
-        return Pls(scoring.matcher, kind, Ensemble(**arrays))
-    return Cosine(scoring.matcher, kind)
+def kept_matcher(case: Case, scoring: Scoring) -> Matcher:
+    arrays = case.arrays(scoring.normalization)
+    if scoring.definition:
+        return Definition.from_json(case.value(scoring.definition)).matcher(arrays)
+    return _from_format_1(scoring, arrays)
 
 
-def _kept_fusion(scoring: Scoring, arrays: Mapping[str, Floats]) -> Fusion:
-    """With only the terms that have a weight, so that it needs no other model."""
-    name, terms = scoring.matcher, list(RECIPES[scoring.matcher])
-    ((key, weights),) = (item for item in arrays.items() if item[0].startswith(name))
-    if len(weights) > len(terms):  # a case of 0.1.0
-        terms.insert(1, ("sface", "sface.eyes"))
-    weighted = tuple(term for term, weight in zip(terms, weights) if weight)
-    return Fusion(name, weighted, scoring.kinds, {**arrays, key: weights[weights != 0]})
+def _from_format_1(scoring: Scoring, arrays: Mapping[str, Floats]) -> Matcher:
+    """Format 1 kept no definition, so the name has to give it. Nor did it keep thresholds."""
+    name = scoring.matcher
+    family, _, describer = name.partition(":")
+    terms = _FORMAT_1_TERMS.get(name, ((describer or family,) * 2,))
+    arrays = {key.replace(name, "weights"): values for key, values in arrays.items()}
+    if name == "fused:sface":
+        arrays[weights_key("turned")] = np.array([1, 0, 0, 0], np.float32)
+    scorer = {"fused": "fusion", "pls": "pls"}.get(family, "cosine")
+    naming = name, family, FAMILIES[family].title
+    return Definition(*naming, scorer, terms, dict(scoring.kinds)).matcher(arrays)

@@ -5,7 +5,7 @@ from importlib.metadata import version
 
 from canthus.engine import Engine
 from canthus.matchers.describer import template_kind
-from canthus.matchers.threshold import calibration_version
+from canthus.matchers.matcher_store import SHIPPED
 from canthus_resources import FOLDER
 
 REVISION = 1  # raise it when the code around these files changes what they give
@@ -13,13 +13,14 @@ _SHIPPED = {
     "finder": ("detector.onnx", "landmarker.onnx", "profile_landmarker.onnx", "masm.npz"),
     "quality": ("detail.onnx", "causes.npz", "style.npz"),
     "correlation": ("correlation_maps.npz", "descriptor.onnx"),
+    "calibration": tuple(sorted(f"{SHIPPED.name}/{file.name}" for file in SHIPPED.glob("*.npz"))),
 }
 
 
 def versions(engine: Engine) -> dict[str, str]:
     """The release, and a digest of each model's files."""
-    models = {**engine.named_kinds, **_shipped(), "calibration": calibration_version()}
-    return {"canthus": version("canthus"), **models}
+    adopted = {each.name: each.version.rpartition(" ")[2] for each in engine.adopted}
+    return {"canthus": version("canthus"), **engine.named_kinds, **_shipped(), **adopted}
 
 
 def finder_version() -> str:

@@ -7,9 +7,8 @@ from typing import Any, Literal, TypeAlias
 
 from canthus.arrays import Pixels
 from canthus.errors import loading
-from canthus.face import descriptor
 from canthus.face.face import Face
-from canthus.face.quality import SMALL_EYE_DISTANCE, TURNED, Condition, assess
+from canthus.face.quality import SMALL_EYE_DISTANCE, TURNED, Condition, Quality
 from canthus.face.shape import PROFILE
 from canthus.ratios.distributions import Distributions
 from canthus_resources import FOLDER
@@ -47,9 +46,8 @@ class PsrDistributions(Distributions):
         )
 
 
-def pair_condition(reference: Pair, probe: Pair) -> PairCondition | None:
+def pair_condition(known: Quality, sought: Quality) -> PairCondition | None:
     """None for a pair with two handicaps, whether in one face or in both, or a poor reference."""
-    known, sought = assess(*reference), assess(*probe)
     if known.condition != "clean" or known.causes or known.unsuitable or sought.unsuitable:
         return None
     if set(sought.causes) - {"blur"} or (
@@ -69,19 +67,20 @@ def pair_condition(reference: Pair, probe: Pair) -> PairCondition | None:
     return sought.condition
 
 
-def certainty(pixels: Pixels, face: Face) -> float:
-    """The descriptor's own, which falls also for handicaps that no condition names."""
-    return descriptor.describe(descriptor.aligned(pixels, face)).certainty
-
-
-def measured_condition(reference: Pair, probe: Pair) -> PairCondition | None:
+def measured_condition(known: Quality, sought: Quality) -> PairCondition | None:
     """The pair's condition, unless either face is poorer than nearly all that were measured."""
-    condition = pair_condition(reference, probe)
+    condition = pair_condition(known, sought)
     if condition is None:
         return None
     least = _shipped()[condition]["least_certainties"]
-    like = all(certainty(*photo) >= floor for photo, floor in zip((reference, probe), least))
+    like = all(face.certainty >= floor for face, floor in zip((known, sought), least))
     return condition if like else None
+
+
+def psr_distributions(known: Quality, sought: Quality, listed: bool) -> Distributions | None:
+    """Those of the default filter on pairs like this one, if any were measured."""
+    condition = measured_condition(known, sought)
+    return shipped_distributions(condition, listed) if condition else None
 
 
 @cache

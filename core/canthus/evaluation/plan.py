@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from canthus.errors import InputError
+from canthus.matchers.families import DEFAULT
 
 DEFAULT_FAR = 0.001
 DEFAULT_FALSE_ALARM_RATE = 0.01
@@ -30,7 +31,7 @@ class EvaluationPlan:
 @dataclass(frozen=True)
 class SearchPlan:
     probes: Path | None = None  # a folder of people; without one, the gallery's own photos
-    matchers: tuple[str, ...] = ("fused",)
+    matchers: tuple[str, ...] = (DEFAULT,)
     face: Literal["centre", "largest"] = "centre"
     aspect: float | None = None
     false_alarm_rate: float = DEFAULT_FALSE_ALARM_RATE  # as a search sets it

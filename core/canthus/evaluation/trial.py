@@ -10,11 +10,10 @@ from canthus.evaluation.protocol import Protocol
 from canthus.evaluation.results import MatcherResult
 from canthus.evaluation.wording import title
 from canthus.matchers.matcher import Matcher
+from canthus.matchers.pairs import score_pairs
 from canthus.matchers.sample import Sample, stack
-from canthus.matchers.scoring import score_pairs
 from canthus.progress import Progress, Workflow
 
-REFITTABLE = ("fused", "pls", "spartans")
 PAIR_BLOCK = 4096
 RANK_BLOCK = 1 << 20  # scores held at once
 
@@ -31,7 +30,7 @@ class Trial:
 
     def run(self) -> Workflow[MatcherResult]:
         protocol = self._protocol
-        if protocol.refit and self._name in REFITTABLE:
+        if protocol.refit and self._matcher.scorer.learns:
             scores, ranks = yield from self._refitted()
         else:
             scores = yield from self._as_installed()

@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from canthus.matchers.families import family
+
 
 def title(matcher: str) -> str:
-    return "PLS" if matcher == "pls" else matcher.capitalize()
+    return family(matcher).title
 
 
 def percent(share: float) -> str:

@@ -77,6 +77,7 @@ class Quality:
     causes: tuple[Cause, ...]
     aspect: float | None  # for a squashed face, the likely width of a pixel over its height
     unusual: bool  # unlike every kind of photo that anything was fitted on
+    certainty: float  # the descriptor's own, which falls also for handicaps that nothing names
 
     @property
     def handicaps(self) -> tuple[str, ...]:
@@ -160,6 +161,7 @@ def judge(face: Face, measures: Measures) -> Quality:
         causes=causes,
         aspect=_likely_aspect(found.aspect) if "stretch" in causes else None,
         unusual=oddness > UNUSUAL,
+        certainty=measures.certainty,
     )
     if not measured.handicaps and oddness > UNUSUAL_IF_CLEAN:
         measured = replace(measured, unusual=True)

@@ -5,21 +5,16 @@ The allowance is that excess. Where the faces lie beyond all that it was measure
 `unmeasured`, and no allowance would be safe.
 """
 
-import json
 from collections.abc import Iterator
 from enum import IntEnum
-from functools import cache
 
 import numpy as np
 
 from canthus.arrays import Floats, Integers
-from canthus.errors import loading
 from canthus.face.causes import CAUSES
 from canthus.face.style import PARTS, shipped_style
 from canthus.matchers.traits import Traits
-from canthus_resources import FOLDER
 
-FILE = FOLDER / "allowances.json"
 # The dot product of two unexplained styles, and the least squared length of both, from which two
 # pictures are of one unknown kind. Chosen on `handicaps.UNLISTED`.
 SHARED_ODDNESS, LEAST_ODDNESS = 0.5, 1.3
@@ -99,11 +94,3 @@ def unmeasured(probes: Traits, references: Traits | None) -> Integers:
         Unmeasured.ODD: (one @ other.T > SHARED_ODDNESS) & (oddness > LEAST_ODDNESS),
     }
     return np.select(list(causes.values()), list(causes))
-
-
-@cache
-def shipped_weights(matcher: str) -> Floats | None:
-    """In the units of that matcher's scores. None for one that was never measured."""
-    with loading(FILE):
-        weights = json.loads(FILE.read_bytes()).get(matcher)
-    return np.array(weights, np.float32) if weights else None

@@ -28,3 +28,8 @@ def template_kind(name: str, revision: int | str, *files: Path) -> str:
     for file in files:
         digest.update(file.read_bytes())
     return f"{name}-{digest.hexdigest()[:12]}"
+
+
+def describer_of(kind: str) -> str:
+    """The name in a kind of template."""
+    return kind.rpartition("-")[0]

@@ -1,119 +1,90 @@
-"""The four matchers behind one interface."""
+"""A matcher: all that turns templates into scores, and scores into thresholds and ratios."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Protocol
-
-import numpy as np
+import hashlib
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self
 
 from canthus.arrays import Booleans, Floats
-from canthus.errors import CanthusError
+from canthus.face.quality import Condition
 from canthus.matchers import traits
-from canthus.matchers.fusion import Fusion
-from canthus.matchers.pls import Ensemble, Votes, train
-from canthus.matchers.sample import Sample, Templates, stack
-from canthus.matchers.shipped_pls import SHIPPED_TRAINING, shipped_ensemble
+from canthus.matchers.allowance import allowance
+from canthus.matchers.describer import Describer
+from canthus.matchers.error_rates import ErrorRates
+from canthus.matchers.sample import Sample, Templates, fitted_as
+from canthus.matchers.scorers import Cosine
+from canthus.matchers.threshold import StrangerScores
+from canthus.matchers.traits import Traits
+from canthus.ratios.calibration import Calibration
 
 
-class Matcher(Protocol):
+@dataclass(frozen=True, eq=False)
+class Matcher:
+    """It holds for its own kinds of template alone. `matcher_file` saves and loads it."""
+
+    name: str  # as `fused:sface`. Cases and calibrations record it.
+    family: str  # the choice that it stands for, from `families.FAMILIES`
+    title: str  # as "Fused, with SFace"
+    scorer: Cosine
+    # Weights of `allowance.terms`, in the scores' units. Those terms read the faces' traits, whose
+    # kind also fixes the cohort that each face was set against.
+    allowance: Floats | None = None
+    stranger_scores: Mapping[Condition, StrangerScores] = field(default_factory=dict)
+    calibration: Calibration | None = None
+    error_rates: Mapping[str, ErrorRates] = field(default_factory=dict)  # by `face_conditions`
+    describers: Mapping[str, Describer] = field(default_factory=dict)  # those trained for it
+    lender: "Matcher | None" = None  # whose thresholds it borrows, where it has none
+    adopted: str = ""  # when a laboratory did, in ISO form
+
     @property
-    def name(self) -> str:
-        """Says which models it uses, as `deep:sface` does. Calibrations go by it."""
+    def named_kinds(self) -> Mapping[str, str]:
+        """Its describers' kinds of template, by name."""
+        return self.scorer.named_kinds
 
     @property
     def kinds(self) -> tuple[str, ...]:
-        """The references' templates that it reads."""
+        """The references' templates that `score` reads."""
+        judged = self.scorer.standardized and traits.NAME in self.named_kinds
+        return (*self.scorer.kinds, *([self.named_kinds[traits.NAME]] if judged else []))
+
+    @cached_property
+    def version(self) -> str:
+        """Its name and kinds, and a digest of all else that its scores depend on."""
+        arrays = dict(self.scorer.arrays)
+        if self.scorer.standardized and self.allowance is not None:
+            arrays["allowance"] = self.allowance
+        digest = hashlib.sha256()
+        for key in sorted(arrays):
+            digest.update(arrays[key].astype("<f4").tobytes())
+        trained = [f"{self.family}-{digest.hexdigest()[:12]}"] if arrays else []
+        return " ".join([self.name, *self.kinds, *trained])
 
     def queries(self, probe: Sample) -> Templates:
         """Vectors whose dot products with a reference's templates, summed, rank it roughly."""
+        return self.scorer.queries(probe)
 
     def score(self, probes: Sequence[Sample], references: Templates) -> Floats:
-        """(N, M). Higher is more alike."""
+        """(N, M). Higher is more alike. Standardized scores have the allowance taken off."""
+        scores = self.scorer.score(probes, references)
+        if self.scorer.standardized and self.allowance is not None:
+            scores -= allowance(self.allowance, Traits.of_all(probes), Traits.of(references))
+        return scores
 
-    def refitted(self, a: Sequence[Sample], b: Sequence[Sample], same: Booleans) -> "Matcher":
+    def strangers(self, condition: Condition) -> StrangerScores | None:
+        """None where it was never measured, as on a descriptor that a laboratory only added."""
+        return self.stranger_scores.get(fitted_as(condition))
+
+    def refitted(self, a: Sequence[Sample], b: Sequence[Sample], same: Booleans) -> Self:
         """With whatever it learnt from labelled pairs learnt again, from these alone."""
+        return replace(self, scorer=self.scorer.refitted(a, b, same))
 
+    def only_for(self, conditions: Collection[Condition]) -> Self:
+        """Just what it takes to score and judge probes in these conditions."""
+        bare = replace(self, calibration=None, error_rates={}, describers={}, lender=None)
+        return replace(bare, scorer=self.scorer.only_for(conditions))
 
-@dataclass(frozen=True)
-class Cosine:
-    name: str
-    kind: str
-
-    @property
-    def kinds(self) -> tuple[str, ...]:
-        return (self.kind,)
-
-    def queries(self, probe: Sample) -> Templates:
-        return {self.kind: probe.templates[self.kind]}
-
-    def score(self, probes: Sequence[Sample], references: Templates) -> Floats:
-        return self._rows(probes) @ references[self.kind].T
-
-    def refitted(self, a: Sequence[Sample], b: Sequence[Sample], same: Booleans) -> Matcher:
-        return self
-
-    def _rows(self, samples: Sequence[Sample]) -> Floats:
-        return stack(samples, self.kinds)[self.kind]
-
-
-@dataclass(frozen=True)
-class SpartansMetric(Cosine):
-    """The shipped metric is folded into the templates. `change` leads from those to another."""
-
-    change: Floats | None = None
-
-    def score(self, probes: Sequence[Sample], references: Templates) -> Floats:
-        if self.change is None:
-            return super().score(probes, references)
-        from canthus.matchers.spartans.projection import unit
-
-        return unit(self._rows(probes) @ self.change) @ unit(references[self.kind] @ self.change).T
-
-    def refitted(self, a: Sequence[Sample], b: Sequence[Sample], same: Booleans) -> Matcher:
-        from canthus.matchers.spartans.describer import Spartans
-
-        projection = Spartans.shipped().refit(self._rows(a), self._rows(b), same)
-        return replace(self, change=projection(np.eye(self._rows(a[:1]).size, dtype=np.float32)))
-
-
-@dataclass(frozen=True)
-class Pls(Cosine):
-    """The cosine shortlists, and the ensemble's mean response is the score."""
-
-    ensemble: Ensemble
-
-    def score(self, probes: Sequence[Sample], references: Templates) -> Floats:
-        return self.ensemble.score(self._rows(probes), references[self.kind])
-
-    def refitted(self, a: Sequence[Sample], b: Sequence[Sample], same: Booleans) -> Matcher:
-        return replace(self, ensemble=train(self._rows(a), self._rows(b), same, SHIPPED_TRAINING))
-
-    def votes(self, probe: Sample, reference: Templates) -> Votes:
-        return self.ensemble.votes(probe.templates[self.kind], reference[self.kind])
-
-
-def build_matcher(name: str, kinds: Mapping[str, str]) -> Matcher:
-    """The matcher as it can run on these template kinds, given by their describers' names."""
-    networks = [model for model in kinds if model not in ("spartans", traits.NAME)]
-    # A laboratory's own network if it added one, else SFace, else the project's.
-    deep = Cosine(f"deep:{networks[-1]}", kinds[networks[-1]]) if networks else None
-    spartans = SpartansMetric("spartans", kinds["spartans"]) if "spartans" in kinds else None
-    fused = Fusion.shipped(kinds) or deep or spartans
-    matchers = {"fused": fused, "deep": deep, "spartans": spartans, "pls": pls_matcher(kinds)}
-    if (matcher := matchers[name]) is None:
-        raise CanthusError(f"The {name} matcher has no templates to use. Rebuild the gallery.")
-    return matcher
-
-
-def pls_matcher(kinds: Mapping[str, str]) -> Pls | None:
-    """On the strongest descriptor that an ensemble ships for."""
-    for model in ("sface", "deep"):
-        if model in kinds and (ensemble := shipped_ensemble(kinds[model])):
-            return Pls(f"pls:{model}", kinds[model], ensemble)
-    return None
-
-
-def part_scores(probe: Sample, reference: Templates, kinds: Mapping[str, str]) -> dict[str, float]:
-    """Each describer's own similarity for one pair."""
-    scoring = {name: kind for name, kind in kinds.items() if name != traits.NAME}
-    return {name: float(probe.templates[kind] @ reference[kind]) for name, kind in scoring.items()}
+    def without_traits(self) -> Self:
+        """For a gallery that has none. Its photos are then taken to share the probe's."""
+        kinds = {name: kind for name, kind in self.named_kinds.items() if name != traits.NAME}
+        return replace(self, scorer=replace(self.scorer, named_kinds=kinds))

@@ -8,17 +8,36 @@ import numpy as np
 
 from canthus.arrays import Floats
 from canthus.face.quality import Condition, Quality
+from canthus.ratios.conditions import face_conditions
+from canthus.ratios.copies import copies
 
 Templates: TypeAlias = Mapping[str, Floats]  # by kind: (D,) for one face, (M, D) for many
 
 PAIRS_AT_ONCE = 64
+FITTED_CONDITIONS: tuple[Condition, ...] = ("clean", "masked", "eyes", "small")
 
 
 @dataclass(frozen=True, eq=False)
 class Sample:
     templates: Templates
     condition: Condition
-    quality: Quality | None = None  # where it was made from a photo, and not read from a file
+    # These two are None for a face whose templates were read from a gallery or a case.
+    quality: Quality | None = None
+    fingerprint: Floats | None = None  # which tells copies of one photo from other photos
+
+    @property
+    def conditions(self) -> str:
+        """All of its handicaps, as calibrations name them. Empty where they are not known."""
+        return face_conditions(self.quality) if self.quality else ""
+
+    def copies(self, other: "Sample") -> bool:
+        one, two = self.fingerprint, other.fingerprint
+        return one is not None and two is not None and copies(one, two)
+
+
+def fitted_as(condition: Condition) -> Condition:
+    """The training photos have too few turned faces to measure those apart."""
+    return "clean" if condition == "turned" else condition
 
 
 def stack(samples: Sequence[Sample], kinds: Iterable[str]) -> Templates:

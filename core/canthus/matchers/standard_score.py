@@ -27,6 +27,11 @@ class StandardScore:
         scores: Floats = self.query(probes) @ centred.T / deviations
         return scores
 
+    @property
+    def flat(self) -> bool:
+        """Whether it only rescales the cosine, as `plain` does."""
+        return self.forecast.size == 1
+
     def query(self, probes: Floats) -> Floats:
         return _times(_directions(probes - self.probe_mean), self.forecast.T)
 

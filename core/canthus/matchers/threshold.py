@@ -4,23 +4,13 @@ It rests on the people who rank just behind the leaders. They rise with the gall
 number of photos a person, and with how alike the gallery looks, and so the threshold rises too.
 """
 
-import json
 from dataclasses import dataclass, replace
-from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from canthus.arrays import Floats
-from canthus.errors import loading
-from canthus.face.quality import Condition
-from canthus.matchers import allowance, fusion, shipped_pls
-from canthus.matchers.describer import template_kind
-from canthus.matchers.fusion import fitted_as
-from canthus_resources import FOLDER
 
-FILE = FOLDER / "thresholds.json"
-REVISION = 2  # raise it when a change to this code moves thresholds
 # The first three may be relatives, or one person's ids that were not seen as such.
 RUNNERS_UP = slice(3, 13)
 SIZES = (6, 16, 40, 100, 300, 1000, 3000)  # the galleries that margins are measured on, in people
@@ -78,18 +68,3 @@ def _along(known: Floats, scores: ArrayLike, wanted: Floats) -> Floats:
     piece = np.clip(np.searchsorted(known, wanted) - 1, 0, len(known) - 2)
     slopes = np.diff(values) / np.diff(known)
     return np.asarray(values[piece] + slopes[piece] * (wanted - known[piece]))
-
-
-@cache
-def stranger_scores(matcher: str, condition: Condition) -> StrangerScores | None:
-    """None for a matcher that was never measured, as one on a laboratory's own descriptor."""
-    with loading(FILE):
-        measured = json.loads(FILE.read_bytes())["matchers"].get(matcher)
-    return StrangerScores(**measured[fitted_as(condition)]) if measured else None
-
-
-@cache
-def calibration_version() -> str:
-    """Changes with anything that turns templates into scores and thresholds."""
-    files = FILE, fusion.FILE, allowance.FILE, shipped_pls.FILE
-    return template_kind("calibration", REVISION, *files)

@@ -12,8 +12,8 @@ from canthus.face import causes, descriptor, style
 from canthus.face.causes import CAUSES, Cause, causes_of
 from canthus.face.face import Face
 from canthus.face.measures import Measures, measure
-from canthus.face.quality import CONDITIONS, TURNED, judge
-from canthus.matchers.describer import template_kind
+from canthus.face.quality import CONDITIONS, TURNED, Quality, judge
+from canthus.matchers.describer import describer_of, template_kind
 from canthus.matchers.sample import Sample, Templates
 from canthus_resources import FOLDER
 
@@ -22,7 +22,8 @@ REVISION = 1
 COHORT_FILE = FOLDER / "cohort.npz"
 NEIGHBOURS = slice(3, 100)  # of the cohort. The very nearest could hold this person.
 FULL_STRENGTH = 75  # the descriptor's length, from which a face counts as not weak at all
-_SCALARS = 6
+# The places of a template's first values. The causes' beliefs and the style follow them.
+_CROWDING, _WEAKNESS, _TURN, _UNSUITABLE, _HANDICAPPED, _CONDITION, _SCALARS = range(7)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +47,7 @@ def shipped_cohort() -> Cohort:
 
 
 def is_traits(kind: str) -> bool:
-    return kind.rpartition("-")[0] == NAME
+    return describer_of(kind) == NAME
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,25 +69,25 @@ class Traits:
     @property
     def crowding(self) -> Floats:
         """0 for an ordinary face, and about 2 for a young child's."""
-        return self.values[..., 0]
+        return self.values[..., _CROWDING]
 
     @property
     def weakness(self) -> Floats:
         """0 for a clear face, and about 1 for one that cannot be recognised."""
-        return self.values[..., 1]
+        return self.values[..., _WEAKNESS]
 
     @property
     def turn(self) -> Floats:
         """From 0 to 1, which is a profile."""
-        return self.values[..., 2]
+        return self.values[..., _TURN]
 
     @property
     def unsuitable(self) -> Booleans:
-        return self.values[..., 3] > 0
+        return self.values[..., _UNSUITABLE] > 0
 
     @property
     def handicapped(self) -> Booleans:
-        return self.values[..., 4] > 0
+        return self.values[..., _HANDICAPPED] > 0
 
     def belief(self, cause: Cause) -> Floats:
         return self.values[..., _SCALARS + CAUSES.index(cause)]
@@ -100,13 +101,12 @@ def stored_samples(templates: Templates) -> list[Sample] | None:
     """Enrolled photos, (M, D) of each kind, as probes. None where they have no traits."""
     if (traits := Traits.of(templates)) is None:
         return None
-    conditions = (CONDITIONS[round(number)] for number in traits.values[:, 5].tolist())
+    conditions = (CONDITIONS[round(number)] for number in traits.values[:, _CONDITION].tolist())
     rows = (dict(zip(templates, row)) for row in zip(*templates.values()))
     return list(map(Sample, rows, conditions))
 
 
-def traits_template(face: Face, measures: Measures) -> Floats:
-    quality = judge(face, measures)
+def traits_template(face: Face, measures: Measures, quality: Quality) -> Floats:
     scalars = (
         shipped_cohort().crowding(measures.vector),
         max(np.log(FULL_STRENGTH / measures.strength), 0),
@@ -127,4 +127,5 @@ class TraitsDescriber:
         self.kind = template_kind(NAME, REVISION, *files)
 
     def describe(self, pixels: Pixels, face: Face) -> Floats:
-        return traits_template(face, measure(pixels, face))
+        measures = measure(pixels, face)
+        return traits_template(face, measures, judge(face, measures))

@@ -6,15 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from canthus.arrays import Booleans, Floats, Integers
-from canthus.matchers.allowance import Unmeasured, allowance, shipped_weights, unmeasured
-from canthus.matchers.fusion import Fusion
+from canthus.matchers.allowance import Unmeasured, allowance, unmeasured
 from canthus.matchers.matcher import Matcher
-from canthus.matchers.sample import Sample, Templates
-from canthus.matchers.threshold import RUNNERS_UP, SIZES, StrangerScores, stranger_scores
+from canthus.matchers.probe_set import ProbeSet
+from canthus.matchers.sample import Templates
+from canthus.matchers.threshold import RUNNERS_UP, SIZES, StrangerScores
 from canthus.matchers.traits import Traits, stored_samples
 
-LENDER = "deep:sface"  # whose measurements stand in for those of a laboratory's own descriptor
-LEAST_TO_BORROW = SIZES[1]  # people
+LEAST_TO_BORROW = SIZES[1]  # people, for a matcher that borrows its thresholds
 ALIAS_CHANCE = 1e-4  # that two look-alikes score as high as the ids that are taken for one person
 MOST_LEADERS = 1000
 SHARED = "Strangers whose photos have as much in common as these two score this high."
@@ -24,6 +23,7 @@ SHARED = "Strangers whose photos have as much in common as these two score this 
 class Leaders:
     """The best-scoring people, each by their best photo, in falling order."""
 
+    rows: Integers  # those photos' places among all that could be searched
     scores: Floats
     templates: Templates  # of the matcher's kinds, and the traits where the gallery has them
 
@@ -42,8 +42,7 @@ class Verdict:
 
 
 def judge_leaders(
-    matcher: Matcher,
-    probe: Sample,
+    probe: ProbeSet,
     lead: Callable[[int], Leaders],
     size: tuple[int, int],
     rate: float,
@@ -58,19 +57,20 @@ def judge_leaders(
         deviation: gives that of all the photos' scores, for a matcher that was never measured.
     """
     (people, photos), count = size, max(wanted, RUNNERS_UP.stop)
-    leaders = lead(count)
-    strangers = measured = stranger_scores(matcher.name, probe.condition)
-    weights = shipped_weights(matcher.name)
+    matcher, leaders = probe.matcher, lead(count)
+    strangers = measured = probe.strangers()
+    weights = matcher.allowance
     if strangers:
         distinct = _distinct(matcher, leaders, strangers, rate)
         while len(distinct) < RUNNERS_UP.stop and count < min(people, MOST_LEADERS):
             leaders = lead(count := 4 * count)
             distinct = _distinct(matcher, leaders, strangers, rate)
     else:
-        distinct, lender = np.arange(len(leaders.scores)), stranger_scores(LENDER, probe.condition)
-        if lender and people >= LEAST_TO_BORROW and (lent := shipped_weights(LENDER)) is not None:
-            strangers = lender.in_units(deviation())
-            weights = lent * strangers.deviation / lender.deviation
+        distinct, lender = np.arange(len(leaders.scores)), matcher.lender
+        lent = lender and probe.strangers(lender)
+        if lent and lender and lender.allowance is not None and people >= LEAST_TO_BORROW:
+            strangers = lent.in_units(deviation())
+            weights = lender.allowance * strangers.deviation / lent.deviation
     scores, aliases = leaders.scores, len(leaders.scores) - len(distinct)
     best = scores[distinct[: RUNNERS_UP.stop]]
     basis = best, people - aliases, photos - aliases
@@ -78,10 +78,11 @@ def judge_leaders(
         none = np.zeros(len(scores), bool), np.full(len(scores), np.nan), (None,) * len(scores)
         return leaders, Verdict(None, *none, best)
 
-    faces = Traits.of_all([probe]), Traits.of(leaders.templates)
-    outside = np.broadcast_to(unmeasured(*faces)[0], len(scores))
-    # `fused` has taken the allowance off its scores. The other matchers' scores stay as they are.
-    excess = 0 if isinstance(matcher, Fusion) else np.maximum(allowance(weights, *faces)[0], 0)
+    faces = Traits.of_all(probe.used), Traits.of(leaders.templates)
+    outside = np.broadcast_to(unmeasured(*faces).max(0), len(scores))
+    excess: Floats | int = 0  # standardized scores have had the allowance taken off already
+    if not matcher.scorer.standardized:
+        excess = probe.combined(np.maximum(allowance(weights, *faces), 0))
     line = float(strangers.threshold(*basis, rate))
     above = (scores - excess > line) & (outside == 0)
     rates = np.where(outside == 0, strangers.rates_reaching(scores - excess, *basis), np.nan)
@@ -94,8 +95,7 @@ def judge_leaders(
 
 
 def judge_scores(
-    matcher: Matcher,
-    probe: Sample,
+    probe: ProbeSet,
     scores: Floats,
     references: Templates,
     owners: Integers,
@@ -110,11 +110,11 @@ def judge_scores(
 
     def lead(count: int) -> Leaders:
         rows = ranked[:count]
-        return Leaders(scores[rows], {kind: held[rows] for kind, held in references.items()})
+        return Leaders(rows, scores[rows], {kind: held[rows] for kind, held in references.items()})
 
     size = len(ranked), len(searched)
-    leaders, verdict = judge_leaders(matcher, probe, lead, size, rate, scores[searched].std)
-    return ranked[: len(leaders.scores)], verdict
+    leaders, verdict = judge_leaders(probe, lead, size, rate, scores[searched].std)
+    return leaders.rows, verdict
 
 
 def best_of_each(scores: Floats, owners: Integers) -> Integers:
@@ -137,7 +137,7 @@ def _distinct(
     if high <= RUNNERS_UP.start or not (faces := stored_samples(held)):
         return np.arange(len(scores))
     among = matcher.score(faces, held)
-    line = (stranger_scores(matcher.name, "clean") or strangers).floor(1, ALIAS_CHANCE)
+    line = (matcher.strangers("clean") or strangers).floor(1, ALIAS_CHANCE)
     groups: list[list[int]] = []
     for place in range(high):
         if group := next((each for each in groups if among[place, each].mean() > line), None):

@@ -3,27 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from canthus.matchers import allowance, fusion, shipped_pls
-from canthus.matchers.describer import template_kind
-from canthus.matchers.matcher import Matcher
 from canthus.ratios.curve import Curve
 from canthus.ratios.distributions import Distributions
-
-_TRAINED = {"fused": (fusion.FILE, allowance.FILE), "pls": (shipped_pls.FILE,)}
-
-
-def matcher_version(matcher: Matcher) -> str:
-    """Its name, and whatever else its scores depend on: its templates and its trained file."""
-    family = matcher.name.partition(":")[0]
-    trained = [template_kind(family, 1, *_TRAINED[family])] if family in _TRAINED else []
-    return " ".join([matcher.name, *matcher.kinds, *trained])
 
 
 @dataclass(frozen=True)
 class Fit:
     """It holds counts only: no name, photo or template."""
 
-    version: str  # from `matcher_version`
+    version: str  # the matcher's, which begins with its name
     conditions: str  # from `pair_conditions`
     curve: Curve
     cllr: float  # on people whom the curve was fitted without

@@ -8,13 +8,11 @@ from canthus.casework.steps import Attachments, alike
 from canthus.casework.versions import versions
 from canthus.engine import Engine
 from canthus.errors import InputError
-from canthus.face.quality import CONDITIONS, assess
 from canthus.ratios.distributions import Distributions
 from canthus.ratios.ratio import LikelihoodRatio
 from canthus.ratios.scale import SCALE
 from canthus.workflows.case_search import assessment_of
 from canthus.workflows.compare import ComparisonResult
-from canthus.workflows.correlate import planes_against
 
 
 def record_comparison(
@@ -25,25 +23,23 @@ def record_comparison(
     questioned, known = examined.questioned, examined.known
     if not (questioned.face and known.face):
         raise InputError("A comparison needs a face in each photo.")
-    one = case.photo(questioned.picture).pixels, questioned.face
-    other = case.photo(known.picture).pixels, known.face
-    qualities, attachments = (assess(*one), assess(*other)), Attachments()
-    condition = max((quality.condition for quality in qualities), key=CONDITIONS.index)
-    plane = planes_against(*one)(*other)
-    kept = attachments.add_array(plane.values), attachments.add_arrays(engine.templates(*other))
+    probe, one, other = comparison.probe, comparison.probe.lead, comparison.reference
+    conditions, attachments = {one.condition, other.condition}, Attachments()
+    kept = attachments.add_array(comparison.plane.values), attachments.add_arrays(other.templates)
     record = records.Comparison(
         examination,
         questioned,
         known,
-        (assessment_of(qualities[0]), assessment_of(qualities[1])),
-        keep_matcher(comparison.matcher, engine.named_kinds, condition, attachments),
-        attachments.add_arrays(engine.templates(*one)),
-        Measure(comparison.score, comparison.parts, plane.psr, *kept),
+        (assessment_of(one), assessment_of(other)),
+        keep_matcher(probe.matcher, engine.named_kinds, conditions, attachments),
+        attachments.add_arrays(one.templates),
+        Measure(comparison.score, comparison.parts, comparison.psr, *kept),
         versions(engine),
         _ratio(comparison.ratio),
         comparison.notes,
         _histograms(comparison.scores),
         _histograms(comparison.psrs),
+        comparison.override,
     )
     last = case.contents.comparison_of(examination)
     return last if last and alike(last, record) else case.add("compare", record, attachments)

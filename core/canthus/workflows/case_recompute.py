@@ -9,22 +9,31 @@ from typing import cast
 import numpy as np
 
 from canthus.casework.case import Case
-from canthus.casework.records import Comparison, Digest, Exhibit, Measure, Ranking, Scoring, Search
+from canthus.casework.records import (
+    Assessment,
+    Comparison,
+    Digest,
+    Exhibit,
+    Measure,
+    ProbeFace,
+    Ranking,
+    Search,
+)
 from canthus.casework.scoring import kept_matcher
 from canthus.casework.versions import versions
+from canthus.correlation.pairs import planes_against
 from canthus.correlation.plane import Plane
 from canthus.engine import Engine
-from canthus.face.quality import CONDITIONS, Condition
+from canthus.face.quality import Condition
+from canthus.matchers.families import FAMILIES
 from canthus.matchers.matcher import Matcher
-from canthus.matchers.sample import Sample, Templates, stack
-from canthus.matchers.threshold import stranger_scores
+from canthus.matchers.pairs import score_pairs
+from canthus.matchers.probe_set import ProbeSet
+from canthus.matchers.sample import Sample, stack
 from canthus.matchers.traits import is_traits
 from canthus.ratios.curve import Curve
-from canthus.workflows.correlate import planes_against
 
 FROM_TEMPLATES = 0.001
-# Processors round the networks' sums differently. `fused` has a scale about ten times the others'.
-FROM_PHOTOS = {"fused": 0.35, "pls": 0.03, "deep": 0.02, "spartans": 0.02}
 PSR_TOLERANCE = 1.0
 
 
@@ -55,47 +64,41 @@ class Recomputation:
         ranking, name = search.ranking, f"Search {search.number}"
         if not (ranking and search.probe and search.marking and search.quality):
             return
-        probe = Exhibit(self._case.contents.probes[search.probe].picture, search.marking.face)
-        condition = cast(Condition, search.quality.condition)
-        matcher = self._matcher(ranking.scoring)
-        sources = self._sources(search, matcher)
-        samples = {
-            source: Sample(self._templates(source, probe, ranking.templates), condition)
-            for source in sources
-        }
-        for listed in ranking.candidates:
-            for source, sample in samples.items():
-                held = self._templates(source, listed.exhibit, listed.measure.templates)
-                again = matcher.score([sample], stack([Sample(held, condition)], matcher.kinds))
-                where = f"{name}, rank {listed.rank}"
-                self._score(where, source, matcher, listed.measure.score, float(again[0, 0]))
+        matcher, probes = kept_matcher(self._case, ranking.scoring), self._case.contents.probes
+        only = ProbeFace(search.probe, search.marking, search.quality, ranking.templates, 1)
+        faces = search.faces or (only,)
+        exhibits = [Exhibit(probes[each.probe].picture, each.marking.face) for each in faces]
+        weights = np.array([each.weight for each in faces], np.float32)
         rows = [(f"{name}, rank {c.rank}", c.exhibit, c.measure) for c in ranking.candidates]
-        self._planes(search, probe, rows)
-        self._threshold(name, search, ranking, condition)
+        for source in self._sources(search, matcher):
+            samples = (
+                self._sample(source, exhibit, each.templates, each.quality)
+                for exhibit, each in zip(exhibits, faces)
+            )
+            probe = ProbeSet(matcher, tuple(samples), weights)
+            for where, exhibit, measure in rows:
+                held = self._sample(source, exhibit, measure.templates, search.quality)
+                again = float(probe.scores(stack([held], matcher.kinds))[0])
+                self._score(where, source, matcher, measure.score, again)
+        self._planes(search, Exhibit(probes[search.probe].picture, search.marking.face), rows)
+        self._threshold(name, search, ranking, probe)
 
     def comparison(self, comparison: Comparison) -> None:
         name, measure = f"Comparison {comparison.number}", comparison.measure
-        matcher = self._matcher(comparison.scoring)
+        matcher = kept_matcher(self._case, comparison.scoring)
         exhibits = comparison.questioned, comparison.known
         kept = comparison.templates, measure.templates
         for source in self._sources(comparison, matcher):
             one, other = (
-                Sample(self._templates(source, exhibit, held), cast(Condition, quality.condition))
-                for exhibit, held, quality in zip(exhibits, kept, comparison.qualities)
+                self._sample(source, *side) for side in zip(exhibits, kept, comparison.qualities)
             )
-            # The case keeps the normalization of the poorer face's condition alone.
-            worst = max(one.condition, other.condition, key=CONDITIONS.index)
-            turns = ((p, r) for p, r in ((one, other), (other, one)) if p.condition == worst)
-            again = np.mean([matcher.score([p], stack([r], matcher.kinds)) for p, r in turns])
-            self._score(name, source, matcher, measure.score, float(again))
+            again = float(score_pairs(matcher, [one], [other])[0])
+            self._score(name, source, matcher, measure.score, again)
         if ratio := comparison.ratio:
             (log10_lr,) = Curve(*ratio.curve)(np.array([measure.score])).tolist()
             what = f"{name}: the log10 likelihood ratio"
             self._expect(what, ratio.log10_lr, log10_lr, FROM_TEMPLATES, "kept calibration")
         self._planes(comparison, exhibits[0], [(name, exhibits[1], measure)])
-
-    def _matcher(self, scoring: Scoring) -> Matcher:
-        return kept_matcher(scoring, self._case.arrays(scoring.normalization))
 
     def _sources(self, record: Search | Comparison, matcher: Matcher) -> list[str]:
         held = record.ranking.templates if isinstance(record, Search) and record.ranking else {}
@@ -108,14 +111,17 @@ class Recomputation:
             return ["kept templates"]
         return list(self._errors)
 
-    def _templates(self, source: str, exhibit: Exhibit, kept: Mapping[str, Digest]) -> Templates:
+    def _sample(
+        self, source: str, exhibit: Exhibit, kept: Mapping[str, Digest], quality: Assessment
+    ) -> Sample:
+        condition = cast(Condition, quality.condition)
         if source == "photos" and exhibit.face:
-            return self._engine.templates(self._photo(exhibit.picture).pixels, exhibit.face, kept)
-        return self._case.arrays(kept)
+            pixels = self._photo(exhibit.picture).pixels
+            return Sample(self._engine.templates(pixels, exhibit.face, kept), condition)
+        return Sample(self._case.arrays(kept), condition)
 
     def _score(self, where: str, source: str, matcher: Matcher, kept: float, again: float) -> None:
-        family = matcher.name.partition(":")[0]
-        tolerance = FROM_PHOTOS[family] if source == "photos" else FROM_TEMPLATES
+        tolerance = FAMILIES[matcher.family].tolerance if source == "photos" else FROM_TEMPLATES
         self._errors[source].append(abs(again - kept))
         self._tolerances[source].add(tolerance)
         self._expect(f"{where}: the score", kept, again, tolerance, source)
@@ -136,7 +142,7 @@ class Recomputation:
                 again = plane_of(self._photo(exhibit.picture).pixels, exhibit.face).psr
                 self._expect(f"{where}: the PSR", measure.psr, again, PSR_TOLERANCE, "photos")
 
-    def _threshold(self, name: str, search: Search, ranking: Ranking, condition: Condition) -> None:
+    def _threshold(self, name: str, search: Search, ranking: Ranking, probe: ProbeSet) -> None:
         line = ranking.threshold
         for listed in ranking.candidates:
             passes = line is not None and listed.measure.score > line and not listed.withheld
@@ -146,17 +152,14 @@ class Recomputation:
                 )
         if line is None:
             return
-        if not (measured := stranger_scores(ranking.scoring.matcher, condition)):
-            why = "the threshold rests on the whole gallery's scores, which the case does not keep."
+        if not (measured := probe.strangers()):
+            why = "the threshold rests on measurements that the case does not keep."
             self._skipped[why].append(search)
             return
         size = ranking.people - ranking.aliases, ranking.photos - ranking.aliases
         rate = search.settings.false_alarm_rate
         again = float(measured.threshold(np.array(ranking.best), *size, rate))
-        # Another calibration often gives the same line, and excuses only one that differs.
-        same = abs(again - line) <= FROM_TEMPLATES
-        if not same and self._has(search, "calibration", "the threshold was"):
-            self._expect(f"{name}: the threshold", line, again, FROM_TEMPLATES, "kept scores")
+        self._expect(f"{name}: the threshold", line, again, FROM_TEMPLATES, "kept scores")
 
     def _has(self, record: Search | Comparison, model: str, what: str) -> bool:
         used, here = record.versions[model], versions(self._engine)[model]

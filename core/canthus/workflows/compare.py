@@ -1,91 +1,145 @@
-"""Comparing one face with one other."""
+"""Comparing a face, or several faces of one person, with one other."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
-from canthus.arrays import Pixels
+from canthus.correlation.distributions import Pair, psr_distributions
+from canthus.correlation.pairs import planes_against
+from canthus.correlation.plane import Plane
 from canthus.engine import Engine
-from canthus.face.face import Face
-from canthus.face.quality import assess
-from canthus.matchers.matcher import build_matcher, part_scores, pls_matcher
+from canthus.errors import InputError
+from canthus.matchers.calibration_store import read_calibrations
+from canthus.matchers.families import DEFAULT
+from canthus.matchers.pairs import part_scores, score_pairs, why_no_ratio
 from canthus.matchers.pls import Votes
-from canthus.matchers.scoring import observe, score_pairs, why_unmeasured
+from canthus.matchers.probe_set import ProbeSet, require_size, why_unsuitable
+from canthus.matchers.sample import Sample, stack
 from canthus.progress import Progress, Workflow
-from canthus.ratios.calibration import matcher_version
-from canthus.ratios.conditions import face_conditions, pair_conditions
-from canthus.ratios.copies import copies, fingerprint
+from canthus.ratios.conditions import pair_conditions
 from canthus.ratios.distributions import Distributions
 from canthus.ratios.ratio import LikelihoodRatio, outdated, ratio_of
-from canthus.ratios.store import read_calibrations
-from canthus.workflows.correlate import psr, psr_distributions
 
-UNSUITABLE = "A photo is unsuitable for comparison, and no calibration covers such photos."
-COPIES = (
-    "These are one photo, copies of it, or frames of one moment. "
-    "Calibrations hold only for photos that were taken apart."
-)
 UNCALIBRATED = (
     "No calibration fits {matcher} on this kind of pair ({conditions}). "
     "One can be made by validating Canthus on labelled photos of that kind."
 )
 
 
-@dataclass(frozen=True)
+class UnsuitableError(InputError):
+    """A face cannot support a comparison, and no reason was given to go on all the same."""
+
+    def __init__(self, message: str, side: int = 0) -> None:
+        super().__init__(message)
+        self.side = side  # 0 for the probe, 1 for the reference
+
+
+@dataclass(frozen=True, repr=False)
 class ComparisonResult:
     score: float
-    psr: float  # of the reference's filter on the probe
-    parts: dict[str, float]
+    parts: dict[str, float]  # these two, and the plane, are of the face that counts most
     votes: Votes | None
-    matcher: str  # with its models, as `fused:sface`
     conditions: str  # as "masked against clean"
     ratio: LikelihoodRatio | None
     notes: tuple[str, ...]  # without a ratio, the first says why
     psrs: Distributions | None  # None where no pairs like this one were measured
+    plane: Plane = field(compare=False)  # of the reference's filter on the probe
+    probe: ProbeSet = field(compare=False)  # with its faces' templates and quality
+    reference: Sample = field(compare=False)
+    override: str | None = None  # the reason for comparing an unsuitable face
+
+    @property
+    def matcher(self) -> str:
+        """With its models, as `fused:sface`."""
+        return self.probe.matcher.name
+
+    @property
+    def psr(self) -> float:
+        return self.plane.psr
 
     @property
     def scores(self) -> Distributions | None:
         """Those of the calibration that gave the ratio."""
         return self.ratio.fit.distributions(self.ratio.calibration.name) if self.ratio else None
 
+    def __repr__(self) -> str:
+        measured = f"Score {self.score:.3f} ({self.probe.matcher.title}), PSR {self.psr:.1f}."
+        facts = [f"{name}: {value}" for name, value in self.ratio.facts] if self.ratio else []
+        return "\n".join([measured, *(facts or ["No likelihood ratio."]), *self.notes])
+
 
 def compare(
     engine: Engine,
-    probe: tuple[Pixels, Face],
-    reference: tuple[Pixels, Face],
-    matcher: str = "fused",
+    probe: Pair,
+    reference: Pair,
+    matcher: str = DEFAULT,
     *,
     listed: bool = False,
+    override: str | None = None,
 ) -> Workflow[ComparisonResult]:
-    """The score and the ratio are the same in either order. The PSR is not.
+    """The score and the ratio are the same in either order. The PSR is not."""
+    return compare_together(engine, [probe], reference, matcher, listed=listed, override=override)
+
+
+def compare_together(
+    engine: Engine,
+    faces: Sequence[Pair],
+    reference: Pair,
+    matcher: str = DEFAULT,
+    *,
+    listed: bool = False,
+    override: str | None = None,
+) -> Workflow[ComparisonResult]:
+    """`faces` are stills or frames of one person.
 
     Args:
         listed: a search chose the reference, so its PSR is read against searches' best strangers.
+        override: the reason for comparing a face that is unsuitable. Such a pair gets no ratio.
+
+    Raises:
+        UnsuitableError: for such a face, without a reason.
     """
-    yield Progress("Describing the faces")
-    kinds, qualities = engine.named_kinds, (assess(*probe), assess(*reference))
-    one, other = observe(engine, *probe, qualities[0]), observe(engine, *reference, qualities[1])
-    scorer, pls = build_matcher(matcher, kinds), pls_matcher(kinds)
-    score = float(score_pairs(scorer, [one], [other])[0])
-    conditions = pair_conditions(*map(face_conditions, qualities))
-    if any(quality.unsuitable for quality in qualities):
-        ratio, notes = None, [UNSUITABLE]
-    elif why := why_unmeasured(one, other):
-        ratio, notes = None, [why.reason]
-    elif copies(fingerprint(*probe), fingerprint(*reference)):
-        ratio, notes = None, [COPIES]
+    require_size(len(faces))
+    chosen, samples = engine.matcher(matcher), []
+    for pair in (*faces, reference):
+        yield Progress("Describing the faces")
+        samples.append(engine.sample(*pair))
+    known = samples.pop()
+    unsuitable = why_unsuitable(samples), why_unsuitable([known])
+    for side, why in enumerate(unsuitable):
+        if why and not (override or "").strip():
+            raise UnsuitableError(why, side)
+    probe = ProbeSet.of(chosen, samples)
+    if probe.used[1:]:
+        score = float(probe.scores(stack([known], chosen.kinds))[0])
     else:
-        store, version = read_calibrations(engine.models), matcher_version(scorer)
-        ratio = ratio_of(score, version, conditions, store.calibrations)
-        notes = [] if ratio else [UNCALIBRATED.format(matcher=scorer.name, conditions=conditions)]
-        notes += [*outdated(version, store.calibrations), *store.problems]
+        score = float(score_pairs(chosen, probe.used, [known])[0])
+    conditions = pair_conditions(probe.conditions, known.conditions)
+    ratio, notes = _ratio(engine, probe, known, score, conditions)
+    notes += [f"Face {place + 1} was left out. {why}" for place, why in probe.left_out.items()]
     yield Progress("Correlating")
+    assert known.quality and probe.lead.quality
     return ComparisonResult(
         score,
-        psr(*reference, *probe),
-        part_scores(one, other.templates, kinds),
-        pls.votes(one, other.templates) if pls else None,
-        scorer.name,
+        part_scores(probe.lead, known.templates, engine.named_kinds),
+        engine.votes(probe.lead, known.templates),
         conditions,
         ratio,
         tuple(notes),
-        psr_distributions(reference, probe, listed),
+        psr_distributions(known.quality, probe.lead.quality, listed),
+        planes_against(*faces[probe.leading])(*reference),
+        probe,
+        known,
+        override if any(unsuitable) else None,
     )
+
+
+def _ratio(
+    engine: Engine, probe: ProbeSet, known: Sample, score: float, conditions: str
+) -> tuple[LikelihoodRatio | None, list[str]]:
+    if why := next(filter(None, why_no_ratio(probe.used, [known] * len(probe.used))), None):
+        return None, [why]
+    matcher, store = probe.matcher, read_calibrations(engine.models)
+    calibrations = store.for_matcher(matcher)
+    ratio = ratio_of(score, matcher.version, conditions, calibrations)
+    notes = [] if ratio else [UNCALIBRATED.format(matcher=matcher.name, conditions=conditions)]
+    return ratio, [*notes, *outdated(matcher.version, calibrations), *store.problems]

@@ -1,6 +1,6 @@
-"""A candidate's PSR, and everything that the correlation inspector shows about it."""
+"""Everything that the correlation inspector shows about a pair."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
@@ -11,12 +11,11 @@ from canthus.correlation.correlator import Correlator
 from canthus.correlation.distributions import (
     UNMEASURED,
     Pair,
-    measured_condition,
     pair_condition,
-    shipped_distributions,
+    psr_distributions,
 )
 from canthus.correlation.filters import correlate, peak_parts
-from canthus.correlation.map_correlator import MapCorrelator
+from canthus.correlation.pairs import DEFAULTS, correlator_for
 from canthus.correlation.plane import Plane
 from canthus.correlation.regions import Regions
 from canthus.correlation.settings import FilterSettings
@@ -29,7 +28,6 @@ from canthus.synthesis.render import MAX_PITCH, MAX_YAW
 from canthus.synthesis.window import WINDOWS, Region
 from canthus.synthesis.yaw_range import YawRange
 
-DEFAULTS = FilterSettings()
 POSE_STEP = 15  # degrees
 _COVERED = 0.75  # a face is covered when its frontal view shows a smaller share of it
 OTHER_SETTINGS = "Distributions were measured for the list's filter alone."
@@ -38,7 +36,6 @@ _STUDIO_NOTE = (
     "person from different days stay under."
 )
 
-PlaneOf: TypeAlias = Callable[[Pixels, Face], Plane]
 FourWay: TypeAlias = dict[tuple[Region, Literal["self", "probe"]], Plane]
 
 
@@ -86,42 +83,6 @@ class Inspection:
         return min(float(p.values.min()) for p in planes), max(p.peak for p in planes)
 
 
-def psr(
-    reference_pixels: Pixels, reference_face: Face, probe_pixels: Pixels, probe_face: Face
-) -> float:
-    return next(psr_of_each([(reference_pixels, reference_face)], probe_pixels, probe_face))
-
-
-def psr_of_each(
-    references: Iterable[tuple[Pixels, Face]],
-    probe_pixels: Pixels,
-    probe_face: Face,
-    settings: FilterSettings = DEFAULTS,
-) -> Iterator[float]:
-    plane_of = planes_against(probe_pixels, probe_face, settings)
-    for pixels, face in references:
-        yield plane_of(pixels, face).psr
-
-
-def planes_against(
-    probe_pixels: Pixels, probe_face: Face, settings: FilterSettings = DEFAULTS
-) -> PlaneOf:
-    """A function from a reference to its filter's plane on this probe, which is prepared once.
-
-    Raises:
-        InputError: for a profile, with channels that need a frontal view.
-    """
-    correlator = _correlator(settings)
-    probe = correlator.probe(probe_pixels, probe_face)
-    return lambda pixels, face: correlate(correlator.reference(pixels, face), probe)
-
-
-def psr_distributions(reference: Pair, probe: Pair, listed: bool) -> Distributions | None:
-    """Those of the default filter on pairs like this one, if any were measured."""
-    condition = measured_condition(reference, probe)
-    return shipped_distributions(condition, listed) if condition else None
-
-
 def inspect_correlation(
     reference_pixels: Pixels,
     reference_face: Face,
@@ -137,12 +98,12 @@ def inspect_correlation(
     spectra = {}
     for region in WINDOWS:
         yield Progress("Designing the filters")
-        correlator = _correlator(replace(settings, region=region))
+        correlator = correlator_for(replace(settings, region=region))
         spectra[region] = designed, _ = correlator.reference(*reference), correlator.probe(*probe)
         four_way[region, "self"] = correlate(designed, correlator.probe(*reference))
         four_way[region, "probe"] = correlate(*spectra[region])
 
-    correlator, plane = _correlator(settings), four_way[settings.region, "probe"]
+    correlator, plane = correlator_for(settings), four_way[settings.region, "probe"]
     parts = peak_parts(*spectra[settings.region], plane.shift)
     regions = (
         correlator.regions(*reference, parts, (0, 0)),
@@ -153,16 +114,13 @@ def inspect_correlation(
         *_cover_notes(settings, "reference", reference),
         *_cover_notes(settings, "probe", probe),
     ]
-    if pair_condition(reference, probe) == "studio":
+    qualities = assess(*reference), assess(*probe)
+    if pair_condition(*qualities) == "studio":
         notes.append(_STUDIO_NOTE)
-    distributions = psr_distributions(reference, probe, listed) if settings == DEFAULTS else None
+    distributions = psr_distributions(*qualities, listed) if settings == DEFAULTS else None
     if settings == DEFAULTS and not distributions:
         notes.append(UNMEASURED)
     return Inspection(settings, plane, regions, by_pose, four_way, distributions, tuple(notes))
-
-
-def _correlator(settings: FilterSettings) -> Correlator | MapCorrelator:
-    return MapCorrelator(settings) if settings.channels == "descriptor" else Correlator(settings)
 
 
 def _by_pose(correlator: Correlator, reference: Pair, probe: Pair) -> Workflow[PsrByPose]:

@@ -14,15 +14,12 @@ from canthus.errors import InputError
 from canthus.evaluation.failure import Failure
 from canthus.face.choice import FaceChoice, choose_face
 from canthus.face.face import Face
-from canthus.face.quality import assess
 from canthus.matchers.describer import Describer
+from canthus.matchers.probe_set import why_unsuitable
 from canthus.matchers.sample import Sample
-from canthus.matchers.scoring import observe
 from canthus.media.photo import IMAGE_SUFFIXES, read_photo
 from canthus.media.preparation import UNPREPARED, Preparation
 from canthus.progress import Progress, Workflow
-from canthus.ratios.conditions import face_conditions
-from canthus.ratios.copies import fingerprint
 from canthus.workers.tasks import Task, run_tasks
 
 
@@ -32,8 +29,6 @@ class DescribedPhoto:
     faces: int = 0
     sha256: str = ""
     problem: str | None = None  # why the file is unreadable
-    conditions: str = ""  # as calibrations name them; empty without a suitable face
-    fingerprint: Floats | None = None  # of a suitable face
     unsuitable: str | None = None  # why a search refuses the face
 
     @property
@@ -106,9 +101,5 @@ def _describe(
 def describe_face(
     engine: Engine, pixels: Pixels, face: Face, faces: int, sha256: str
 ) -> DescribedPhoto:
-    quality = assess(pixels, face)
-    sample = observe(engine, pixels, face, quality)
-    if quality.unsuitable:
-        return DescribedPhoto(sample, faces, sha256, unsuitable=quality.unsuitable)
-    for_ratios = face_conditions(quality), fingerprint(pixels, face)
-    return DescribedPhoto(sample, faces, sha256, None, *for_ratios)
+    sample = engine.sample(pixels, face)
+    return DescribedPhoto(sample, faces, sha256, unsuitable=why_unsuitable([sample]))

@@ -20,7 +20,7 @@ from canthus.errors import InputError
 from canthus.gallery import search
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.records import StoredPhoto, Summary
-from canthus.matchers.scoring import observe
+from canthus.matchers.describer import describer_of
 from canthus.matchers.traits import stored_samples
 from canthus.progress import Progress, Workflow
 from canthus.storage.table import blocks
@@ -92,7 +92,7 @@ def _best_kind(summary: Summary) -> str:
     complete = [kind for kind, count in summary.kinds.items() if count == summary.photos]
     if not complete:
         raise InputError("The photos have no kind of template in common. Rebuild the gallery.")
-    preferred = (kind for name in PREFERRED for kind in complete if kind.rpartition("-")[0] == name)
+    preferred = (kind for name in PREFERRED for kind in complete if describer_of(kind) == name)
     return next(preferred, complete[0])
 
 
@@ -131,9 +131,9 @@ def _confirmed(engine: Engine, gallery: Gallery, pair: Pair, rate: float) -> Ite
     first, second = search.photos_at(gallery, rows)
     kinds = (kind for kind in engine.kinds if kind in scope.kinds)
     stored = stored_samples({kind: search.templates(gallery, kind, rows[:1]) for kind in kinds})
-    probe = stored[0] if stored else observe(engine, stored_pixels(gallery, first.id), first.face)
+    probe = stored[0] if stored else engine.sample(stored_pixels(gallery, first.id), first.face)
     settings = SearchSettings(false_alarm_rate=rate)
-    result = rank(engine, gallery, probe, settings, scope.without(int(scope.owners[rows[0]])))
+    result = rank(engine, gallery, [probe], settings, scope.without(int(scope.owners[rows[0]])))
     for candidate in result.candidates:
         if candidate.above_threshold and candidate.subject_id == second.subject_id:
             yield Duplicate("same_person", first, second, pair[0], candidate.score)

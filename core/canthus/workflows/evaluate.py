@@ -18,16 +18,15 @@ from canthus.evaluation.protocol import Protocol, labelled_protocol
 from canthus.evaluation.results import Evaluation, MatcherResult
 from canthus.evaluation.trial import PAIR_BLOCK, Trial
 from canthus.evaluation.wording import title
-from canthus.matchers.matcher import build_matcher
+from canthus.matchers.calibration_store import read_calibrations
+from canthus.matchers.pairs import why_no_ratio
+from canthus.matchers.sample import Sample
 from canthus.media.entries import list_entries
 from canthus.media.entry import Entry
 from canthus.media.photo import IMAGE_SUFFIXES
 from canthus.media.preparation import Preparation
 from canthus.progress import Progress, Workflow
-from canthus.ratios.calibration import matcher_version
 from canthus.ratios.conditions import pair_conditions
-from canthus.ratios.copies import copies
-from canthus.ratios.store import read_calibrations
 from canthus.workflows.describe_photos import DescribedPhoto, describe_photos
 from canthus.workflows.evaluate_folder_search import search_folder
 
@@ -37,7 +36,7 @@ DescribedProtocol = tuple[Protocol, list[DescribedPhoto], list[Failure]]
 def evaluate(engine: Engine, plan: EvaluationPlan) -> Workflow[Evaluation]:
     """Each photo is read and described once, whatever the number of matchers."""
     yield Progress("Listing the photos")
-    matchers = {name: build_matcher(name, engine.named_kinds) for name in plan.matchers}
+    matchers = {name: engine.matcher(name) for name in plan.matchers}
     is_folder = os.path.isdir(plan.source)  # noqa: PTH112 (Path.is_dir raises for a long name)
     search_plan = plan.searches if is_folder else None
     if is_folder:
@@ -55,14 +54,14 @@ def evaluate(engine: Engine, plan: EvaluationPlan) -> Workflow[Evaluation]:
             f"The first is {failures[0].file}: {failures[0].message}"
         )
     samples = [each.sample for each in descriptions]
-    conditions = yield from _pair_conditions(protocol, descriptions)
+    conditions = yield from _pair_conditions(protocol, samples)
     store, results = read_calibrations(engine.models), []
     for name, matcher in matchers.items():
         trial = Trial(name, matcher, protocol, samples)
         result = yield from trial.run()
         scores = yield from trial.installed_scores(result)
         calibrated = yield from calibrate_conditions(
-            matcher_version(matcher), protocol, scores, conditions, store.calibrations
+            matcher.version, protocol, scores, conditions, store.for_matcher(matcher)
         )
         results.append(replace(result, calibrated=calibrated))
     versions = {name: " ".join([each.name, *each.kinds]) for name, each in matchers.items()}
@@ -107,18 +106,16 @@ def _pair_up(entries: Sequence[Entry]) -> Protocol:
     return labelled_protocol([each.path for each in entries], [each.subject for each in entries])
 
 
-def _pair_conditions(
-    protocol: Protocol, descriptions: Sequence[DescribedPhoto]
-) -> Workflow[list[str]]:
-    """Empty for the pairs that a comparison gives no ratio: failed, unsuitable, or copies."""
-    found = []
-    for done, pair in enumerate(protocol.pairs.tolist()):
-        if done % PAIR_BLOCK == 0:
-            yield Progress("Sorting the pairs", done, len(protocol.pairs))
-        a, b = (descriptions[photo] for photo in pair)
-        one, other = a.fingerprint, b.fingerprint
-        usable = one is not None and other is not None and not copies(one, other)
-        found.append(pair_conditions(a.conditions, b.conditions) if usable else "")
+def _pair_conditions(protocol: Protocol, samples: Sequence[Sample | None]) -> Workflow[list[str]]:
+    """Empty for the pairs that a comparison gives no ratio."""
+    found = [""] * len(protocol.pairs)
+    sides = ((row, samples[a], samples[b]) for row, (a, b) in enumerate(protocol.pairs.tolist()))
+    pairs = [(row, one, other) for row, one, other in sides if one and other]
+    for start in range(0, len(pairs), PAIR_BLOCK):
+        yield Progress("Sorting the pairs", start, len(pairs))
+        rows, a, b = zip(*pairs[start : start + PAIR_BLOCK])
+        for row, one, other, why in zip(rows, a, b, why_no_ratio(a, b)):
+            found[row] = "" if why else pair_conditions(one.conditions, other.conditions)
     return found
 
 

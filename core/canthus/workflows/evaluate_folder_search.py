@@ -10,10 +10,10 @@ from canthus.evaluation.protocol import Protocol
 from canthus.evaluation.search_results import SearchEvaluation
 from canthus.evaluation.searches import LabelledPhoto, Lead, Sampling, TrialProbe, TrialSearch
 from canthus.matchers.matcher import Matcher
+from canthus.matchers.probe_set import ProbeSet
 from canthus.matchers.sample import Sample, stack
 from canthus.matchers.verdict import judge_scores
 from canthus.progress import Progress, Workflow
-from canthus.ratios.copies import copies
 from canthus.workflows.describe_photos import DescribedPhoto
 from canthus.workflows.search import SearchSettings
 
@@ -30,7 +30,9 @@ class _References:
         if not np.isfinite(scores).any():
             return []
         owners, top = np.arange(len(scores)), SearchSettings.top
-        places, verdict = judge_scores(matcher, probe, scores, self.templates, owners, rate)
+        places, verdict = judge_scores(
+            ProbeSet.of(matcher, [probe]), scores, self.templates, owners, rate
+        )
         rates = [None if np.isnan(each) else each for each in verdict.stranger_rates.tolist()]
         return [
             Lead(self.pictures[place], float(scores[place]), raised, reached)
@@ -65,8 +67,9 @@ def search_folder(
             seen, first = descriptions[photo], descriptions[firsts[person]]
             kinds = [False] * (person in sampling.as_strangers)
             if person in sampling.as_enrolled and seen is not first:
-                one, other = seen.fingerprint, first.fingerprint
-                copied += (copy := one is not None and other is not None and copies(one, other))
+                copied += (
+                    copy := bool(seen.sample and first.sample and seen.sample.copies(first.sample))
+                )
                 kinds += [True] * (not copy)
             probe, sample = TrialProbe(pictures[photo], seen.search_condition), seen.searchable
             for name, matcher in matchers.items():

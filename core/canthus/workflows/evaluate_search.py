@@ -67,11 +67,11 @@ class _Person:
     fingerprints: dict[int, Floats]  # empty where they are only searched for as a stranger
 
     def copies_of(self, probe: DescribedPhoto) -> list[int]:
+        own = probe.sample.fingerprint if probe.sample else None
         return [
             row
             for row, held in self.fingerprints.items()
-            if self.photos[row].sha256 == probe.sha256
-            or (probe.fingerprint is not None and copies(probe.fingerprint, held))
+            if self.photos[row].sha256 == probe.sha256 or (own is not None and copies(own, held))
         ]
 
 
@@ -116,8 +116,8 @@ class _Trial:
                 pixels = stored_pixels(self.gallery, photo.id)
                 return describe_face(self.engine, pixels, photo.face, 1, photo.sha256)
         refusal = "A search refuses it as unsuitable." if traits.unsuitable[0] else None
-        seen = DescribedPhoto(samples[0], 1, photo.sha256, unsuitable=refusal)
-        return replace(seen, fingerprint=person.fingerprints.get(row))
+        sample = replace(samples[0], fingerprint=person.fingerprints.get(row))
+        return DescribedPhoto(sample, 1, photo.sha256, unsuitable=refusal)
 
     def search(
         self, probe: TrialProbe, seen: DescribedPhoto, person: _Person | None, as_stranger: bool
@@ -143,22 +143,18 @@ class _Trial:
             return []
         settings = SearchSettings(matcher, false_alarm_rate=self.plan.false_alarm_rate)
         with self.unchanged():
-            result = rank(self.engine, self.gallery, sample, replace(settings, top=TOP), scope)
+            result = rank(self.engine, self.gallery, [sample], replace(settings, top=TOP), scope)
             aliases = result.basis and result.basis.aliases
             if aliases or any(each.withheld for each in result.candidates):
-                result = rank(self.engine, self.gallery, sample, settings, scope)
-            # Only these two rows can be shown, so only they need their file's name.
-            first = result.candidates[0]
-            shown = first, next((c for c in result.candidates if c.above_threshold), first)
-            files = {c.photo_id: self.gallery.origin(c.photo_id).name for c in shown}
+                result = rank(self.engine, self.gallery, [sample], settings, scope)
         assert result.basis
-        self.models[matcher] = result.basis.matcher
+        self.models[matcher] = result.basis.probe.matcher.name
         earlier = self.notes.get(matcher, result.notes)
         self.notes[matcher] = [note for note in earlier if note in result.notes]
         return [
             Lead(
                 LabelledPhoto(
-                    each.subject_id, each.subject, files.get(each.photo_id, ""), each.photo_id
+                    each.subject_id, each.subject, each.photo.stored.origin.name, each.photo_id
                 ),
                 each.score,
                 each.above_threshold,

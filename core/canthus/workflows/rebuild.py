@@ -14,6 +14,7 @@ from canthus.gallery.gallery import Gallery
 from canthus.gallery.kinds import drop_kind, lacking, put_templates
 from canthus.gallery.records import StoredPhoto
 from canthus.gallery.search import photos_at
+from canthus.matchers.describer import describer_of
 from canthus.media.still import working_memory
 from canthus.progress import Progress, Workflow
 from canthus.storage.damage import DamageError
@@ -71,8 +72,7 @@ def rebuild(engine: Engine, gallery: Gallery, scheduler: str | None = None) -> W
 
 
 def _names(kinds: Iterable[str]) -> set[str]:
-    """The models. Galleries of 0.1.0 also hold `sface.eyes`, which counts as a version of SFace."""
-    return {kind.rpartition("-")[0].partition(".")[0] for kind in kinds}
+    return set(map(describer_of, kinds))
 
 
 def _incomplete(engine: Engine, gallery: Gallery) -> tuple[str, ...]:

@@ -1,23 +1,58 @@
-"""Searching with many probes: every core describes them, and the caller ranks each in turn."""
+"""Searching with files: every core describes them, and the caller ranks each probe in turn."""
 
 from collections.abc import Generator, Sequence
 from contextlib import closing
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TypeAlias
 
 from canthus.arrays import Floats
 from canthus.engine import Engine
 from canthus.errors import InputError
 from canthus.face.choice import FaceChoice
 from canthus.gallery.gallery import Gallery
+from canthus.matchers.probe_set import require_size
 from canthus.matchers.sample import Sample
 from canthus.media.preparation import UNPREPARED, Preparation
+from canthus.progress import finish
 from canthus.workers.tasks import Task, run_tasks
-from canthus.workflows.locate import Refusal, locate
-from canthus.workflows.search import SearchResult, SearchSettings, describe, rank
+from canthus.workflows.locate import Located, Refusal, locate
+from canthus.workflows.search import SearchResult, SearchSettings, search_described
 
-_Described: TypeAlias = tuple[Sample | SearchResult | Refusal, tuple[str, ...]]
+
+@dataclass(frozen=True, eq=False)
+class ProbeFile:
+    path: Path
+    outcome: Sample | Refusal
+    reading_notes: tuple[str, ...] = ()
+    located: Located | None = None  # its pixels and face, where the caller asked for them
+
+
+@dataclass(frozen=True, eq=False)
+class FileSearch:
+    """One probe's files, and what came of them."""
+
+    files: tuple[ProbeFile, ...]
+    result: SearchResult | Refusal  # a refusal where no file gave a face
+
+    @property
+    def described(self) -> list[ProbeFile]:
+        """The files that gave a face, in the order of the result's samples."""
+        return [each for each in self.files if isinstance(each.outcome, Sample)]
+
+    @property
+    def leading(self) -> ProbeFile:
+        """The file whose face counts most, or the first if none gave one."""
+        result = self.result
+        return self.files[0] if isinstance(result, Refusal) else self.described[result.leading]
+
+    @property
+    def left_out(self) -> list[tuple[Path, str]]:
+        """Each file that took no part, and why."""
+        why = {f: f.outcome.message for f in self.files if isinstance(f.outcome, Refusal)}
+        if isinstance(self.result, SearchResult):
+            why |= {self.described[place]: each for place, each in self.result.left_out.items()}
+        return [(file.path, why[file]) for file in self.files if file in why]
 
 
 def search_files(
@@ -27,28 +62,53 @@ def search_files(
     wanted: FaceChoice | Floats,
     settings: SearchSettings,
     preparation: Preparation = UNPREPARED,
-) -> Generator[tuple[SearchResult | Refusal, tuple[str, ...]], None, None]:
-    """Each path's outcome and reading notes, in order. Closing the generator stops the workers."""
-    calls = (partial(_describe, path, wanted, settings, preparation) for path in paths)
-    tasks = (Task[None, _Described](None, call) for call in calls)
+    *,
+    together: bool = False,
+    with_pixels: bool = False,
+) -> Generator[FileSearch, None, None]:
+    """One search for each path, in order. Closing the generator stops the workers.
+
+    Args:
+        together: the paths show one person, and make one search.
+        with_pixels: bring the pixels back from the workers, as planes and cases need.
+    """
+    if together:
+        require_size(len(paths))
+    tasks = (
+        Task[Path, ProbeFile](path, partial(_describe, path, wanted, preparation, with_pixels))
+        for path in paths
+    )
     with closing(run_tasks(engine, tasks, len(paths))) as outcomes:
-        for _, outcome in filter(None, outcomes):
-            match outcome:
-                case InputError():
-                    yield Refusal("unreadable", str(outcome)), ()
-                case (Sample() as sample, notes):
-                    yield rank(engine, gallery, sample, settings), notes
-                case (SearchResult() | Refusal() as result, notes):
-                    yield result, notes
+        files = (
+            ProbeFile(path, Refusal("unreadable", str(file)))
+            if isinstance(file, InputError)
+            else file
+            for path, file in filter(None, outcomes)
+        )
+        for probe in [tuple(files)] if together else zip(files):
+            yield _search(engine, gallery, probe, settings)
+
+
+def _search(
+    engine: Engine, gallery: Gallery, files: tuple[ProbeFile, ...], settings: SearchSettings
+) -> FileSearch:
+    samples = [each.outcome for each in files if isinstance(each.outcome, Sample)]
+    if isinstance(first := files[0].outcome, Refusal) and not samples:
+        why = f"None of the {len(files)} photos gave a face. " * (len(files) > 1) + first.message
+        return FileSearch(files, replace(first, message=why))
+    faces = [each.located.pair for each in files if each.located]
+    return FileSearch(files, finish(search_described(engine, gallery, samples, settings, faces)))
 
 
 def _describe(
     path: Path,
     wanted: FaceChoice | Floats,
-    settings: SearchSettings,
     preparation: Preparation,
+    with_pixels: bool,
     engine: Engine,
-) -> _Described:
+) -> ProbeFile:
     found = locate(engine, path, wanted, preparation)
-    described = found if isinstance(found, Refusal) else describe(engine, *found.pair, settings)
-    return described, found.reading_notes
+    if isinstance(found, Refusal):
+        return ProbeFile(path, found, found.reading_notes)
+    sample = engine.sample(*found.pair)
+    return ProbeFile(path, sample, found.reading_notes, found if with_pixels else None)

@@ -4,19 +4,19 @@ import hashlib
 import json
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 
-from canthus.errors import CanthusError, InputError, loading
+from canthus.errors import CanthusError, InputError
+from canthus.matchers.matcher import Matcher
+from canthus.matchers.matcher_store import shipped_matchers
 from canthus.ratios.calibration import Calibration, Fit
 from canthus.ratios.fitting import LEAST_PEOPLE
 from canthus.storage.drafts import draft
 from canthus.storage.filenames import safe_name
-from canthus_resources import FOLDER
 
-FILE = FOLDER / "ratios.json"
 SUBFOLDER = "calibrations"  # of the models folder, since a calibration holds for its models only
 FORMAT = 1
 LONGEST_NAME = 60
@@ -33,14 +33,19 @@ class CalibrationStore:
         """In the order in which they are tried."""
         return (*self.adopted.values(), shipped())
 
+    def for_matcher(self, matcher: Matcher) -> tuple[Calibration, ...]:
+        """The same order, but ending with the calibration that this matcher came with."""
+        return (*self.adopted.values(), *filter(None, [matcher.calibration]))
+
     def file_of(self, name: str) -> Path | None:
         return next((f for f, held in self.adopted.items() if _key(held.name) == _key(name)), None)
 
 
 @cache
 def shipped() -> Calibration:
-    with loading(FILE):
-        return _read(FILE)
+    """The fits of every shipped matcher."""
+    each = [matcher.calibration for matcher in shipped_matchers() if matcher.calibration]
+    return replace(each[0], fits=tuple(fit for calibration in each for fit in calibration.fits))
 
 
 def read_calibrations(models: Path) -> CalibrationStore:

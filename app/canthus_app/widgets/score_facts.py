@@ -1,11 +1,11 @@
 """A pair's scores, as a panel lists them."""
 
+from canthus.matchers.families import FAMILIES
 from canthus.workflows.compare import ComparisonResult
 from canthus.workflows.search import Candidate
-from canthus_app.search.options import MATCHERS
 from canthus_app.wording import signed
 
-_PARTS = {name: caption for name, (caption, _) in MATCHERS.items()} | {"sface": "SFace"}
+_PARTS = {name: each.title for name, each in FAMILIES.items()} | {"sface": "SFace"}
 
 
 def score_facts(pair: Candidate | ComparisonResult) -> list[tuple[str, str]]:

@@ -1,0 +1,15 @@
+"""Start the matchers that learn nothing of their own. Later recipes add their thresholds."""
+
+from canthus.matchers.scorers import Cosine, SpartansMetric
+from fitting import FittingData, ship
+
+
+def main() -> None:
+    data = FittingData(__doc__)
+    for describer in ("deep", "sface"):
+        ship(data.new_matcher("deep", Cosine, ((describer, describer),)))
+    ship(data.new_matcher("spartans", SpartansMetric, (("spartans", "spartans"),)))
+
+
+if __name__ == "__main__":
+    main()
