@@ -13,7 +13,9 @@ from canthus_app.cli.gallery_verb import (
     Arguments,
     Verb,
     add_confirmation,
+    add_reason,
     add_verb,
+    copy_rows,
     one_subject,
     origin_row,
     particulars_row,
@@ -65,10 +67,12 @@ def add_verbs(verbs: Commands) -> None:
     remove = changing("remove", "erase photos, enrolled or in the review queue", _remove)
     remove.add_argument("photos", nargs="+", metavar="PHOTO", help=PHOTO_HELP)
     add_confirmation(remove)
+    add_reason(remove)
 
     erase = changing("erase", "erase subjects and all that is held on them", _erase)
     erase.add_argument("subjects", nargs="+", metavar="SUBJECT", help=SUBJECT_HELP)
     add_confirmation(erase)
+    add_reason(erase)
 
 
 def _add(gallery: "Gallery", arguments: Arguments) -> None:
@@ -93,14 +97,16 @@ def _edit(gallery: "Gallery", arguments: Arguments) -> None:
 
 
 def _edit_photo(gallery: "Gallery", arguments: Arguments) -> None:
+    from canthus.gallery.conflicts import read_photo_record
     from canthus.gallery.editing import edit_photo
 
-    origin = gallery.origin(arguments.photo)
+    seen = read_photo_record(gallery, arguments.photo)
+    origin, old = seen.origin, seen.particulars
     source = origin.source if arguments.source is None else arguments.source
     origin = replace(origin, source=source, captured=_date(arguments.captured, origin.captured))
-    old = gallery.particulars(arguments.photo)
     fields, review_by = _changed(old.fields, arguments), _date(arguments.review_by, old.review_by)
-    edit_photo(gallery, arguments.photo, origin, replace(old, fields=fields, review_by=review_by))
+    came_with = replace(old, fields=fields, review_by=review_by)
+    edit_photo(gallery, arguments.photo, origin, came_with, [seen])
     row = origin_row(origin) | particulars_row(gallery.particulars(arguments.photo))
     table = RowPrinter(arguments.json, photo=15, captured=10, review_by=10, source=0)
     table.print({"photo": arguments.photo} | row)
@@ -122,8 +128,9 @@ def _date(typed: str | None, current: date | None) -> date | None:
 def _merge(gallery: "Gallery", arguments: Arguments) -> None:
     from canthus.gallery.editing import merge
 
-    ids = [one_subject(gallery, name).id for name in (arguments.keep, arguments.absorbed)]
-    subject_table(arguments).print(subject_row(merge(gallery, *ids)))
+    keep, absorbed = (one_subject(gallery, name) for name in (arguments.keep, arguments.absorbed))
+    merged = merge(gallery, keep.id, absorbed.id, [keep, absorbed])
+    subject_table(arguments).print(subject_row(merged))
 
 
 def _split(gallery: "Gallery", arguments: Arguments) -> None:
@@ -143,28 +150,29 @@ def _move(gallery: "Gallery", arguments: Arguments) -> None:
 def _remove(gallery: "Gallery", arguments: Arguments) -> int:
     from canthus.gallery.erasure import remove_photos
 
-    refusals, remaining = remove_photos(gallery, arguments.photos)
+    refusals, remaining = remove_photos(gallery, arguments.photos, arguments.reason)
 
     def outcome(photo_id: str) -> dict[str, Any]:
         if photo_id in refusals:
             raise refusals[photo_id]
         return {"status": "removed", "message": remaining}
 
-    return _each(arguments, "photo", arguments.photos, outcome)
+    return each_in_turn(arguments, "photo", arguments.photos, outcome)
 
 
 def _erase(gallery: "Gallery", arguments: Arguments) -> int:
     from canthus.gallery.erasure import erase
 
     def erase_one(name: str) -> dict[str, Any]:
-        done = erase(gallery, one_subject(gallery, name).id)
-        row = {"id": done.subject_id, "photos": done.photos}
+        subject = one_subject(gallery, name)
+        done = erase(gallery, subject.id, arguments.reason, [subject])
+        row = {"id": done.subject_id, "photos": done.photos, "copies": copy_rows(done.copies)}
         return {"status": "erased", "message": done.message} | row
 
-    return _each(arguments, "subject", arguments.subjects, erase_one)
+    return each_in_turn(arguments, "subject", arguments.subjects, erase_one)
 
 
-def _each(
+def each_in_turn(
     arguments: Arguments, key: str, names: list[str], act: Callable[[str], dict[str, Any]]
 ) -> int:
     """One refusal does not stop the rest."""

@@ -68,7 +68,7 @@ def _resolve(gallery: "Gallery", arguments: Arguments) -> None:
 
     engine, item = Engine(), gallery.review(arguments.photo)
     face = _chosen(engine, stored_original(gallery, item.id), arguments, lambda _: item.faces)
-    photo_table(arguments).print(photo_row(correct(engine, gallery, item.id, face)))
+    photo_table(arguments).print(photo_row(correct(engine, gallery, item.id, face, [item])))
 
 
 def _correct(gallery: "Gallery", arguments: Arguments) -> None:
@@ -84,7 +84,7 @@ def _correct(gallery: "Gallery", arguments: Arguments) -> None:
         face = _chosen(engine, photo, arguments)
     if arguments.pin:
         face = refit(photo.pixels, face, dict(arguments.pin))
-    photo_table(arguments).print(photo_row(correct(engine, gallery, stored.id, face)))
+    photo_table(arguments).print(photo_row(correct(engine, gallery, stored.id, face, [stored])))
 
 
 def _chosen(

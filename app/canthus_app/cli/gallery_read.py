@@ -9,6 +9,7 @@ from canthus_app.cli.gallery_verb import (
     ID_WIDTH,
     SUBJECT_HELP,
     Arguments,
+    add_reason,
     add_verb,
     one_subject,
     photo_row,
@@ -17,29 +18,27 @@ from canthus_app.cli.gallery_verb import (
     subject_table,
 )
 from canthus_app.cli.options import Commands, add_field_option
-from canthus_app.cli.output import ProgressLines, RowPrinter
+from canthus_app.cli.output import ProgressLines, RowPrinter, print_notes
 
 if TYPE_CHECKING:
     from canthus.arrays import Integers
     from canthus.gallery.gallery import Gallery
 
-LOG_PAGE = 1000
-
 
 def add_verbs(verbs: Commands) -> None:
     add_selection(add_verb(verbs, "list", "list the subjects", _list))
-    show = add_verb(verbs, "show", "a subject's fields and photos", _show)
+    show = add_verb(verbs, "show", "a subject's fields and photos", _show, logs=True)
     show.add_argument("subject", metavar="SUBJECT", help=SUBJECT_HELP)
+    add_reason(show)
     add_verb(verbs, "info", "count the subjects, photos and templates", _info)
     add_verb(verbs, "duplicates", "find one person or one photo under two ids", _duplicates)
-    add_verb(verbs, "log", "who did what and when", _log)
 
 
 def add_selection(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--filter", default="", metavar="WORDS", help="an id, or parts of labels and fields"
     )
-    add_field_option(parser, "--where", "only those with this value")
+    add_field_option(parser, "--where", "only those with this value, or in this range")
     parser.add_argument("--due", action="store_true", help="only those due for review")
     parser.add_argument("--held", action="store_true", help="only those under a legal hold")
     parser.add_argument(
@@ -70,9 +69,13 @@ def _list(gallery: "Gallery", arguments: Arguments) -> None:
 
 
 def _show(gallery: "Gallery", arguments: Arguments) -> None:
+    from canthus.gallery import audit
+
     with gallery.reading():
         subject = one_subject(gallery, arguments.subject)
         photos = [photo_row(gallery.photo(photo_id)) for photo_id in subject.photo_ids]
+    note = audit.record(gallery, "view", (subject.id, *subject.photo_ids), arguments.reason)
+    print_notes([note] if note else [])
     more = {"enrolled": photos, "in_review": subject.review_ids}
     subject_table(arguments).print(subject_row(subject) | more)
     if arguments.json:
@@ -114,11 +117,3 @@ def _duplicates(gallery: "Gallery", arguments: Arguments) -> None:
         for side, photo in ("first", duplicate.first), ("second", duplicate.second):
             row |= {side: photo.subject, f"{side}_id": photo.subject_id, f"{side}_photo": photo.id}
         table.print(row)
-
-
-def _log(gallery: "Gallery", arguments: Arguments) -> None:
-    table = RowPrinter(arguments.json, number=7, time=25, user=12, action=14, ids=0)
-    for start in range(0, gallery.summary().revision, LOG_PAGE):
-        for entry in gallery.log(start, LOG_PAGE):
-            ids = entry.ids if arguments.json else " ".join(entry.ids)
-            table.print(asdict(entry) | {"time": entry.time.isoformat(), "ids": ids})

@@ -1,7 +1,7 @@
 """What the gallery's verbs share: their arguments, naming a subject, and the rows they print."""
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -11,6 +11,7 @@ from canthus_app.cli.output import RowPrinter
 
 if TYPE_CHECKING:
     from canthus.gallery.gallery import Gallery
+    from canthus.gallery.history import Copy
     from canthus.gallery.records import Origin, Particulars, StoredPhoto, Subject
 
 Arguments: TypeAlias = argparse.Namespace
@@ -22,12 +23,20 @@ MOST_SUGGESTED = 3
 
 
 def add_verb(
-    verbs: Commands, name: str, summary: str, verb: Verb, *, writes: bool = False
+    verbs: Commands,
+    name: str,
+    summary: str,
+    verb: Verb,
+    *,
+    writes: bool = False,
+    logs: bool = False,
 ) -> argparse.ArgumentParser:
+    """A verb that `writes` is refused a read-only gallery. One that only `logs` goes on."""
+
     def run(arguments: Arguments) -> int:
         from canthus.gallery.gallery import Gallery
 
-        with Gallery.open(arguments.gallery, read_only=not writes) as gallery:
+        with Gallery.open(arguments.gallery, read_only=not (writes or logs)) as gallery:
             if writes:
                 gallery.require_writable()
             return verb(gallery, arguments) or 0
@@ -47,6 +56,12 @@ def add_plain_verb(
 
 def add_confirmation(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--yes", action="store_true", required=True, help="it cannot be undone")
+
+
+def add_reason(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--reason", default="", metavar="TEXT", help="the case or the reason, for the gallery's log"
+    )
 
 
 def one_subject(gallery: "Gallery", name: str) -> "Subject":
@@ -108,6 +123,10 @@ def photo_row(photo: "StoredPhoto") -> dict[str, Any]:
 def particulars_row(particulars: "Particulars") -> dict[str, Any]:
     day = particulars.review_by
     return {"fields": dict(particulars.fields), "review_by": day and day.isoformat()}
+
+
+def copy_rows(copies: Iterable["Copy"]) -> list[dict[str, Any]]:
+    return [vars(copy) | {"time": copy.time.isoformat()} for copy in copies]
 
 
 def origin_row(origin: "Origin") -> dict[str, Any]:

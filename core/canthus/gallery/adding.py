@@ -9,6 +9,7 @@ from canthus.arrays import Floats
 from canthus.errors import InputError
 from canthus.gallery import particulars, photos, subjects
 from canthus.gallery.claims import Destination, held_outcome, namesake_note, place
+from canthus.gallery.conflicts import Seen, require_unchanged
 from canthus.gallery.differing import DIFFERS, differs
 from canthus.gallery.editing import give_face
 from canthus.gallery.fields import checked_fields, checked_label, pairs, without
@@ -68,13 +69,17 @@ def already_held(
         return None if places_hold and outcome.status != "review" else outcome
 
 
-def confirm_face(gallery: Gallery, photo_id: str, analysis: Analysis) -> None:
+def confirm_face(
+    gallery: Gallery, photo_id: str, analysis: Analysis, seen: Sequence[Seen] = ()
+) -> None:
     """Correct a photo's landmarks, or enrol it from the review queue with the face chosen.
 
     Raises:
         InputError: the first time that the chosen face clearly differs from the subject's.
+        EditConflict: if the photo is no longer as it was `seen`.
     """
     with gallery.writing() as layout:
+        require_unchanged(layout, seen)
         row = photos.row_of(layout, photo_id)
         photo, text = layout.photos[row], photos.text_of(layout, row)
         told = text.doubted is not None and text.doubted.coincides(analysis.face)

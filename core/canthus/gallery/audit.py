@@ -36,8 +36,8 @@ def record(
         copy: the case file, folder or backup that now holds a copy of them.
     """
     try:
-        if cause := why_not_logged(gallery):
-            return f"This could not be logged in the gallery, because {cause}."
+        if unlogged := unlogged_note(gallery):
+            return unlogged
         with gallery.writing() as layout:
             note = Note(_typed(purpose), str(Path(copy).resolve()) if copy else "")
             extent = layout.extent if action == BACKUP else None
@@ -47,12 +47,19 @@ def record(
     return None
 
 
-def why_not_logged(gallery: Gallery) -> str | None:
-    """Words that follow "because". Merely looking must not migrate a gallery of format 1."""
-    if gallery.read_only:
-        return gallery.read_only
+def record_copying(
+    gallery: Gallery, action: str, ids: Iterable[str], purpose: str, copy: Path
+) -> None:
+    """The same before a copy is made, which must not go ahead unlogged if the log can be kept."""
+    if not unlogged_note(gallery) and (note := record(gallery, action, ids, purpose, copy)):
+        raise GalleryError(note)
+
+
+def unlogged_note(gallery: Gallery) -> str | None:
+    """Why no access can be logged, if so. Merely looking must not migrate a gallery of format 1."""
     with gallery.reading() as layout:
-        return FORMAT_1 if layout.version == 1 else None
+        cause = gallery.read_only or (FORMAT_1 if layout.version == 1 else None)
+    return cause and f"This could not be logged in the gallery, because {cause}."
 
 
 def upgrade(gallery: Gallery) -> None:

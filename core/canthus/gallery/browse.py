@@ -20,12 +20,14 @@ from canthus.errors import InputError
 from canthus.gallery import subjects
 from canthus.gallery.fields import SEPARATOR, enclosed, fold
 from canthus.gallery.gallery import Gallery
-from canthus.gallery.layout import GalleryLayout, State
+from canthus.gallery.layout import GalleryLayout, State, photo_id, subject_id
 from canthus.gallery.naming import name_key
+from canthus.gallery.ranges import ValueRange
 from canthus.gallery.records import Subject
 from canthus.storage.table import BLOCK, blocks
 
 PAGE = 256
+REVIEW_BY = "Review by"  # can be filtered by, like a field
 MOST_COPIED = 50_000  # NumPy holds up every thread while it copies strings, though not to sort
 
 
@@ -40,7 +42,7 @@ class SortColumn(Enum):
 @dataclass(frozen=True)
 class Query:
     text: str = ""  # each word must be the id, or occur in the label or a field in any letter case
-    where: Mapping[str, str] = field(default_factory=dict)  # fields and their whole values
+    where: Mapping[str, str] = field(default_factory=dict)  # fields, and a value or range each
     sort: SortColumn | str | None = None  # a string is a field's name; None is as enrolled
     descending: bool = False
     due: bool = False  # only those whose review-by date has come
@@ -54,8 +56,7 @@ def select(gallery: Gallery, query: Query) -> Integers:
         if query.held:
             chosen &= _stored(gallery, "legal_hold") > 0
         if query.due:
-            days = _stored(gallery, "review_by")
-            chosen &= (days != b"") & (days <= date.today().isoformat().encode())
+            chosen &= is_due(_stored(gallery, "review_by"))
         for word in fold(query.text).split():
             if (row := subjects.lookup(layout, word)) is not None:
                 chosen &= np.arange(len(chosen)) == row
@@ -92,6 +93,17 @@ def subjects_at(gallery: Gallery, rows: Integers) -> list[Subject | None]:
         ]
 
 
+def ids_at(gallery: Gallery, rows: Integers) -> list[str]:
+    """The ids of the subjects in those rows, and of their enrolled photos."""
+    with gallery.reading() as layout:
+        enrolled = gallery.photo_column("state") == State.ENROLLED
+        theirs = np.flatnonzero(enrolled & np.isin(gallery.photo_column("subject"), rows))
+        return [
+            *map(subject_id, rows.tolist(), layout.subjects.take(rows)["tag"].tolist()),
+            *map(photo_id, theirs.tolist(), layout.photos.take(theirs)["tag"].tolist()),
+        ]
+
+
 def each_subject(gallery: Gallery, rows: Integers) -> Iterator[Subject]:
     """Reads a page at a time, so that others can use the gallery in between."""
     for start in range(0, len(rows), PAGE):
@@ -99,12 +111,36 @@ def each_subject(gallery: Gallery, rows: Integers) -> Iterator[Subject]:
 
 
 def matching(gallery: Gallery, where: Mapping[str, str]) -> Booleans:
-    """For every subject's row, whether their fields have those values."""
+    """For every subject's row, whether their fields have those values, or lie in those ranges."""
     with gallery.reading() as layout:
         chosen = np.ones(len(layout.subjects), bool)
         for name, value in where.items():
-            chosen &= _containing(_field(gallery, name, enclosed), enclosed(value))
+            chosen &= _fitting(_field(gallery, name, enclosed), value)
         return chosen
+
+
+def is_due(days: NDArray[np.bytes_]) -> Booleans:
+    """For review-by dates as they are stored."""
+    due: Booleans = (days != b"") & (days <= date.today().isoformat().encode())
+    return due
+
+
+def _fitting(texts: NDArray[Any], wanted: str) -> Booleans:
+    """Text that could be a range, such as 12-34, also finds those who have just that text."""
+    exact = _containing(texts, enclosed(wanted))
+    if (value_range := ValueRange.parse(wanted)) is None:
+        return exact
+    distinct = {text for rows in blocks(len(texts)) for text in texts[rows].tolist()}
+    try:
+        inside = value_range.select({part for text in distinct for part in text.split(SEPARATOR)})
+    except InputError:
+        if exact.any():
+            return exact
+        raise
+    fits = {text for text in distinct if not inside.isdisjoint(text.split(SEPARATOR))}
+    for rows in blocks(len(texts)):
+        exact[rows] |= [text in fits for text in texts[rows].tolist()]
+    return exact
 
 
 def field_values(gallery: Gallery, name: str, limit: int = 200) -> list[str]:
@@ -165,6 +201,9 @@ def _words(text: dict[str, Any]) -> str:
 
 def _field(gallery: Gallery, name: str, form: Callable[[str], str]) -> NDArray[Any]:
     known = {fold(known): known for known in gallery.summary().fields}
+    if fold(name) not in known and fold(name).replace("_", " ") == fold(REVIEW_BY):
+        days = _stored(gallery, "review_by")
+        return np.array([form(day.decode()) for day in days.tolist()], np.dtypes.StringDType())
     if fold(name) not in known:
         names = ", ".join(known.values()) or "none"
         raise InputError(f"No subject has a field named {name}. The gallery's fields: {names}.")

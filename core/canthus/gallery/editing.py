@@ -1,4 +1,8 @@
-"""Corrections to subjects and photos. Each is one commit, and overwrites what it replaces."""
+"""Corrections to subjects and photos. Each is one commit, and overwrites what it replaces.
+
+`seen` is the records as the analyst saw them when deciding on the change. If someone has changed
+one since, the change is refused with an `EditConflict`.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,6 +10,7 @@ from dataclasses import replace
 from canthus.errors import InputError
 from canthus.gallery import particulars, photos, subjects
 from canthus.gallery.audit import explain_change
+from canthus.gallery.conflicts import Seen, require_same_details, require_unchanged
 from canthus.gallery.erasure import erase_if_never_enrolled
 from canthus.gallery.fields import ALIASES, checked_fields, checked_label, pairs, without
 from canthus.gallery.gallery import Gallery
@@ -17,8 +22,13 @@ HANDED_OVER = "It was moved here from a subject whose face it differs from. Conf
 
 
 def edit_subject(gallery: Gallery, edited: Subject) -> Subject:
-    """Store the label, fields, review-by date and legal hold of the subject with that id."""
+    """Store the label, fields, review-by date and legal hold of the subject with that id.
+
+    Raises:
+        EditConflict: if any of those has changed since the subject was read.
+    """
     with gallery.writing() as layout:
+        require_same_details(layout, edited)
         row = subjects.row_of(layout, edited.id)
         before, text = subjects.read(layout, row), subjects.text_of(layout, row)
         # A name that no one else uses may change its letter case.
@@ -36,10 +46,15 @@ def edit_subject(gallery: Gallery, edited: Subject) -> Subject:
 
 
 def edit_photo(
-    gallery: Gallery, photo_id: str, origin: Origin, came_with: Particulars | None = None
+    gallery: Gallery,
+    photo_id: str,
+    origin: Origin,
+    came_with: Particulars | None = None,
+    seen: Sequence[Seen] = (),
 ) -> None:
     """Store its origin and, if they are given, its fields and review-by date."""
     with gallery.writing() as layout:
+        require_unchanged(layout, seen)
         row = photos.row_of(layout, photo_id)
         text, subject = photos.text_of(layout, row), layout.photos[row].subject
         new = particulars.checked(layout, came_with) if came_with else text.particulars
@@ -72,9 +87,10 @@ def give_face(layout: GalleryLayout, row: int, analysis: Analysis) -> None:
     layout.log.add(action, subjects.id_of(layout, photo.subject), photos.id_of(layout, row))
 
 
-def merge(gallery: Gallery, keep_id: str, absorbed_id: str) -> Subject:
+def merge(gallery: Gallery, keep_id: str, absorbed_id: str, seen: Sequence[Seen] = ()) -> Subject:
     """Make two subjects one, with all their photos and values, any hold and the earlier date."""
     with gallery.writing() as layout:
+        require_unchanged(layout, seen)
         keep, absorbed = (subjects.row_of(layout, name) for name in (keep_id, absorbed_id))
         if keep == absorbed:
             raise InputError("A subject cannot be merged with themselves.")
@@ -96,12 +112,15 @@ def merge(gallery: Gallery, keep_id: str, absorbed_id: str) -> Subject:
         return subjects.read(layout, keep)
 
 
-def split(gallery: Gallery, photo_ids: Sequence[str], label: str) -> Subject:
+def split(
+    gallery: Gallery, photo_ids: Sequence[str], label: str, seen: Sequence[Seen] = ()
+) -> Subject:
     """Give some of a subject's photos, with what came with them, to a new subject.
 
     The new one also has the old one's hold and own date.
     """
     with gallery.writing() as layout:
+        require_unchanged(layout, seen)
         rows = sorted({photos.row_of(layout, name) for name in photo_ids})
         owners = {layout.photos[row].subject for row in rows}
         if len(owners) != 1:
@@ -118,9 +137,10 @@ def split(gallery: Gallery, photo_ids: Sequence[str], label: str) -> Subject:
         return subjects.read(layout, new)
 
 
-def move_photo(gallery: Gallery, photo_id: str, subject_id: str) -> None:
+def move_photo(gallery: Gallery, photo_id: str, subject_id: str, seen: Sequence[Seen] = ()) -> None:
     """The fields and the review-by date that came with it go along."""
     with gallery.writing() as layout:
+        require_unchanged(layout, seen)
         row, subject = photos.row_of(layout, photo_id), subjects.row_of(layout, subject_id)
         owner = layout.photos[row].subject
         if owner == subject:

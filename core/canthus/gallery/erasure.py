@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from canthus.errors import InputError
 from canthus.gallery import erased_files, particulars, photos, subjects
 from canthus.gallery.audit import explain_change
+from canthus.gallery.conflicts import Seen, require_unchanged
 from canthus.gallery.fields import fold
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.history import Copy, copies_of, ids_of
@@ -25,9 +26,16 @@ class Erasure:
     copies: tuple[Copy, ...] = ()  # those that the log knows of, which the message lists too
 
 
-def erase(gallery: Gallery, subject_id: str, purpose: str = "") -> Erasure:
-    """`purpose` is the case or the reason, for the log."""
+def erase(
+    gallery: Gallery, subject_id: str, purpose: str = "", seen: Sequence[Seen] = ()
+) -> Erasure:
+    """`purpose` is the case or the reason, for the log.
+
+    Raises:
+        EditConflict: if the subject is no longer as they were `seen`, as after a merge.
+    """
     with gallery.writing() as layout:
+        require_unchanged(layout, seen)
         subject = subjects.row_of(layout, subject_id)
         subjects.require_no_hold(layout, subject)
         rows = layout.by_subject[subject]
@@ -42,21 +50,24 @@ def erase(gallery: Gallery, subject_id: str, purpose: str = "") -> Erasure:
     return Erasure(subject_id, len(rows), message, tuple(copies))
 
 
-def remove_photo(gallery: Gallery, photo_id: str, purpose: str = "") -> str:
+def remove_photo(
+    gallery: Gallery, photo_id: str, purpose: str = "", seen: Sequence[Seen] = ()
+) -> str:
     """Erase one photo, enrolled or waiting, with what came with it. Says which copies remain."""
-    refusals, remaining = remove_photos(gallery, [photo_id], purpose)
+    refusals, remaining = remove_photos(gallery, [photo_id], purpose, seen)
     if refusals:
         raise refusals[photo_id]
     return remaining
 
 
 def remove_photos(
-    gallery: Gallery, photo_ids: Iterable[str], purpose: str = ""
+    gallery: Gallery, photo_ids: Iterable[str], purpose: str = "", seen: Sequence[Seen] = ()
 ) -> tuple[dict[str, InputError], str]:
     """In one commit. Returns why any was not removed, by id, and which copies remain."""
     refusals = {}
     by_subject: defaultdict[int, set[int]] = defaultdict(set)
     with gallery.writing() as layout:
+        require_unchanged(layout, seen)
         for photo_id in photo_ids:
             try:
                 row = photos.row_of(layout, photo_id)

@@ -42,6 +42,15 @@ class HistoryEntry:
     purpose: str = ""  # in this and in `copy`, subjects' names are hidden
     copy: str = ""
 
+    @property
+    def purpose_and_copy(self) -> str:
+        return "; ".join(filter(None, (self.purpose, self.copy and f"copied to {self.copy}")))
+
+    def brief_ids(self, most: int, first: str | None = None) -> str:
+        """For a table, with `first` in front if the entry lists it."""
+        ids = sorted(self.ids, key=lambda each: each != first) if self.ids[most:] else self.ids
+        return " ".join(ids[:most]) + (f" and {len(ids) - most:,} more" if ids[most:] else "")
+
 
 @dataclass(frozen=True)
 class Copy:

@@ -18,6 +18,8 @@ class Subject:
     legal_hold: bool
     photo_ids: tuple[str, ...]  # oldest first
     review_ids: tuple[str, ...]  # photos that wait in the review queue
+    # `replace` keeps this, so that `edit_subject` can tell if someone else has edited meanwhile.
+    as_read: "Subject | None" = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Subjects' rows, with their text, index and totals kept in step."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any
 
@@ -99,7 +99,7 @@ def read(layout: GalleryLayout, row: int) -> Subject:
     rows = layout.by_subject[row]
     for photo_row, photo in zip(rows, layout.photos.rows(np.array(rows, int))):
         ids[photo.state].append(photo_id(photo_row, photo.tag))
-    return Subject(
+    stored = Subject(
         subject_id(row, subject.tag),
         text.label,
         text.fields,
@@ -108,6 +108,7 @@ def read(layout: GalleryLayout, row: int) -> Subject:
         tuple(ids[State.ENROLLED]),
         tuple(ids[State.WAITING]),
     )
+    return replace(stored, fields=dict(text.fields), as_read=stored)
 
 
 def create(layout: GalleryLayout, text: SubjectText) -> int:

@@ -1,9 +1,12 @@
 """Giving a stored photo its face: correcting the landmarks, or settling a review."""
 
+from collections.abc import Sequence
+
 from canthus.arrays import Pixels
 from canthus.engine import Engine
 from canthus.face.face import Face
 from canthus.gallery.adding import confirm_face
+from canthus.gallery.conflicts import Seen
 from canthus.gallery.decoding import decode_stored
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.records import StoredPhoto
@@ -20,8 +23,11 @@ def stored_pixels(gallery: Gallery, photo_id: str) -> Pixels:
     return stored_original(gallery, photo_id).pixels
 
 
-def correct(engine: Engine, gallery: Gallery, photo_id: str, face: Face) -> StoredPhoto:
+def correct(
+    engine: Engine, gallery: Gallery, photo_id: str, face: Face, seen: Sequence[Seen] = ()
+) -> StoredPhoto:
     """A waiting photo whose face clearly differs from its subject's is refused the first time."""
     gallery.require_writable()
-    confirm_face(gallery, photo_id, finish(analyse(engine, stored_pixels(gallery, photo_id), face)))
+    analysis = finish(analyse(engine, stored_pixels(gallery, photo_id), face))
+    confirm_face(gallery, photo_id, analysis, seen)
     return gallery.photo(photo_id)

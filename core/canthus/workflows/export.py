@@ -7,7 +7,8 @@ from pathlib import Path
 from canthus.arrays import Integers
 from canthus.errors import InputError
 from canthus.face import landmarks
-from canthus.gallery.browse import Query, select, subjects_at
+from canthus.gallery import audit
+from canthus.gallery.browse import Query, ids_at, select, subjects_at
 from canthus.gallery.fields import joined
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.records import Particulars, StoredPhoto, Subject
@@ -31,15 +32,20 @@ POINTS = tuple(f"{axis}{i}" for i in range(landmarks.COUNT) for axis in "xy")
 SUFFIXES = {"JPEG": "jpg", "MPO": "jpg", "JPEG2000": "jp2", "HEIF": "heic"}
 
 
-def export(gallery: Gallery, folder: Path, rows: Integers | None = None) -> Workflow[int]:
+def export(
+    gallery: Gallery, folder: Path | str, rows: Integers | None = None, purpose: str = ""
+) -> Workflow[int]:
     """Export those rows of `select`, or everyone. Returns the number of photos.
 
-    The spreadsheets appear last, so a folder without them is an export that was cut short.
+    The spreadsheets appear last, so a folder without them is an export that was cut short. The
+    log notes it before the first file is written, since such a folder holds copies too.
     """
+    folder = Path(folder)
     rows = select(gallery, Query()) if rows is None else rows
     names = gallery.summary().fields
     titles = _titles(names)
     prepare_folder(folder)
+    audit.record_copying(gallery, "export", ids_at(gallery, rows), purpose, folder)
     count = 0
     with failing_to("export to", folder), ExitStack() as stack:
         manifest = _Manifest(stack, folder, names, titles)

@@ -1,0 +1,68 @@
+"""The window's part of the audit: why the analyst is looking, and logging without waiting."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from canthus.gallery import audit
+from canthus.workflows.case_audit import log_saved_case
+from canthus_app.serial_queue import QueuedCall, SerialQueue
+from canthus_app.state import AppState
+
+
+class AuditTrail(QObject):
+    logged = Signal()
+    not_logged = Signal(str)  # once for each gallery and cause
+
+    @classmethod
+    def of(cls, state: AppState) -> "AuditTrail":
+        """The one that all workspaces share."""
+        return state.findChild(cls) or cls(state)
+
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state)
+        self._state, self.queue = state, SerialQueue(self)
+        self.reason = ""  # as the analyst stated it
+        self._told: set[str] = set()
+        self._case_path: Path | None = None
+        state.gallery_opened.connect(self._start_afresh)
+        state.case_state.changed.connect(self._follow_case)
+        state.case_state.queue.stepped.connect(self._follow_case)
+        self._follow_case()
+
+    @property
+    def case_reference(self) -> str:
+        case_state = self._state.case_state
+        return case_state.case.contents.details.reference if case_state.begun else ""
+
+    @property
+    def purpose(self) -> str:
+        """The open case's reference, with any stated reason."""
+        return ": ".join(filter(None, (self.case_reference.strip(), self.reason.strip())))
+
+    def record(self, action: str, ids: Sequence[str]) -> None:
+        if gallery := self._state.gallery:
+            self._add(partial(audit.record, gallery, action, ids, self.purpose))
+
+    def _start_afresh(self) -> None:
+        self._told, self._case_path = set(), None
+        self._follow_case()
+
+    def _follow_case(self) -> None:
+        gallery, case_state = self._state.gallery, self._state.case_state
+        if gallery and case_state.path != self._case_path:
+            self._case_path = case_state.path
+            if case_state.path:
+                self._add(partial(log_saved_case, gallery, case_state.case, self.reason))
+
+    def _add(self, log: Callable[[], str | None]) -> None:
+        self.queue.add(QueuedCall(log, self._report, self._report))
+
+    def _report(self, note: str | None) -> None:
+        if note is None:
+            self.logged.emit()
+        elif note not in self._told:
+            self._told.add(note)
+            self.not_logged.emit(note)
