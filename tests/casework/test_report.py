@@ -23,7 +23,7 @@ from canthus.progress import finish
 from canthus.storage.spreadsheet import typed_text
 from canthus.workflows.demo import demo_probes
 from canthus_app.report import flow, typesetting
-from canthus_app.report.pdf import write_report
+from canthus_app.report.evidential import write_report
 
 
 def pages_of(path):

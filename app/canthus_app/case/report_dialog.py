@@ -12,7 +12,7 @@ from canthus.progress import Workflow
 from canthus_app.case.wording import is_hidden, probe_title
 from canthus_app.case_state import CaseState
 from canthus_app.jobs import Job
-from canthus_app.report.pdf import write_report
+from canthus_app.report.evidential import write_report
 from canthus_app.widgets.controls import column
 from canthus_app.widgets.progress import JobProgress
 from canthus_app.widgets.prompt import Prompt

@@ -1,15 +1,13 @@
 """`canthus case`: verify a case file, show it or its log, and report on it."""
 
 import argparse
-import sys
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from canthus.errors import InputError
 from canthus.progress import finish
-from canthus_app.cli import options
+from canthus_app.cli import case_report, options
 from canthus_app.cli.output import ProgressLines, RowPrinter, cell
 
 if TYPE_CHECKING:
@@ -34,15 +32,7 @@ def add_parser(commands: options.Commands) -> None:
     verb = add("edit", "set the details that head a report", _edit)
     for name in _DETAILS:
         verb.add_argument(f"--{name}", metavar="TEXT")
-    verb = add("report", "write the report as PDF, or the candidate list as CSV", _report)
-    verb.add_argument("output", type=Path, metavar="FILE.pdf|FILE.csv")
-    verb.add_argument(
-        "--probe", type=options.count, action="append", metavar="N", help="only it; can be repeated"
-    )
-    verb.add_argument(
-        "--name-others", action="store_true", help="also name those who were not put forward"
-    )
-    verb.add_argument("--replace", action="store_true", help="write over an existing file")
+    case_report.add_verbs(add)
 
 
 _DETAILS = ("reference", "title", "laboratory", "analyst", "notes")
@@ -123,29 +113,4 @@ def _edit(arguments: argparse.Namespace) -> int:
         details = case.edit_details(**given)
     table = RowPrinter(arguments.json, reference=16, title=24, laboratory=24, analyst=0)
     table.print({name: getattr(details, name) for name in _DETAILS})
-    return 0
-
-
-def _report(arguments: argparse.Namespace) -> int:
-    from canthus.casework.candidate_list import write_candidates
-    from canthus.casework.case import Case
-    from canthus.casework.disclosure import ReportOptions
-
-    path, chosen = arguments.output, ReportOptions(arguments.probe, arguments.name_others)
-    if path.suffix.lower() not in (".pdf", ".csv"):
-        raise InputError(f"{path} must end in .pdf for the report, or in .csv for the list.")
-    if path.exists() and not arguments.replace:
-        raise InputError(f"{path} already exists. Choose another name, or add --replace.")
-    with Case.open(arguments.case) as case:
-        if path.suffix.lower() == ".csv":
-            write_candidates(case, path, chosen)
-        else:
-            from canthus_app.report.pdf import start_without_display, write_report
-
-            start_without_display()
-            finish(write_report(case, path, chosen), ProgressLines())
-    if case.read_only:
-        print(f"This report is not in the case's log, because {case.read_only}.", file=sys.stderr)
-    row = {"file": str(path), "log_hash": case.contents.log_hash}
-    RowPrinter(arguments.json, file=24, log_hash=0).print(row)
     return 0

@@ -16,6 +16,7 @@ from canthus_app.cli import (
     evaluate,
     gallery,
     inspect,
+    laboratory,
     models,
     search,
     self_test,
@@ -32,6 +33,7 @@ COMMANDS = (
     case,
     evaluate,
     calibrations,
+    laboratory,
     models,
     self_test,
 )

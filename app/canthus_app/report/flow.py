@@ -1,4 +1,8 @@
-"""Paragraphs and tables as strips across the page, and the breaking of those into pages."""
+"""Paragraphs and tables as strips across the page, and the breaking of those into pages.
+
+Qt shapes and wraps the text. Only the page breaks are made here, since QTextDocument's own can part
+a name from its photo and leave a heading at the foot of a page.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -11,23 +15,23 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from canthus_app.report import typesetting as t
 from canthus_app.report.typesetting import Lines, Style
 
-WIDTH = 980.0
+WIDTH, HEIGHT = 980.0, 1400.0  # of what a page holds, in half points
 GUTTER = 24.0
 NAMES = 210.0  # the width of the names in a list of facts
-SHORT = 500.0
+SHORT = 500.0  # the tallest list or table that moves to the next page as a whole
 WORD = 12  # letters; a longer one may be broken to fit its column
 UNBROKEN = 8  # lines of a row that stay on one page
 
 
 @dataclass(frozen=True)
 class Strip:
-    """What is never broken across pages."""
+    """A piece of a document as wide as the page, which is never broken across pages."""
 
     height: float
     draw: Callable[[QPainter], None] | None = None  # from the origin; None for mere space
-    keep: bool = False  # on the page of the next strip
+    keep: bool = False  # it stays on the page of the next strip
     room: float = 0  # the share of the page that must be free, or it starts the next
-    section: str = ""  # the title of the one that it starts
+    section: str = ""  # the title of the section that it starts
     header: "Strip | None" = None  # of its table, repeated where it starts a page
 
 
@@ -46,6 +50,7 @@ def space(height: float, keep: bool = False) -> Strips:
 
 
 def kept(strips: Iterable[Strip]) -> Strips:
+    """On the page of whatever follows them."""
     return (replace(strip, keep=True) for strip in strips)
 
 
@@ -56,6 +61,7 @@ def together(strips: Sequence[Strip]) -> Strips:
 
 
 def section(text: str, room: float = 0) -> Strips:
+    """It starts a new page unless that share of this one is free."""
     title = row([(text, t.SECTION)], [WIDTH], pad=4, rule=t.INK)
     yield Strip(36, room=room)
     yield from (replace(strip, keep=True, section=text) for strip in title)
@@ -69,6 +75,12 @@ def heading(text: str) -> Strips:
 
 def paragraph(text: str, style: Style = t.BODY) -> Strips:
     return row([(text, style)], [WIDTH], pad=5)
+
+
+def equal_widths(count: int) -> list[float]:
+    """For a `row` of so many equal cells. Every width but the first includes a gutter."""
+    width = (WIDTH + GUTTER) / count
+    return [width - GUTTER, *[width] * (count - 1)]
 
 
 def callout(title: str, text: str) -> Strips:

@@ -1,37 +1,43 @@
-"""The report's pages: their order, what each carries at its head and foot, and the file."""
+"""Any document as A4 pages: what each page carries at its head and foot, and the file."""
 
 import sys
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QIODevice, QLineF, QMarginsF, QRectF, Qt
+from PySide6.QtCore import QBuffer, QIODevice, QLineF, QMarginsF, QRectF, QSizeF, Qt
 from PySide6.QtGui import (
     QColor,
     QFontDatabase,
-    QFontMetricsF,
     QGuiApplication,
+    QImage,
     QPageSize,
     QPainter,
     QPdfWriter,
 )
 
-from canthus.casework.case import Case
-from canthus.casework.disclosure import LEAD_ONLY, Disclosure, ReportOptions
-from canthus.casework.reporting import reporting
+from canthus.casework.laboratory import Laboratory, read_laboratory
 from canthus.errors import CanthusError
 from canthus.progress import Progress, Workflow
 from canthus.storage.damage import failing_to
 from canthus.storage.drafts import draft
 from canthus_app.report import typesetting as t
-from canthus_app.report.closing import closing
-from canthus_app.report.examination import examination_section
-from canthus_app.report.flow import WIDTH, Strip, Strips, paginate
-from canthus_app.report.opening import opening, title_of
-from canthus_app.report.probe import probe_section
+from canthus_app.report.flow import HEIGHT, WIDTH, Strip, paginate
 from canthus_app.report.typesetting import Lines, Style
 
-# Of an A4 page, which is 1190 by 1684.
-LEFT, HEAD, TOP, BOTTOM = 120.0, 64.0, 160.0, 1570.0
-OPINION_ONLY = "This reports opinions and measurements. The software identifies no one."
+# Positions on an A4 page, which is 1190 by 1684 half points.
+LEFT, HEAD, TOP = 120.0, 56.0, 184.0
+LOGO = QSizeF(220, 60)
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    strips: Iterable[Strip]
+    reference: str  # at the top right of every page
+    caution: str  # one short sentence, in a band across every page
+    digest: tuple[str, str] = ("", "")  # the name and value of a hash, at the foot of every page
+    laboratory: str = ""  # the name to print where none is set for this account
 
 
 def start_without_display() -> None:
@@ -42,50 +48,42 @@ def start_without_display() -> None:
         QGuiApplication(["canthus", *platform])
 
 
-def write_report(case: Case, path: Path, options: ReportOptions) -> Workflow[None]:
+def write_pdf(document: Document, path: Path) -> Workflow[None]:
     """A QGuiApplication must exist. The file appears whole or not at all, for its owner only."""
     if not QFontDatabase.families():
-        raise CanthusError("A report needs a font, and none is installed.")
-    yield Progress("Laying out the report")
-    with reporting(case, path, "pdf", options) as disclosure:
-        content = yield from _pdf(case, disclosure)
-        with failing_to("write", path), draft(path) as partial:
-            partial.write_bytes(content)
+        raise CanthusError("A document needs a font, and none is installed.")
+    laboratory = read_laboratory()
+    laboratory = replace(laboratory, name=laboratory.name or document.laboratory)
+    content = yield from _pdf(document, laboratory, paginate(document.strips, HEIGHT))
+    with failing_to("write", path), draft(path) as partial:
+        partial.write_bytes(content)
 
 
-def _pdf(case: Case, disclosure: Disclosure) -> Workflow[bytes]:
-    pages = paginate(_strips(case, disclosure), BOTTOM - TOP)
+def _pdf(document: Document, laboratory: Laboratory, pages: list[list[Strip]]) -> Workflow[bytes]:
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
     writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
     writer.setPageMargins(QMarginsF())
     writer.setResolution(t.RESOLUTION)
-    writer.setTitle(title_of(disclosure))
+    writer.setTitle(document.title)
     writer.setCreator("Canthus")
+    logo = QImage.fromData(laboratory.logo)
     with QPainter(writer) as painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         painter.translate(LEFT, 0)
         section = ""
         for done, strips in enumerate(pages):
-            yield Progress("Writing the report", done, len(pages))
+            yield Progress("Writing the pages", done, len(pages))
             if done:
                 writer.newPage()
-            _draw_head(painter, disclosure, "" if strips[0].section else section)
+            continued = f": {section} (continued)" if section and not strips[0].section else ""
+            below = document.title + continued if done else laboratory.address
+            _draw_head(painter, document, logo, laboratory.name, below)
             section = next((each.section for each in reversed(strips) if each.section), section)
             _draw_strips(painter, strips)
-            _draw_foot(painter, disclosure, f"Page {done + 1} of {len(pages)}")
+            _draw_foot(painter, document, f"Page {done + 1} of {len(pages)}")
     return bytes(buffer.data().data())
-
-
-def _strips(case: Case, disclosure: Disclosure) -> Strips:
-    yield from opening(case, disclosure)
-    yield Strip(0, room=1)
-    for probe in disclosure.probes:
-        yield from probe_section(case, disclosure, probe)
-    for examination in disclosure.examinations:
-        yield from examination_section(case, disclosure, examination)
-    yield from closing(disclosure)
 
 
 def _draw_strips(painter: QPainter, strips: list[Strip]) -> None:
@@ -99,28 +97,33 @@ def _draw_strips(painter: QPainter, strips: list[Strip]) -> None:
         y += strip.height
 
 
-def _draw_head(painter: QPainter, disclosure: Disclosure, continued: str) -> None:
-    reference = " ".join(disclosure.contents.details.reference.split())
-    case = QFontMetricsF(t.SMALL.font).elidedText(reference, Qt.TextElideMode.ElideMiddle, 400)
-    title = title_of(disclosure) + (continued and f": {continued} (continued)")
-    Lines(title, t.SMALL, WIDTH).draw(painter, 0, HEAD)
-    right = Style(16, 23, colour=t.MUTED, right=True)
-    Lines(case and f"Case {case}", right, WIDTH).draw(painter, 0, HEAD, stop=1)
-    band = QRectF(0, HEAD + 30, WIDTH, 40)
+def _draw_head(painter: QPainter, document: Document, logo: QImage, name: str, below: str) -> None:
+    x = 0.0
+    if not logo.isNull():
+        size = QSizeF(logo.size()).scaled(LOGO, Qt.AspectRatioMode.KeepAspectRatio)
+        top = HEAD + (LOGO.height() - size.height()) / 2
+        painter.drawImage(QRectF(0, top, size.width(), size.height()), logo)
+        x = size.width() + 16
+    right = replace(t.SMALL, right=True)
+    reference = Lines(document.reference, right, 300, most=1)
+    reference.draw(painter, WIDTH - 300, HEAD + 4)
+    room = WIDTH - x - min(right.width(document.reference), 300) - 24
+    Lines(name, t.HEADING, room, most=1).draw(painter, x, HEAD)
+    Lines(below, Style(14, 18, colour=t.MUTED), WIDTH - x, most=2).draw(painter, x, HEAD + 32)
+    band = QRectF(0, HEAD + 74, WIDTH, 34)
     painter.setPen(QColor(t.INK))
     painter.setBrush(QColor(t.TINT))
     painter.drawRect(band)
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.setFont(t.STRONG.font)
-    caution = LEAD_ONLY if disclosure.searches else OPINION_ONLY
-    painter.drawText(band, Qt.AlignmentFlag.AlignCenter, caution)
+    painter.drawText(band, Qt.AlignmentFlag.AlignCenter, document.caution)
 
 
-def _draw_foot(painter: QPainter, disclosure: Disclosure, page: str) -> None:
-    y = BOTTOM + 22
+def _draw_foot(painter: QPainter, document: Document, page: str) -> None:
+    y, small = TOP + HEIGHT + 16, Style(14, 23, colour=t.MUTED)
     painter.setPen(QColor(t.RULE))
     painter.drawLine(QLineF(0, y, WIDTH, y))
-    Lines("Last hash of the case's log", Style(14, 23, colour=t.MUTED), 200).draw(painter, 0, y + 8)
-    digest = Style(14, 23, colour=t.MUTED, mono=True)
-    Lines(disclosure.contents.log_hash, digest, WIDTH).draw(painter, 200, y + 8)
+    name, digest = document.digest
+    Lines(name, small, WIDTH).draw(painter, 0, y + 8)
+    Lines(digest, replace(small, mono=True), WIDTH).draw(painter, small.width(name) + 16, y + 8)
     Lines(page, Style(16, 23, right=True), WIDTH).draw(painter, 0, y + 8)

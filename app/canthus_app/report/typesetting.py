@@ -9,12 +9,12 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextLayout, Q
 
 from canthus_app.theme import LIGHT, TYPEFACE
 
-RESOLUTION = 144  # lengths an inch
+RESOLUTION = 144  # half points in an inch
 INK, MUTED, RULE, TINT = "#14181f", "#4d5666", "#c6ccd6", LIGHT.well
 
 _SANS = (TYPEFACE, "Segoe UI", "Helvetica Neue", "Liberation Sans", "DejaVu Sans")
 _MONO = ("DejaVu Sans Mono", "Consolas", "Menlo", "Liberation Mono")
-_OVERRIDES = "\u202d\u202e"  # of direction, which can make a name read as another
+_OVERRIDES = "\u202d\u202e"  # they reverse the text, and can make a name read as another
 
 
 @dataclass(frozen=True)
@@ -55,10 +55,21 @@ HEADING = Style(20, 28, strong=True)
 
 
 class Lines:
-    """Text wrapped to a width, inside a word where that is too long."""
+    """Text wrapped to a width, inside a word where that is too long.
 
-    def __init__(self, text: str, style: Style, width: float) -> None:
+    With `most`, it is cut to so many lines, and an ellipsis shows that it was.
+    """
+
+    def __init__(self, text: str, style: Style, width: float, most: int = 0) -> None:
         self.style = style
+        self._wrap(text, width)
+        while most and len(self) > most:
+            last = self._layout.lineAt(most - 1)
+            text = text[: min(len(text), last.textStart() + last.textLength()) - 1].rstrip()
+            self._wrap(f"{text}…", width)
+
+    def _wrap(self, text: str, width: float) -> None:
+        style = self.style
         lines = text.replace("\t", " ").splitlines()
         text = "\u2028".join("".join(map(_printed, line)) for line in lines)
         side = Qt.AlignmentFlag.AlignRight if style.right else Qt.AlignmentFlag.AlignLeft
@@ -91,7 +102,7 @@ class Lines:
 
 @cache
 def _printed(character: str) -> str:
-    """Its code, where it would vanish or where no installed font has it."""
+    """The character, or its code where it would vanish or no installed font has it."""
     category = unicodedata.category(character)
     if category not in ("Cc", "Cs") and character not in _OVERRIDES:
         layout = QTextLayout(character, BODY.font)

@@ -1,0 +1,52 @@
+"""`canthus case report`: the evidential report, or the candidate lists."""
+
+import argparse
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from canthus.errors import InputError
+from canthus.progress import finish
+from canthus_app.cli import options
+from canthus_app.cli.output import ProgressLines, RowPrinter
+
+Run = Callable[[argparse.Namespace], int]
+
+
+def add_verbs(add: Callable[[str, str, Run], argparse.ArgumentParser]) -> None:
+    """`add` makes a verb of `canthus case` from its name, its summary and what it runs."""
+    verb = add("report", "write the report as PDF, or the candidate list as CSV", _report)
+    verb.add_argument("output", type=Path, metavar="FILE.pdf|FILE.csv")
+    verb.add_argument(
+        "--probe", type=options.count, action="append", metavar="N", help="only it; can be repeated"
+    )
+    verb.add_argument(
+        "--name-others", action="store_true", help="also name those who were not put forward"
+    )
+    verb.add_argument("--replace", action="store_true", help="write over an existing file")
+
+
+def _report(arguments: argparse.Namespace) -> int:
+    from canthus.casework.candidate_list import write_candidates
+    from canthus.casework.case import Case
+    from canthus.casework.disclosure import ReportOptions
+
+    path, chosen = arguments.output, ReportOptions(arguments.probe, arguments.name_others)
+    if path.suffix.lower() not in (".pdf", ".csv"):
+        raise InputError(f"{path} must end in .pdf for the report, or in .csv for the list.")
+    if path.exists() and not arguments.replace:
+        raise InputError(f"{path} already exists. Choose another name, or add --replace.")
+    with Case.open(arguments.case) as case:
+        if path.suffix.lower() == ".csv":
+            write_candidates(case, path, chosen)
+        else:
+            from canthus_app.report.evidential import write_report
+            from canthus_app.report.pdf import start_without_display
+
+            start_without_display()
+            finish(write_report(case, path, chosen), ProgressLines())
+    if case.read_only:
+        print(f"This report is not in the case's log, because {case.read_only}.", file=sys.stderr)
+    row = {"file": str(path), "log_hash": case.contents.log_hash}
+    RowPrinter(arguments.json, file=24, log_hash=0).print(row)
+    return 0
