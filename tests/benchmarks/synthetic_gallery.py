@@ -3,6 +3,7 @@
 import zlib
 from dataclasses import replace
 
+import h5py
 import numpy as np
 
 from canthus.face import landmarks
@@ -49,3 +50,24 @@ def undecided(label, take=0):
     new = made_up(label, take)
     reason = f"{new.origin.name} shows 2 faces."
     return replace(new, finding=Undecided(reason, (new.finding.face,) * 2, b"thumbnail"))
+
+
+def flip(path, offset):
+    with path.open("r+b") as file:
+        file.seek(offset)
+        (byte,) = file.read(1)
+        file.seek(offset)
+        file.write(bytes([byte ^ 0x10]))
+
+
+def chunk_starts(path):
+    """Where the first bytes of each dataset are."""
+    starts = {}
+    with h5py.File(path) as file:
+
+        def note(name, item):
+            if isinstance(item, h5py.Dataset) and len(item):
+                starts[name] = item.id.get_chunk_info(0).byte_offset
+
+        file.visititems(note)
+    return starts

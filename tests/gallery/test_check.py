@@ -3,7 +3,6 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
-import h5py
 import numpy as np
 import pytest
 
@@ -15,28 +14,7 @@ from canthus.gallery.browse import Query, SortColumn, each_subject, select
 from canthus.gallery.check import check
 from canthus.gallery.gallery import Gallery
 from canthus.progress import finish
-from synthetic_gallery import contents, made_up, undecided
-
-
-def flip(path, offset):
-    with path.open("r+b") as file:
-        file.seek(offset)
-        (byte,) = file.read(1)
-        file.seek(offset)
-        file.write(bytes([byte ^ 0x10]))
-
-
-def chunk_starts(path):
-    """Where the first bytes of each dataset are."""
-    starts = {}
-    with h5py.File(path) as file:
-
-        def note(name, item):
-            if isinstance(item, h5py.Dataset):
-                starts[name] = item.id.get_chunk_info(0).byte_offset
-
-        file.visititems(note)
-    return starts
+from synthetic_gallery import chunk_starts, contents, flip, made_up, undecided
 
 
 def test_a_changed_byte_in_any_dataset_is_found(gallery, who):

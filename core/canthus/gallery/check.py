@@ -12,6 +12,7 @@ import numpy as np
 
 from canthus.arrays import Integers
 from canthus.gallery import photos, subjects
+from canthus.gallery.check_unsolved import unsolved_problems
 from canthus.gallery.layout import FORMAT, GalleryLayout, State, parse_id, photo_id, subject_id
 from canthus.gallery.seals import seals
 from canthus.gallery.template_store import quantise
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 MOST_PROBLEMS = 100
 STEP = 512  # rows between reports of progress
 HEAP_STEP = 1 << 22
+ENDINGS = ("erase", "merge", "remove photo", "erase unsolved")  # they end their first id
 
 
 def check(gallery: "Gallery") -> Workflow[list[str]]:
@@ -57,7 +59,7 @@ class _Inspection:
     def __init__(self, layout: GalleryLayout, problems: list[str]) -> None:
         self.layout = layout
         self.problems = problems
-        counts = {"s": len(layout.subjects), "p": len(layout.photos)}
+        counts = layout.extent
         # What the rows themselves say, to compare with the log, the indexes and the totals.
         self.tags = {letter: np.full(count, -1) for letter, count in counts.items()}
         self.logged = {letter: np.full(count, -1) for letter, count in counts.items()}
@@ -79,6 +81,10 @@ class _Inspection:
             yield Progress("Checking the access log")
             with _noting(self.problems):
                 layout.access.verify()
+        if layout.unsolved.exists:
+            yield Progress("Checking the unsolved faces")
+            with _noting(self.problems):
+                self.problems += unsolved_problems(layout, self.logged["u"])
         if self.problems:  # what follows would only repeat them
             return
         yield Progress("Checking cross-references")
@@ -110,11 +116,11 @@ class _Inspection:
         self.layout.log.verify(rows)
         for entry in self.layout.log.entries(int(rows[0]), int(rows[-1]) + 1):
             for place, (letter, row, tag) in enumerate(map(parse_id, entry.ids)):
-                if letter and row >= len(self.logged[letter]):
+                if letter not in self.logged:
+                    continue
+                if row >= len(self.logged[letter]):
                     raise DamageError(f"{entry.ids[place]} is in the log but has no row")
-                if letter:
-                    ends = place == 0 and entry.action in ("erase", "merge", "remove photo")
-                    self.logged[letter][row] = -1 if ends else tag
+                self.logged[letter][row] = -1 if place == 0 and entry.action in ENDINGS else tag
 
     def _subjects(self, rows: Integers) -> None:
         for row, subject in zip(rows.tolist(), self.layout.subjects.rows(rows)):

@@ -152,6 +152,7 @@ def move_photo(gallery: Gallery, photo_id: str, subject_id: str, seen: Sequence[
 
 def _hand_over(layout: GalleryLayout, rows: Sequence[int], owner: int, subject: int) -> None:
     photos.reassign(layout, rows, owner, subject)
+    layout.unsolved.reopen_hits_on(rows)
     for row in rows:
         photo = photos.text_of(layout, row)
         reason = HANDED_OVER if photo.doubted else photo.reason

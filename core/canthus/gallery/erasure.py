@@ -12,7 +12,8 @@ from canthus.gallery.conflicts import Seen, require_unchanged
 from canthus.gallery.fields import fold
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.history import Copy, copies_of, ids_of
-from canthus.gallery.layout import FORMAT, GalleryLayout, State
+from canthus.gallery.layout import FORMAT, GalleryLayout, State, unsolved_id
+from canthus.gallery.unsolved_store import HitState
 from canthus.storage.unfinished import discard_unfinished
 
 COPIES_REMAIN = "Backups, exports and saved cases keep their own copies."
@@ -41,12 +42,13 @@ def erase(
         rows = layout.by_subject[subject]
         hashes = {layout.photos[row].sha256.decode() for row in rows}
         copies = copies_of(layout, ids_of(layout, subject_id))
+        likenesses = _confirmed_likenesses(layout, rows)
         _erase(layout, subject, purpose)
         erased_files.remember(layout, hashes)
         same = (row for sha256 in hashes for row in photos.with_hash(layout, sha256))
         others = sorted({subjects.id_of(layout, layout.photos[row].subject) for row in same})
     shared = f" The same photo is still held for {', '.join(others)}." if others else ""
-    message = f"Erased from this gallery.{shared} {erase_elsewhere(gallery, copies)}"
+    message = f"Erased from this gallery.{shared}{likenesses} {erase_elsewhere(gallery, copies)}"
     return Erasure(subject_id, len(rows), message, tuple(copies))
 
 
@@ -101,6 +103,15 @@ def _erase(layout: GalleryLayout, subject: int, purpose: str = "") -> None:
     subjects.wipe(layout, subject)
     layout.log.add("erase", identifier)
     explain_change(layout, purpose, forget=text.names)
+
+
+def _confirmed_likenesses(layout: GalleryLayout, rows: Sequence[int]) -> str:
+    """An unsolved face is a case's evidence, and is erased only by its own id."""
+    store = layout.unsolved
+    hits = (store.hits[row] for row in store.hits_on(rows))
+    faces = sorted({hit.face for hit in hits if hit.state == HitState.CONFIRMED})
+    ids = ", ".join(unsolved_id(face, store.faces[face].tag) for face in faces)
+    return ids and f" Unsolved faces that were confirmed as them are still held: {ids}."
 
 
 def _forget_name(layout: GalleryLayout, row: int, label: str) -> None:

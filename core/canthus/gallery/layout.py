@@ -17,6 +17,7 @@ import h5py
 from canthus.face import landmarks
 from canthus.gallery.access_log import AccessLog
 from canthus.gallery.template_store import TemplateStore
+from canthus.gallery.unsolved_store import UnsolvedStore
 from canthus.storage.file_format import VERSION, FileFormat, version_of
 from canthus.storage.hash_index import HashIndex
 from canthus.storage.heap import SPAN, Heap, Span, as_json
@@ -99,6 +100,7 @@ class GalleryLayout:
         self.by_erased = HashIndex(root, "index/erased_by_hash")
         self.log = Log(root)
         self.access = AccessLog(root)
+        self.unsolved = UnsolvedStore(root)
         self._totals: Table[tuple[Span]] = Table(root, "totals", [("text", SPAN)], tuple, chunk=1)
         self._stores: dict[str, TemplateStore] = {}
 
@@ -108,7 +110,7 @@ class GalleryLayout:
 
     @property
     def parts(self) -> list[Table[Any] | Heap]:
-        """Every dataset but the templates and the access log."""
+        """Every dataset but the templates, the access log and the unsolved faces."""
         chains = self.by_label, self.by_hash, self.by_subject
         return [
             *(self.subjects, self.photos, self.faces, self.log.table, self._totals),
@@ -129,7 +131,8 @@ class GalleryLayout:
     @property
     def extent(self) -> dict[str, int]:
         """How many rows there are, erased ones too, by the letter of their ids."""
-        return {"s": len(self.subjects), "p": len(self.photos)}
+        unsolved = len(self.unsolved.faces) if self.unsolved.exists else 0
+        return {"s": len(self.subjects), "p": len(self.photos), "u": unsolved}
 
     def create(self) -> None:
         for part in self.parts:
@@ -178,11 +181,12 @@ class GalleryLayout:
         for part in self.parts:
             part.flush()
         self.access.flush()
+        self.unsolved.flush()
 
 
 FORMAT = FileFormat("gallery", 2, GalleryLayout)
 
-_ID = re.compile(r"([sp])(0|[1-9][0-9]{0,9})-([0-9a-f]{8})")
+_ID = re.compile(r"([spuh])(0|[1-9][0-9]{0,9})-([0-9a-f]{8})")
 
 
 def new_tag() -> int:
@@ -196,6 +200,14 @@ def subject_id(row: int, tag: int) -> str:
 
 def photo_id(row: int, tag: int) -> str:
     return f"p{row}-{tag:08x}"
+
+
+def unsolved_id(row: int, tag: int) -> str:
+    return f"u{row}-{tag:08x}"
+
+
+def hit_id(row: int, tag: int) -> str:
+    return f"h{row}-{tag:08x}"
 
 
 def parse_id(text: str) -> tuple[str, int, int]:

@@ -50,8 +50,8 @@ class PhotoText:
         day = self.origin.captured
         optional = {
             "reason": self.reason,
-            "faces": [_encode_face(face) for face in self.faces],
-            "doubted": self.doubted and _encode_face(self.doubted),
+            "faces": [encode_face(face) for face in self.faces],
+            "doubted": self.doubted and encode_face(self.doubted),
             "moved": self.moved,
             **subjects.encode_particulars(self.particulars),
         }
@@ -71,18 +71,18 @@ class PhotoText:
             Origin(text["name"], text["source"], day, *place, *decoding),
             text["enrolled_as"],
             text.get("reason", ""),
-            tuple(map(_decode_face, text.get("faces", ()))),
-            _decode_face(text["doubted"]) if "doubted" in text else None,
+            tuple(map(decode_face, text.get("faces", ()))),
+            decode_face(text["doubted"]) if "doubted" in text else None,
             subjects.decode_particulars(text),
             text.get("moved", False),
         )
 
 
-def _encode_face(face: Face) -> list[Any]:
+def encode_face(face: Face) -> list[Any]:
     return [face.points.tolist(), face.visible.tolist(), float(face.confidence)]
 
 
-def _decode_face(stored: list[Any]) -> Face:
+def decode_face(stored: list[Any]) -> Face:
     return Face(np.array(stored[0]), np.array(stored[1]), stored[2])
 
 
@@ -235,6 +235,7 @@ def wipe(layout: GalleryLayout, rows: Sequence[int], subject: int) -> None:
     """Overwrite some of one subject's photos."""
     layout.by_subject.remove(subject, rows)
     wipe_templates(layout, rows)
+    layout.unsolved.forget_photos(rows)
     owner = subjects.id_of(layout, subject)
     for row, photo in zip(rows, layout.photos.rows(np.array(rows, int))):
         layout.log.add("remove photo", photo_id(row, photo.tag), owner)

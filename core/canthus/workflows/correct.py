@@ -13,6 +13,7 @@ from canthus.gallery.records import StoredPhoto
 from canthus.media.photo import Photo
 from canthus.progress import finish
 from canthus.workflows.analysis import analyse
+from canthus.workflows.unsolved_hits import find_hits
 
 
 def stored_original(gallery: Gallery, photo_id: str) -> Photo:
@@ -30,4 +31,5 @@ def correct(
     gallery.require_writable()
     analysis = finish(analyse(engine, stored_pixels(gallery, photo_id), face))
     confirm_face(gallery, photo_id, analysis, seen)
+    finish(find_hits(engine, gallery))
     return gallery.photo(photo_id)

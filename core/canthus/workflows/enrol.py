@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice, repeat
 from typing import TypeAlias
@@ -24,12 +24,15 @@ from canthus.workers.tasks import Task, run_tasks
 from canthus.workflows.enrol_faces import AnalysedPhoto, Request, examine_all
 from canthus.workflows.enrol_files import OpenedFile, SettledPhoto, claim_of, open_entry, rejected
 from canthus.workflows.rebuild import rebuild
+from canthus.workflows.unsolved_hits import Compared, find_hits
 
 FACE_KEPT = "It keeps the face that was chosen then: to change that, correct the photo."
 FACE_UNSTRETCHED = (
     "The row's landmarks were placed without this pixel aspect."
     " Leave out the aspect, or empty that cell to have the face found again."
 )
+
+COMPARE_AFTER = 1000  # files. Each comparison has to read all the unsolved faces first.
 
 _Results: TypeAlias = list[AnalysedPhoto | InputError]
 _Finished: TypeAlias = tuple[OpenedFile, _Results]
@@ -55,6 +58,13 @@ class Enrolled(Progress):
 
 
 @dataclass(frozen=True)
+class HitsRaised(Progress):
+    """Reports what came of comparing the new photos with the unsolved faces, if anything did."""
+
+    compared: Compared = field(default_factory=Compared)
+
+
+@dataclass(frozen=True)
 class _Ready:
     file: str
     new: NewPhoto | Claim
@@ -72,6 +82,8 @@ def enrol(
 ) -> Workflow[Counter[str]]:
     """Yields an `Enrolled` after each commit, in the entries' order, and counts rows by status.
 
+    It yields a `HitsRaised` whenever the new photos have raised hits on unsolved faces.
+
     To resume after a cancel or a crash, run it again: what is held already is not analysed twice.
 
     Args:
@@ -86,7 +98,7 @@ def enrol(
     if gallery.summary().photos:
         yield from rebuild(engine, gallery, scheduler)  # so that old and new photos compare alike
     counts: Counter[str] = Counter()
-    done = 0
+    done = compared = 0
     yield Progress("Enrolling", done, len(entries))
     files = (open_entry(gallery, _with_options(each, insist, aspect)) for each in entries)
     groups = in_groups(files, lambda file: file.memory)
@@ -100,7 +112,17 @@ def enrol(
             done += len(batch)
             counts.update(row.status for row in rows)
             yield Enrolled("Enrolling", done, len(entries), rows)
+            if done >= compared + COMPARE_AFTER:
+                compared = done
+                yield from _compare(engine, gallery, done, len(entries))
+    yield from _compare(engine, gallery, done, len(entries))
     return counts
+
+
+def _compare(engine: Engine, gallery: Gallery, done: int, total: int) -> Workflow[None]:
+    compared = yield from find_hits(engine, gallery)
+    if compared.message:
+        yield HitsRaised("Enrolling", done, total, compared)
 
 
 def _with_options(entry: Entry, insist: bool, aspect: float | None) -> Entry:
