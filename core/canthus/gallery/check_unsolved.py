@@ -23,7 +23,7 @@ def unsolved_problems(layout: GalleryLayout, logged: Integers) -> Iterator[str]:
 
     faces = store.whole(store.faces)
     living, owned = faces["images"] > 0, np.zeros(len(store.images), bool)
-    for row in np.flatnonzero(np.where(living, faces["tag"].astype(int), -1) != logged):
+    for row in np.flatnonzero(np.where(living, faces["tag"].astype(int), -1) != logged).tolist():
         yield f"Row {row} of the unsolved faces disagrees with the log."
     for row in np.flatnonzero(living).tolist():
         face = store.faces[row]
