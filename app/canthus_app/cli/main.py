@@ -20,6 +20,7 @@ from canthus_app.cli import (
     models,
     search,
     self_test,
+    triage,
 )
 from canthus_app.cli.output import cell
 
@@ -27,6 +28,7 @@ from canthus_app.cli.output import cell
 COMMANDS = (
     enroll,
     search,
+    triage,
     compare,
     inspect,
     gallery,

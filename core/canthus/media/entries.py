@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,6 +15,8 @@ from canthus.media.manifest import read_manifest
 MOST_DEPTH = 64  # folders below the one that is given
 
 _SYSTEM_NAMES = ("thumbs.db", "desktop.ini", "__macosx", "@eadir", "$recycle.bin")
+# AppleDouble, .DS_Store, Thumbs.db, and desktop.ini in its two encodings.
+_SYSTEM_HEADS = (b"\0\x05\x16\x07", b"\0\0\0\x01", b"\xd0\xcf\x11\xe0", b"\xff\xfe", b"[")
 _AMBIGUOUS = (
     "Several of the folders hold a file of this name, which may show different people. If each"
     " folder is a subject, give the folder that holds them. If not, name the subject or import them"
@@ -32,7 +34,7 @@ def list_entries(paths: Iterable[Path], day_first: bool | None = None) -> list[E
     loose: defaultdict[str, list[int]] = defaultdict(list)  # in the given folders, by stem
     for path in paths:
         if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises for a name that is too long)
-            found = list(_walk(path, None, ()))
+            found = list(_folder_entries(path))
             for index, entry in enumerate(found, len(entries)):
                 if entry.path.parent == path and not entry.problem:
                     loose[entry.subject].append(index)
@@ -71,35 +73,52 @@ def _loose(path: Path) -> Entry:
         return Entry(path, "", problem=str(error))
 
 
-def _walk(folder: Path, subject: str | None, above: tuple[Path, ...]) -> Iterator[Entry]:
+def walk(
+    folder: Path, passed_over: Callable[[str], bool], above: tuple[Path, ...] = ()
+) -> Iterator[tuple[Path, str | None]]:
+    """Every file below a folder in order of name, and with its problem each folder not entered.
+
+    A folder whose name is `passed_over` is given as if it were a file.
+    """
     if len(above) > MOST_DEPTH:
-        problem = f"{folder.name} lies more than {MOST_DEPTH} folders deep, which is the limit."
-        yield Entry(folder, subject or "", problem=problem)
+        yield folder, f"{folder.name} lies more than {MOST_DEPTH} folders deep, which is the limit."
         return
     try:
         real = folder.resolve()
         with os.scandir(folder) as listing:
             children = sorted(listing, key=lambda child: child.name)
     except OSError as error:
-        problem = f"The folder {folder.name} cannot be read: {error.strerror}."
-        yield Entry(folder, subject or "", problem=problem)
+        yield folder, f"The folder {folder.name} cannot be read: {error.strerror}."
         return
     if real in above:
-        yield Entry(
-            folder, subject or "", problem=f"{folder.name} links back to a folder above it."
-        )
+        yield folder, f"{folder.name} links back to a folder above it."
         return
     for child in children:
-        path = folder / child.name
-        if child.name.startswith((".", "~$")) or child.name.lower() in _SYSTEM_NAMES:
-            yield Entry(path, subject or "", problem=f"{child.name} is a hidden or system file.")
-        elif os.path.isdir(child):  # noqa: PTH112
-            yield from _walk(path, subject or _label(child.name), (*above, real))
-        elif path.suffix.lower() in table.SUFFIXES:
-            problem = f"{child.name} is a table. If it is a manifest, import it by itself."
-            yield Entry(path, subject or "", problem=problem)
+        if not passed_over(child.name) and os.path.isdir(child):  # noqa: PTH112
+            yield from walk(folder / child.name, passed_over, (*above, real))
         else:
-            yield Entry(path, subject or _label(path.stem))
+            yield folder / child.name, None
+
+
+def is_system_file(path: Path, head: bytes) -> bool:
+    """What a file manager leaves behind. A photo that only has such a name is none."""
+    named = path.name.startswith("._") or path.name.lower() in (*_SYSTEM_NAMES, ".ds_store")
+    return named and head.startswith(_SYSTEM_HEADS)
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith((".", "~$")) or name.lower() in _SYSTEM_NAMES
+
+
+def _folder_entries(folder: Path) -> Iterator[Entry]:
+    for path, problem in walk(folder, _is_hidden):
+        parts = path.relative_to(folder).parts
+        subject = _label(parts[0]) if len(parts) > (0 if problem else 1) else ""
+        if not problem and _is_hidden(path.name):
+            problem = f"{path.name} is a hidden or system file."
+        elif not problem and path.suffix.lower() in table.SUFFIXES:
+            problem = f"{path.name} is a table. If it is a manifest, import it by itself."
+        yield Entry(path, subject or ("" if problem else _label(path.stem)), problem=problem)
 
 
 def _label(name: str) -> str:

@@ -1,5 +1,7 @@
 """Reading a file's bytes, within the size limit."""
 
+import hashlib
+import os
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,14 +9,19 @@ from io import BufferedReader
 from pathlib import Path
 
 from canthus.errors import InputError
+from canthus.media.archive import open_member, outermost
 
 MAX_BYTES = 1_000_000_000
 
 
 @contextmanager
 def open_file(path: Path) -> Iterator[BufferedReader]:
-    """Open a plain file. A failure to open or read it becomes an `InputError`."""
+    """Open a plain file, or one in an archive. A failure to read it becomes an `InputError`."""
     try:
+        if not os.path.lexists(path) and outermost(path):
+            with open_member(path) as member:
+                yield member
+            return
         mode = path.stat().st_mode
         if stat.S_ISDIR(mode):
             raise InputError(f"{path.name} is a folder, not a file.")
@@ -30,8 +37,14 @@ def open_file(path: Path) -> Iterator[BufferedReader]:
 
 def read_file(path: Path) -> bytes:
     with open_file(path) as file:
-        check_bytes(path.stat().st_size, path.name)
+        check_bytes(file.seek(0, os.SEEK_END), path.name)
+        file.seek(0)
         return file.read()
+
+
+def file_sha256(path: Path) -> str:
+    with open_file(path) as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def check_bytes(size: int, name: str) -> None:

@@ -34,6 +34,7 @@ class Original:
     file_notes: tuple[str, ...] = field(default=(), kw_only=True)
     reading: int = field(default=still.READING, kw_only=True)  # the rules from `data` to pixels
     fields: Mapping[str, str] = field(default_factory=dict, kw_only=True)  # a transaction's, by tag
+    face_at: tuple[int, int] | None = field(default=None, kw_only=True)  # as `Address.face`
 
     @cached_property
     def sha256(self) -> str:
@@ -42,6 +43,10 @@ class Original:
 
 def read_original(path: Path) -> Original:
     address = Address.parse(path)
+    return replace(_read_whole_picture(address), face_at=address.face)
+
+
+def _read_whole_picture(address: Address) -> Original:
     name = address.file.name
     if not video.is_video(address.file):
         if address.time is None and address.camera is None:

@@ -2,14 +2,18 @@
 
 import itertools
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from canthus.arrays import Floats
+from canthus.face.face import Face
 from canthus.media.display import MAX_ASPECT
 from canthus.media.photo import Photo
 from canthus.media.preparation import Preparation
+
+_ON_FACE = 1.2  # eye distances from its middle
 
 
 def placement(photo: Photo) -> Floats:
@@ -17,6 +21,17 @@ def placement(photo: Photo) -> Floats:
     matrix, _ = _uncropped(photo.recorded_size, photo.aspect, photo.preparation)
     x, y, *_ = photo.preparation.crop or (0, 0)
     return _shift(-x, -y) @ matrix
+
+
+def pointed_face(photo: Photo, faces: Sequence[Face]) -> Face | None:
+    """The one at the point that the photo's address gave, however the photo was prepared."""
+    assert photo.face_at
+    point = (placement(photo) @ (*photo.face_at, 1))[:2]
+
+    def distance(face: Face) -> float:
+        return float(np.linalg.norm(face.points.mean(0) - point) / face.camera.scale)
+
+    return min((face for face in faces if distance(face) < _ON_FACE), key=distance, default=None)
 
 
 def aspect_corrected(photo: Photo, factor: float) -> Preparation:

@@ -63,6 +63,15 @@ class Playback:
                 raise InputError(f"{self.path.name} has changed since it was opened.")
             groups_back = 2 * groups_back or 1
 
+    def stretches(self, least: float) -> list[tuple[float, float]]:
+        """The whole length, cut at key frames into parts of about `least` seconds or more."""
+        timeline, starts = self._timeline, [0.0]
+        keys = timeline.keys if timeline.frames is None else timeline.frames[timeline.keys].tolist()
+        for time in map(self._time, keys):
+            if starts[-1] + least <= time + 0.001 < self.duration - least / 4:
+                starts.append(time)
+        return list(pairwise([*starts, self.duration]))
+
     def _number_at(self, seconds: float) -> int:
         later = np.searchsorted(self._times, _milliseconds(np.float64(seconds)) / 1000, "right")
         return self._first + max(int(later) - 1, 0)

@@ -1,6 +1,5 @@
 """One camera of a video file: its frames, each with the one time that names it."""
 
-import hashlib
 import threading
 from collections.abc import Generator
 from functools import cached_property
@@ -9,7 +8,7 @@ from typing import Self
 
 from canthus.errors import InputError
 from canthus.media.container import SUFFIXES, is_video
-from canthus.media.files import open_file
+from canthus.media.files import file_sha256
 from canthus.media.frame import Frame, clock
 from canthus.media.playback import Playback
 
@@ -49,8 +48,7 @@ class Video:
 
     @cached_property
     def sha256(self) -> str:
-        with open_file(self.path) as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+        return file_sha256(self.path)
 
     def frames(self, start: float = 0.0) -> Generator[Frame, None, None]:
         """Every frame in order, from the one that is on screen at `start`.

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 PEOPLE = FOLDER / "demo" / "gallery"  # <label>/neutral.jpg, which the demo enrols
 SECOND = FOLDER / "demo" / "second"  # <label>/smiling.jpg, for tests and evaluation
+CLIP = FOLDER / "demo" / "entrance.mp4"
+CLIP_SUBJECTS = ("Demo Oak", "Demo Holly")  # the enrolled people in it. It also shows the stranger.
 _TITLES = {
     "turned": "Turned away",
     "masked": "Masked",

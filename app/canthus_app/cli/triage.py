@@ -1,0 +1,83 @@
+"""`canthus triage`: find the people in videos, folders and archives, and search each once."""
+
+import argparse
+from contextlib import closing, nullcontext
+from pathlib import Path
+from typing import Any
+
+from canthus.errors import InputError
+from canthus.progress import finish
+from canthus_app.cli import options, preparing
+from canthus_app.cli.output import ProgressLines, RowPrinter, cell, print_notes
+
+
+def add_parser(commands: options.Commands) -> None:
+    parser = options.add_command(
+        commands, "triage", "find the people in videos, folders and zip archives"
+    )
+    parser.add_argument("paths", type=Path, nargs="+", metavar="PATH")
+    parser.add_argument("--gallery", type=Path, metavar="FILE", help="search each person there")
+    parser.add_argument(
+        "--case", type=Path, metavar="FILE", help="keep the work there, and resume from it"
+    )
+    parser.add_argument("--csv", type=Path, metavar="FILE", help="also write the table there")
+    parser.add_argument(
+        "--sort", choices=("lead", "frequency", "time"), default="lead", help="default: lead"
+    )
+    preparing.add_aspect_option(parser)
+    options.add_matcher_option(parser)
+    parser.add_argument("--top", type=options.count, default=5, metavar="K", help="default: 5")
+    parser.add_argument(
+        "--false-alarm-rate",
+        type=options.rate,
+        default=0.01,
+        metavar="RATE",
+        help="for each person who is searched; default: 0.01",
+    )
+    options.add_field_option(parser, "--where", "search only the subjects with this value")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="work on the Dask cluster there")
+    parser.set_defaults(run=run, refuse=parser.error)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from canthus.casework.case import Case
+    from canthus.engine import Engine
+    from canthus.gallery.gallery import Gallery
+    from canthus.triage.table import rows, write_table
+    from canthus.workflows.search import SearchSettings
+    from canthus.workflows.triage import TriageSettings, triage
+
+    limits = arguments.matcher, arguments.top, arguments.false_alarm_rate, dict(arguments.where)
+    settings = TriageSettings(preparing.preparation(arguments).aspect, SearchSettings(*limits))
+    with (
+        Gallery.open(arguments.gallery) if arguments.gallery else nullcontext() as gallery,
+        Case.open_or_create(arguments.case) if arguments.case else nullcontext() as case,
+    ):
+        job = triage(Engine(), arguments.paths, gallery, case, settings, arguments.scheduler, False)
+        try:
+            with closing(job):
+                found = finish(job, ProgressLines())
+        except InputError as error:  # each file's own failure is in its row
+            arguments.refuse(cell(error))
+    for source in found.sources:
+        preparing.print_reading(source.path, source.notes)
+    table = RowPrinter(arguments.json, person=6, status=12, seen=4, candidate=20, best=0)
+    told: dict[str, None] = {}
+    for row in rows(found, arguments.sort):
+        table.print(row if arguments.json else _for_reading(row))
+        told |= dict.fromkeys(row["notes"] if row["person"] else ())
+    print_notes(note for note in (*told, found.false_alarm_note) if note)
+    if arguments.csv:
+        write_table(found, arguments.csv, arguments.sort)
+    return int(any(source.status == "unreadable" for source in found.sources))
+
+
+def _for_reading(row: dict[str, Any]) -> dict[str, Any]:
+    leads = (each["subject"] for each in row["candidates"] if each["above_threshold"])
+    return {
+        "person": row["person"],
+        "status": row["status"].replace("_", " "),
+        "seen": len(row["appearances"]) or None,
+        "candidate": next(leads, None),
+        "best": row["best"][0] if row["best"] else f"{row['file']}: {row['message']}",
+    }

@@ -1,0 +1,161 @@
+"""Following faces from frame to frame, in pieces so short and smooth that each is one person's.
+
+A piece ends at any doubt: a cut, a gap, another face in the way, or a sudden change in how the face
+looks. Only its best frame is described. `linking` then joins the pieces by who they show.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+
+import cv2
+import numpy as np
+
+from canthus.arrays import Floats, Pixels
+from canthus.engine import Engine
+from canthus.face.face import Face
+from canthus.face.frame import CropFrame, crop, transform
+from canthus.triage.changes import Change, change, shrunk
+from canthus.triage.looking import FrameFinder, Proposal, look
+from canthus.triage.material import FaceView, Track
+
+LONGEST_PIECE = 2.0  # seconds
+THOROUGH_EVERY = 10.0  # seconds between looks at the whole frame in full detail,
+HASTY_FOR = 4.0  # or after a change that was seen only shrunk
+_REACH = 1.2  # face heights that a face can be from where it was expected
+_TOUCHING = 0.9  # face heights between two faces' centres
+_PATCH, _SLIP = 20, 3  # pixels of a face's patch, and how far it may be out of place
+_ALIKE = 0.6  # the correlation of two patches under which a piece always ends
+_SUDDEN = 0.12  # and by how much it may fall short of the piece's steps so far
+_TRIES = 2  # frames of a piece in which the landmarker may confirm it
+
+Describe = Callable[[Pixels, Face, float, bool], FaceView | None]
+
+
+@dataclass(frozen=True, eq=False)
+class _Sighting:
+    time: float
+    frame: CropFrame
+    score: float
+    patch: Floats
+    overlapped: bool
+    among: int
+
+    @property
+    def promise(self) -> float:
+        return self.frame.height * self.score**2
+
+
+@dataclass(eq=False)
+class _Piece:
+    expected: CropFrame
+    speed: Floats = field(default_factory=lambda: np.zeros(2))  # pixels from one look to the next
+    sightings: list[_Sighting] = field(default_factory=list)
+    steps: list[float] = field(default_factory=list)  # each patch's correlation with the last
+    best: list[tuple[_Sighting, Pixels]] = field(default_factory=list)
+
+    def add(self, sighting: _Sighting, pixels: Pixels) -> None:
+        self.sightings.append(sighting)
+        self.expected = sighting.frame
+        self.best = sorted([*self.best, (sighting, pixels)], key=lambda s: -s[0].promise)[:_TRIES]
+
+    def goes_on_with(self, sighting: _Sighting) -> bool:
+        first, last = self.sightings[0], self.sightings[-1]
+        inner = last.patch[_SLIP:-_SLIP, _SLIP:-_SLIP]
+        step = float(cv2.matchTemplate(sighting.patch, inner, cv2.TM_CCOEFF_NORMED).max())
+        least = max(_ALIKE, min(self.steps, default=0.9) - _SUDDEN)
+        self.steps.append(step)
+        young = sighting.time - first.time < LONGEST_PIECE - 0.01
+        return young and step > least and sighting.overlapped == last.overlapped
+
+
+class Follower:
+    """Give it the frames in order. It keeps only those that an unfinished piece may still need."""
+
+    def __init__(self, engine: Engine, describe: Describe) -> None:
+        self._finder, self._describe = FrameFinder.sharing(engine.finder), describe
+        self._pieces: list[_Piece] = []
+        self._last: Pixels | None = None
+        self._thorough_due = -np.inf
+
+    def see(self, time: float, pixels: Pixels) -> list[Track]:
+        """The pieces that this frame ends."""
+        changed = change(self._last, small := shrunk(pixels))
+        self._last, thorough = small, time >= self._thorough_due
+        places = [self._carried(piece, changed) for piece in self._pieces]
+        known = [piece.expected for piece in self._pieces]
+        proposals, in_detail = look(self._finder, pixels, changed.cells, known, thorough)
+        if thorough:
+            self._thorough_due = time + THOROUGH_EVERY
+        elif not in_detail:
+            self._thorough_due = min(self._thorough_due, time + HASTY_FOR)
+        owners, going = _assign(known, proposals), []
+        for number, sighting in enumerate(_sightings(time, pixels, proposals)):
+            piece = _Piece(sighting.frame)
+            if (owner := owners.get(number)) is not None:
+                if self._pieces[owner].goes_on_with(sighting):
+                    piece = self._pieces[owner]
+                piece.speed = np.subtract((sighting.frame.x, sighting.frame.y), places[owner])
+            piece.add(sighting, pixels)
+            going.append(piece)
+        self._pieces = [piece for piece in self._pieces if piece not in going]
+        ended, self._pieces = self.finish(), going
+        return ended
+
+    def finish(self) -> list[Track]:
+        ended, self._pieces = self._pieces, []
+        return [track for track in map(self._confirmed, ended) if track]
+
+    def _carried(self, piece: _Piece, changed: Change) -> Floats:
+        """Where the camera's movement alone takes it. It is expected further on, at its speed."""
+        place: Floats = transform(np.array([piece.expected.x, piece.expected.y]), changed.motion)
+        x, y = (place + piece.speed).tolist()
+        piece.expected = replace(piece.expected, x=x, y=y)
+        return place
+
+    def _confirmed(self, piece: _Piece) -> Track | None:
+        for sighting, pixels in piece.best:
+            face = self._finder.confirm(pixels, sighting.frame, sighting.score)
+            if face and (view := self._describe(pixels, face, sighting.time, sighting.among > 1)):
+                times = np.array([each.time for each in piece.sightings])
+                boxes = np.array([box_of(each.frame) for each in piece.sightings], np.float32)
+                return Track(times, boxes, (replace(view, overlapped=sighting.overlapped),))
+        return None
+
+
+def box_of(frame: CropFrame) -> tuple[float, float, float, float]:
+    width = 0.8 * frame.height
+    return frame.x - width / 2, frame.y - frame.height / 2, width, frame.height
+
+
+def _sightings(time: float, pixels: Pixels, proposals: list[Proposal]) -> Iterator[_Sighting]:
+    side = _PATCH + 2 * _SLIP
+    for frame, score in proposals:
+        overlapped = any(
+            other is not frame and _apart(frame, other) < _TOUCHING and other_score > 0.6
+            for other, other_score in proposals
+        )
+        to_photo = frame.centred(np.eye(2) * 0.75 * frame.height / _PATCH, side)
+        grey = cv2.cvtColor(crop(pixels, to_photo, side, side), cv2.COLOR_RGB2GRAY)
+        fine, coarse = (cv2.GaussianBlur(grey.astype(np.float32), (0, 0), s) for s in (0.7, 3))
+        yield _Sighting(time, frame, score, np.asarray(fine - coarse), overlapped, len(proposals))
+
+
+def _assign(known: list[CropFrame], proposals: list[Proposal]) -> dict[int, int]:
+    """For a proposal's place, that of the known face which it continues. The nearest go first."""
+    pairs = sorted(
+        (_apart(old, new) + abs(np.log(old.height / new.height)), number, owner)
+        for number, (new, _) in enumerate(proposals)
+        for owner, old in enumerate(known)
+        if _apart(old, new) < _REACH and 0.6 < old.height / new.height < 1 / 0.6
+    )
+    owners: dict[int, int] = {}
+    for _, number, owner in pairs:
+        if number not in owners and owner not in owners.values():
+            owners[number] = owner
+    return owners
+
+
+def _apart(one: CropFrame, other: CropFrame) -> float:
+    """In face heights."""
+    distance: float = ((one.x - other.x) ** 2 + (one.y - other.y) ** 2) ** 0.5
+    return 2 * distance / (one.height + other.height)

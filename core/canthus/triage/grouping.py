@@ -1,0 +1,122 @@
+"""Grouping tracks and photos by person: average linkage on the matcher's scores.
+
+Two groups join when each is the other's best match and their mean score passes the cut. Only the
+few nearest groups by the descriptor alone are scored, so the cost grows about as the faces do.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from canthus.arrays import Floats
+from canthus.matchers.traits import shipped_cohort
+from canthus.progress import Progress, Workflow
+from canthus.triage.company import seen_together
+from canthus.triage.likeness import Likeness, mean_score
+from canthus.triage.material import FaceView, Track
+from canthus.triage.views import vector_of
+
+# The cut is what a face's best match among so many look-alikes reaches at this rate.
+RATE, LEAST_COMPARISONS = 0.5, 300
+NEIGHBOURS = 5
+MOST_SCORED = 8  # views that stand for a group
+_LEAST_COSINE = 0.15  # no pair under it comes near the cut
+_ROWS = 256  # groups whose neighbours are sought at once
+
+
+@dataclass(eq=False)
+class _Group:
+    tracks: list[Track]
+    views: list[FaceView]  # drawn evenly from its tracks
+    mean: Floats  # of its tracks' centred vectors
+    apart: set[Track]  # the tracks that one of its own is seen with
+    scores: "dict[_Group, float]" = field(default_factory=dict)  # of the matches that pass the cut
+
+
+def cut(likeness: Likeness, faces: int) -> float:
+    """It rises with the number of faces, since each is another chance of a look-alike."""
+    return likeness.line(max(faces, LEAST_COMPARISONS), RATE)
+
+
+def group(
+    likeness: Likeness, tracks: Sequence[Track], earlier: Sequence[Sequence[Track]] = ()
+) -> Workflow[list[list[Track]]]:
+    """A track that is too poor to tell from others is a group by itself.
+
+    Args:
+        earlier: groups of some of the tracks, to build on. That is quicker, and less sure.
+    """
+    poor = [[track] for track in tracks if track.views[0].quality.unsuitable]
+    usable = {track: set[Track]() for track in tracks if not track.views[0].quality.unsuitable}
+    for one, other in seen_together(usable):
+        usable[one].add(other)
+        usable[other].add(one)
+    kept = (part for each in earlier if (part := [track for track in each if track in usable]))
+    groups = [_group_of(part, usable) for part in kept]
+    placed = {track for each in groups for track in each.tracks}
+    fresh = [_group_of([track], usable) for track in usable if track not in placed]
+    groups += fresh
+    line = cut(likeness, len(usable))
+    while fresh:
+        means = np.array([each.mean for each in groups])
+        for start in range(0, len(fresh), _ROWS):
+            yield Progress("Grouping the faces")
+            _score_neighbours(likeness, fresh[start : start + _ROWS], groups, means, line)
+        groups, fresh = _join_best(groups)
+    return [each.tracks for each in groups] + poor
+
+
+def _group_of(tracks: list[Track], company: dict[Track, set[Track]]) -> _Group:
+    views = [view for track in tracks for view in track.views]
+    centred = np.array(list(map(vector_of, views))) - shipped_cohort().centre
+    mean = (centred / np.linalg.norm(centred, axis=1, keepdims=True)).mean(0)
+    return _Group(tracks, _spread(views, MOST_SCORED), mean, set().union(*map(company.get, tracks)))  # type: ignore[arg-type]
+
+
+def _spread(views: list[FaceView], count: int) -> list[FaceView]:
+    count = min(count, len(views))
+    return [views[place * len(views) // count] for place in range(count)]
+
+
+def _score_neighbours(
+    likeness: Likeness, fresh: list[_Group], groups: list[_Group], means: Floats, line: float
+) -> None:
+    cosines = np.array([each.mean for each in fresh]) @ means.T
+    pairs = []
+    for one, row in zip(fresh, cosines):
+        near = np.flatnonzero(row > _LEAST_COSINE)
+        others = (groups[place] for place in near[np.argsort(-row[near], stable=True)])
+        allowed = (g for g in others if g is not one and one.apart.isdisjoint(g.tracks))
+        pairs += [(one, other) for other, _ in zip(allowed, range(NEIGHBOURS))]
+    scores = likeness.of_pairs([(one.views, other.views) for one, other in pairs])
+    for (one, other), score in zip(pairs, map(mean_score, scores)):
+        if score > line:
+            one.scores[other] = other.scores[one] = score
+
+
+def _join_best(groups: list[_Group]) -> tuple[list[_Group], list[_Group]]:
+    """All the groups after a round, and those whose neighbours must be sought again."""
+    best = {each: max(each.scores.values()) for each in groups if each.scores}
+    gone: set[_Group] = set()
+    joined = []
+    for one in sorted(best, key=lambda each: -best[each]):
+        free = (g for g, score in one.scores.items() if score == best[one] == best[g])
+        if one not in gone and (other := next((g for g in free if g not in gone), None)):
+            gone |= {one, other}
+            joined.append(_joined(one, other))
+    for each in gone:
+        for other in each.scores.keys() - gone:
+            del other.scores[each]
+    return [each for each in groups if each not in gone] + joined, joined
+
+
+def _joined(one: _Group, other: _Group) -> _Group:
+    tracks = one.tracks + other.tracks
+    share = len(one.tracks) / len(tracks)
+    own = int(np.clip(round(share * MOST_SCORED), MOST_SCORED - len(other.views), MOST_SCORED))
+    views = _spread(one.views, own)
+    views += _spread(other.views, MOST_SCORED - len(views))
+    return _Group(
+        tracks, views, share * one.mean + (1 - share) * other.mean, one.apart | other.apart
+    )

@@ -1,0 +1,169 @@
+"""Triage: from videos, folders and archives to the people in them, each searched once."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from os import PathLike
+from pathlib import Path
+from time import monotonic
+
+from canthus.casework.case import Case
+from canthus.casework.versions import versions
+from canthus.engine import Engine
+from canthus.errors import InputError
+from canthus.gallery.browse import matching
+from canthus.gallery.gallery import Gallery
+from canthus.media.container import SUFFIXES
+from canthus.media.preparation import Preparation
+from canthus.progress import Progress, Workflow
+from canthus.triage import scanning
+from canthus.triage.gathering import Gathering
+from canthus.triage.grouping import group
+from canthus.triage.likeness import Likeness
+from canthus.triage.listing import list_files
+from canthus.triage.material import Material, Source, Track
+from canthus.triage.people import Person, Triage, order_seen
+from canthus.triage.saving import ScanStore, save_triage, saved_triage
+from canthus.triage.scanning import Findings
+from canthus.workers.tasks import run_tasks
+from canthus.workflows.search import SearchSettings
+from canthus.workflows.triage_files import SourcePart, TaskMaker
+from canthus.workflows.triage_people import TriageProgress, search_people
+
+__all__ = ["TriageProgress", "TriageSettings", "triage"]
+
+SHOW_EVERY, SAVE_EVERY = 0.5, 2.0  # seconds
+_SHOWING_SHARE = 0.1  # of the time, at most, goes on grouping what has been found so far
+
+
+@dataclass(frozen=True)
+class TriageSettings:
+    aspect: float | None = None  # a pixel's width over its height, in place of what files state
+    search: SearchSettings = field(default_factory=lambda: SearchSettings(top=5))
+
+    def __post_init__(self) -> None:
+        Preparation(aspect=self.aspect)  # which refuses one that is out of range
+
+
+def triage(
+    engine: Engine,
+    paths: Iterable[str | PathLike[str]],
+    gallery: Gallery | None = None,
+    case: Case | None = None,
+    settings: TriageSettings | None = None,
+    scheduler: str | None = None,
+    interim: bool = True,
+) -> Workflow[Triage]:
+    """Whatever a saved case already holds of these files is not done again, and its edits stay.
+
+    Args:
+        scheduler: the address of a Dask scheduler, to use in place of this computer's cores.
+        interim: whether to yield, as `TriageProgress`, the people found so far.
+    """
+    settings, given = settings or TriageSettings(), tuple(map(Path, paths))
+    if gallery:
+        matching(gallery, settings.search.where)  # which refuses a wrong field before the long part
+    files = []
+    for source in list_files(given, _own_files(gallery, case)):
+        files.append(source)
+        yield Progress("Listing the files")
+    likeness = Likeness(engine)
+    store = ScanStore(case, given, settings.aspect)
+    maker = TaskMaker(settings.aspect, _recipe(engine), store)
+    gathering = Gathering(likeness, given, settings.aspect)
+    tasks = (task for number, source in enumerate(files) for task in maker.tasks(source, number))
+    groups: list[list[Track]] = []
+    show_at, news, progress = 0.0, False, Progress("Finding faces")
+    with closing(run_tasks(engine, tasks, _work(files), scheduler)) as results:
+        for result in _saved(results, store):
+            if result:
+                part, found = result
+                _gather(gathering, part, found)
+                progress, news = _progress(part, len(files)), True
+            yield progress
+            if interim and news and (began := monotonic()) >= show_at:
+                material = gathering.material()
+                groups = yield from _quietly(group(likeness, material.tracks, groups), progress)
+                so_far = replace(_people(material, groups), complete=False)
+                news, show_at = (
+                    False,
+                    began + max(SHOW_EVERY, (monotonic() - began) / _SHOWING_SHARE),
+                )
+                yield TriageProgress(progress.message, progress.done, progress.total, triage=so_far)
+    material = gathering.material()
+    if saved := case and saved_triage(case, material.key):
+        # Its paths were made absolute, and the caller's are as they were given.
+        found_all = replace(saved, material=replace(material, tracks=saved.material.tracks))
+    else:
+        found_all = _people(material, (yield from group(likeness, material.tracks)))
+    if case:
+        save_triage(case, found_all)
+    yield TriageProgress("Grouping the faces", triage=found_all)
+    if not gallery:
+        return found_all
+    return (yield from search_people(engine, gallery, found_all, settings.search, case))
+
+
+_Result = tuple[SourcePart, Findings | InputError] | None
+
+
+def _saved(results: Iterator[_Result], store: ScanStore) -> Iterator[_Result]:
+    """Passes them on, and keeps them in the case a few at a time."""
+    waiting: dict[str, Findings] = {}
+    due = monotonic() + SAVE_EVERY
+    for result in results:
+        if result and result[0].key and isinstance(result[1], Findings):
+            waiting[result[0].key] = result[1]
+        if waiting and (monotonic() >= due or (result and result[0].span)):
+            store.keep(waiting)
+            waiting, due = {}, monotonic() + SAVE_EVERY
+        yield result
+    store.keep(waiting)
+
+
+def _gather(gathering: Gathering, part: SourcePart, found: Findings | InputError) -> None:
+    if part.is_first:
+        gathering.begin(part.source)
+    gathering.add(part.key, part.span, found)
+    if part.is_last:
+        gathering.end()
+
+
+def _progress(part: SourcePart, files: int) -> Progress:
+    """One video counts in seconds, and anything else in files."""
+    if files == 1 and part.source.duration:
+        total = round(part.source.duration)
+        return Progress("Finding faces", round(part.share * total), total)
+    return Progress("Finding faces", part.file + int(part.share), files)
+
+
+def _quietly(workflow: Workflow[list[list[Track]]], shown: Progress) -> Workflow[list[list[Track]]]:
+    """It can still be cancelled at each of its steps."""
+    try:
+        while True:
+            next(workflow)
+            yield shown
+    except StopIteration as end:
+        groups: list[list[Track]] = end.value
+        return groups
+
+
+def _people(material: Material, groups: list[list[Track]]) -> Triage:
+    """Numbered in the order in which they are first seen."""
+    ordered = sorted(groups, key=lambda tracks: min(map(order_seen, tracks)))
+    return Triage(material, tuple(Person.of(n, tracks) for n, tracks in enumerate(ordered, 1)))
+
+
+def _own_files(gallery: Gallery | None, case: Case | None) -> list[Path]:
+    return [each.path for each in (gallery, case) if each and each.path]
+
+
+def _recipe(engine: Engine) -> str:
+    used = versions(engine)
+    return repr((scanning.REVISION, used["finder"], used["quality"], sorted(engine.kinds)))
+
+
+def _work(files: Sequence[Source]) -> int:
+    """In stills. A video is taken to be worth one for each 4 kB, and at least a few."""
+    sizes = (each.size // 4000 if each.file.suffix.lower() in SUFFIXES else 1 for each in files)
+    return sum(sizes)
