@@ -28,6 +28,7 @@ from canthus.workflows.correct import correct
 from canthus.workflows.demo import PEOPLE, SECOND
 from canthus.workflows.unsolved import add_unsolved
 from canthus.workflows.unsolved_hits import find_hits
+from canthus_app.cli.main import main
 from synthetic_gallery import chunk_starts, flip
 
 ALDER, BIRCH = (PEOPLE / name / "neutral.jpg" for name in ("Demo Alder", "Demo Birch"))
@@ -196,3 +197,29 @@ def test_the_shares_of_the_rate_never_add_up_to_more_than_it():
     parts = np.array([waiting.link_share(0, older) for older in range(1, 3000)])
     links = max(n * parts[n - 1] + parts[n:].sum() for n in (1, 10, 100, 2000))
     assert 0.9 < later + whole + links / (1 - waiting.REPEAT) <= 1
+
+
+def test_the_commands_go_from_a_probe_to_a_confirmed_hit(canthus, capsys, tmp_path):
+    path, lost = tmp_path / "new.h5", tmp_path / "lost.jpg"
+    canthus("gallery", "create", path)
+    status, rows = canthus("unsolved", "add", path, SMILING, lost, "--reference", "=R 7")
+    assert (status, [row["status"] for row in rows]) == (1, ["added", "unreadable"])
+    assert main(["enroll", str(path), str(ALDER), "--subject", "Demo Alder"]) == 0
+    assert "1 new hit on unsolved faces" in capsys.readouterr().err
+    _, (hit,) = canthus("unsolved", "hits", path, "--reason", "Morning round")
+    assert (hit["reference"], hit["subject"]) == ("=R 7", "Demo Alder")
+    assert canthus("unsolved", "confirm", path, hit["id"])[0] == 0
+    assert canthus("unsolved", "hits", path) == (0, [])
+    canthus("unsolved", "export", path, tmp_path / "out")
+    assert [file.read_bytes() for file in tmp_path.glob("out/*/*")] == [SMILING.read_bytes()]
+    assert '"\'=R 7"' in (tmp_path / "out" / "hits.csv").read_text("utf-8-sig")
+    _, log = canthus("gallery", "log", path, "--subject", "Demo Alder")
+    assert [(row["action"], row["purpose"]) for row in log[2:4]] == [
+        ("raise hit", ""),
+        ("view hits", "Morning round"),
+    ]
+    canthus("unsolved", "edit", path, "=r 7", "--review-by", "1 Jan 2020")
+    assert canthus("gallery", "info", path)[1][0]["due"] == 1
+    _, (erased,) = canthus("unsolved", "erase", path, hit["unsolved_id"], "--yes")
+    assert [copy["kind"] for copy in erased["copies"]] == ["export"]
+    assert canthus("unsolved", "list", path) == (0, [])

@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING
 
 from canthus.progress import Progress, finish
 from canthus_app.cli import preparing
+from canthus_app.cli.gallery_verb import print_due
 from canthus_app.cli.options import Commands, add_command, add_face_options
 from canthus_app.cli.output import ProgressLines, RowPrinter, print_notes
+from canthus_app.cli.unsolved import HITS_ADVICE
 
 if TYPE_CHECKING:
     from canthus.engine import Engine
@@ -86,7 +88,7 @@ def run(arguments: argparse.Namespace) -> int:
     from canthus.gallery.gallery import Gallery
     from canthus.media.entries import for_subject, list_entries, manifest_entries
     from canthus.media.table import SUFFIXES as TABLES
-    from canthus.workflows.enrol import Enrolled, enrol
+    from canthus.workflows.enrol import Enrolled, HitsRaised, enrol
 
     aspect = preparing.preparation(arguments).aspect
     day_first = None if arguments.dates is None else arguments.dates == "day-first"
@@ -109,11 +111,16 @@ def run(arguments: argparse.Namespace) -> int:
     def report(progress: Progress) -> None:
         for row in progress.rows if isinstance(progress, Enrolled) else ():
             table.print(asdict(row))
+        if isinstance(progress, HitsRaised):
+            print_notes(
+                [f"{progress.compared.message} {HITS_ADVICE * bool(progress.compared.hits)}"]
+            )
         lines(progress)
 
     with Gallery.open_or_create(arguments.gallery) as gallery:
         engine = Engine()
         _print_model_notes(engine, gallery)
+        print_due(gallery)
         workflow = enrol(
             engine, gallery, entries, choice, arguments.scheduler, arguments.insist, aspect
         )

@@ -1,12 +1,10 @@
 """The gallery's verbs that change or erase subjects and photos."""
 
 import argparse
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
-from datetime import date
 from typing import TYPE_CHECKING, Any
 
-from canthus.errors import InputError
 from canthus.gallery.fields import fold
 from canthus_app.cli.gallery_verb import (
     SUBJECT_HELP,
@@ -16,11 +14,13 @@ from canthus_app.cli.gallery_verb import (
     add_reason,
     add_verb,
     copy_rows,
+    each_in_turn,
     one_subject,
     origin_row,
     particulars_row,
     subject_row,
     subject_table,
+    typed_date,
 )
 from canthus_app.cli.options import Commands, add_field_option
 from canthus_app.cli.output import RowPrinter
@@ -90,7 +90,7 @@ def _edit(gallery: "Gallery", arguments: Arguments) -> None:
         subject,
         label=subject.label if arguments.label is None else arguments.label,
         fields=_changed(subject.fields, arguments),
-        review_by=_date(arguments.review_by, subject.review_by),
+        review_by=typed_date(arguments.review_by, subject.review_by),
         legal_hold=subject.legal_hold if arguments.hold is None else arguments.hold,
     )
     subject_table(arguments).print(subject_row(edit_subject(gallery, edited)))
@@ -103,8 +103,13 @@ def _edit_photo(gallery: "Gallery", arguments: Arguments) -> None:
     seen = read_photo_record(gallery, arguments.photo)
     origin, old = seen.origin, seen.particulars
     source = origin.source if arguments.source is None else arguments.source
-    origin = replace(origin, source=source, captured=_date(arguments.captured, origin.captured))
-    fields, review_by = _changed(old.fields, arguments), _date(arguments.review_by, old.review_by)
+    origin = replace(
+        origin, source=source, captured=typed_date(arguments.captured, origin.captured)
+    )
+    fields, review_by = (
+        _changed(old.fields, arguments),
+        typed_date(arguments.review_by, old.review_by),
+    )
     came_with = replace(old, fields=fields, review_by=review_by)
     edit_photo(gallery, arguments.photo, origin, came_with, [seen])
     row = origin_row(origin) | particulars_row(gallery.particulars(arguments.photo))
@@ -115,14 +120,6 @@ def _edit_photo(gallery: "Gallery", arguments: Arguments) -> None:
 def _changed(fields: Mapping[str, str], arguments: Arguments) -> dict[str, str]:
     spellings = {fold(name): name for name in fields}
     return {**fields} | {spellings.get(fold(name), name): value for name, value in arguments.field}
-
-
-def _date(typed: str | None, current: date | None) -> date | None:
-    from canthus.media.dates import parse_date
-
-    if typed is None:
-        return current
-    return parse_date(typed) if typed.strip() else None
 
 
 def _merge(gallery: "Gallery", arguments: Arguments) -> None:
@@ -170,17 +167,3 @@ def _erase(gallery: "Gallery", arguments: Arguments) -> int:
         return {"status": "erased", "message": done.message} | row
 
     return each_in_turn(arguments, "subject", arguments.subjects, erase_one)
-
-
-def each_in_turn(
-    arguments: Arguments, key: str, names: list[str], act: Callable[[str], dict[str, Any]]
-) -> int:
-    """One refusal does not stop the rest."""
-    table, status = RowPrinter(arguments.json, **{key: 24}, status=8, message=0), 0
-    for name in names:
-        try:
-            row = act(name)
-        except InputError as error:
-            row, status = {"status": "refused", "message": str(error)}, 1
-        table.print({key: name} | row)
-    return status

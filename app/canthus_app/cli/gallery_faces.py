@@ -17,6 +17,7 @@ from canthus_app.cli.gallery_verb import (
 )
 from canthus_app.cli.options import FACE_ADVICE, Commands, add_face_options
 from canthus_app.cli.output import ProgressLines, RowPrinter, print_notes
+from canthus_app.cli.unsolved import report_hits
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from canthus.arrays import Pixels
     from canthus.engine import Engine
     from canthus.face.face import Face
+    from canthus.gallery.conflicts import Seen
     from canthus.gallery.gallery import Gallery
     from canthus.media.photo import Photo
 
@@ -64,17 +66,17 @@ def _reviews(gallery: "Gallery", arguments: Arguments) -> None:
 
 def _resolve(gallery: "Gallery", arguments: Arguments) -> None:
     from canthus.engine import Engine
-    from canthus.workflows.correct import correct, stored_original
+    from canthus.workflows.correct import stored_original
 
     engine, item = Engine(), gallery.review(arguments.photo)
     face = _chosen(engine, stored_original(gallery, item.id), arguments, lambda _: item.faces)
-    photo_table(arguments).print(photo_row(correct(engine, gallery, item.id, face, [item])))
+    _give_face(engine, gallery, item, face, arguments)
 
 
 def _correct(gallery: "Gallery", arguments: Arguments) -> None:
     from canthus.engine import Engine
     from canthus.face.masm import refit
-    from canthus.workflows.correct import correct, stored_original
+    from canthus.workflows.correct import stored_original
 
     if not (arguments.face or arguments.eyes or arguments.pin):
         raise CanthusError("Say what to correct, with --face, --eyes or --pin.")
@@ -84,7 +86,18 @@ def _correct(gallery: "Gallery", arguments: Arguments) -> None:
         face = _chosen(engine, photo, arguments)
     if arguments.pin:
         face = refit(photo.pixels, face, dict(arguments.pin))
-    photo_table(arguments).print(photo_row(correct(engine, gallery, stored.id, face, [stored])))
+    _give_face(engine, gallery, stored, face, arguments)
+
+
+def _give_face(
+    engine: "Engine", gallery: "Gallery", seen: "Seen", face: "Face", arguments: Arguments
+) -> None:
+    from canthus.gallery.hits import hit_rows
+    from canthus.workflows.correct import correct
+
+    open_hits = len(hit_rows(gallery))
+    photo_table(arguments).print(photo_row(correct(engine, gallery, seen.id, face, [seen])))
+    report_hits(engine, gallery, open_hits)
 
 
 def _chosen(
@@ -111,6 +124,7 @@ def _rebuild(gallery: "Gallery", arguments: Arguments) -> int:
     problems = rebuilt.problems if arguments.json else " ".join(rebuilt.problems) or "none"
     table = RowPrinter(arguments.json, rebuilt=8, problems=0)
     table.print({"rebuilt": rebuilt.photos, "problems": problems})
+    report_hits(engine, gallery)
     return 1 if rebuilt.problems else 0
 
 

@@ -14,6 +14,7 @@ from canthus_app.cli.gallery_verb import (
     one_subject,
     photo_row,
     photo_table,
+    print_due,
     subject_row,
     subject_table,
 )
@@ -66,6 +67,8 @@ def _list(gallery: "Gallery", arguments: Arguments) -> None:
     table = subject_table(arguments)
     for subject in each_subject(gallery, selection(gallery, arguments)):
         table.print(subject_row(subject))
+    if not arguments.due:
+        print_due(gallery)
 
 
 def _show(gallery: "Gallery", arguments: Arguments) -> None:
@@ -99,10 +102,15 @@ def _show(gallery: "Gallery", arguments: Arguments) -> None:
 
 
 def _info(gallery: "Gallery", arguments: Arguments) -> None:
-    table = RowPrinter(arguments.json, subjects=9, photos=9, reviews=7, revision=9, templates=0)
-    summary = gallery.summary()
+    from canthus.gallery.hits import unsolved_counts
+    from canthus.gallery.retention import due_for_review
+
+    widths = {"subjects": 9, "photos": 9, "reviews": 7, "due": 7, "unsolved": 8, "open_hits": 9}
+    table = RowPrinter(arguments.json, **widths, revision=9, templates=0)
+    summary, due, held = gallery.summary(), due_for_review(gallery), unsolved_counts(gallery)
+    more = {"due": due.subjects + due.unsolved, "unsolved": held.faces, "open_hits": held.open_hits}
     templates = ", ".join(f"{kind}: {count}" for kind, count in summary.kinds.items())
-    table.print(asdict(summary) | ({} if arguments.json else {"templates": templates}))
+    table.print(asdict(summary) | more | ({} if arguments.json else {"templates": templates}))
 
 
 def _duplicates(gallery: "Gallery", arguments: Arguments) -> None:

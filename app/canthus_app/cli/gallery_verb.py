@@ -2,12 +2,13 @@
 
 import argparse
 from collections.abc import Callable, Iterable
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from canthus.errors import InputError
 from canthus_app.cli.options import Commands, add_command
-from canthus_app.cli.output import RowPrinter
+from canthus_app.cli.output import RowPrinter, print_notes
 
 if TYPE_CHECKING:
     from canthus.gallery.gallery import Gallery
@@ -62,6 +63,13 @@ def add_reason(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--reason", default="", metavar="TEXT", help="the case or the reason, for the gallery's log"
     )
+
+
+def print_due(gallery: "Gallery") -> None:
+    from canthus.gallery.retention import due_for_review
+
+    if message := due_for_review(gallery).message:
+        print_notes([f"{message} `list --due` shows which."])
 
 
 def one_subject(gallery: "Gallery", name: str) -> "Subject":
@@ -139,3 +147,26 @@ def origin_row(origin: "Origin") -> dict[str, Any]:
         "camera": origin.camera,
         "aspect": origin.aspect,
     }
+
+
+def typed_date(typed: str | None, current: date | None) -> date | None:
+    """An option that was not given leaves the date as it is, and an empty one removes it."""
+    from canthus.media.dates import parse_date
+
+    if typed is None:
+        return current
+    return parse_date(typed) if typed.strip() else None
+
+
+def each_in_turn(
+    arguments: Arguments, key: str, names: list[str], act: Callable[[str], dict[str, Any]]
+) -> int:
+    """One refusal does not stop the rest."""
+    table, status = RowPrinter(arguments.json, **{key: 24}, status=9, message=0), 0
+    for name in names:
+        try:
+            row = act(name)
+        except InputError as error:
+            row, status = {"status": "refused", "message": str(error)}, 1
+        table.print({key: name} | row)
+    return status

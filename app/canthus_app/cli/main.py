@@ -21,6 +21,7 @@ from canthus_app.cli import (
     search,
     self_test,
     triage,
+    unsolved,
 )
 from canthus_app.cli.output import cell
 
@@ -32,6 +33,7 @@ COMMANDS = (
     compare,
     inspect,
     gallery,
+    unsolved,
     case,
     evaluate,
     calibrations,

@@ -71,6 +71,10 @@ class UnsolvedCounts:
         return f"With {held} held, {outcome} over the whole wait." if self.faces else ""
 
 
+def new_hits_message(count: int) -> str:
+    return f"{count:,} new hit{'s' * (count != 1)} on unsolved faces." if count else ""
+
+
 def unsolved_counts(gallery: Gallery) -> UnsolvedCounts:
     with gallery.reading() as layout:
         rates = layout.unsolved.whole(layout.unsolved.faces)["rate"]

@@ -17,7 +17,7 @@ from canthus.gallery import photos
 from canthus.gallery.audit import explain_change
 from canthus.gallery.conflicts import refuse_differences
 from canthus.gallery.erasure import erase_elsewhere
-from canthus.gallery.fields import tidy
+from canthus.gallery.fields import fold, tidy
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.history import Copy, copies_of
 from canthus.gallery.layout import GalleryLayout, new_tag, parse_id, unsolved_id
@@ -54,6 +54,10 @@ class UnsolvedFace:
     legal_hold: bool
     rate: float  # the chance that it ever raises a hit if its person is never enrolled
     images: tuple[UnsolvedImage, ...] = field(compare=False)  # the one that counts most is first
+
+    @property
+    def due(self) -> bool:
+        return self.review_by is not None and self.review_by <= date.today()
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,12 +121,30 @@ def unsolved_face(gallery: Gallery, identifier: str) -> UnsolvedFace:
         return read(layout, row_of(layout, identifier))
 
 
+def find_unsolved(gallery: Gallery, id_or_reference: str) -> UnsolvedFace:
+    if parse_id(id_or_reference)[0] == "u":
+        return unsolved_face(gallery, id_or_reference)
+    found = [
+        each for each in each_unsolved(gallery) if fold(each.reference) == fold(id_or_reference)
+    ]
+    if not found:
+        raise InputError(f"No unsolved face has the id or reference {id_or_reference}.")
+    if found[1:]:
+        ids = ", ".join(face.id for face in found[:10])
+        raise InputError(f"{len(found):,} unsolved faces have that reference. Give an id: {ids}.")
+    return found[0]
+
+
+def unsolved_original(gallery: Gallery, identifier: str, place: int = 0) -> bytes:
+    with gallery.reading() as layout:
+        return layout.unsolved.files[_image(layout, identifier, place).original]
+
+
 def unsolved_photo(gallery: Gallery, identifier: str, place: int = 0) -> Photo:
     """One of its images, with its preparation replayed."""
-    with gallery.reading() as layout:
-        row, store = row_of(layout, identifier), layout.unsolved
-        image = read(layout, row).images[place]
-        data = store.files[store.images[store.faces[row].first + place].original]
+    with gallery.reading():
+        image = unsolved_face(gallery, identifier).images[place]
+        data = unsolved_original(gallery, identifier, place)
     origin = image.origin
     original = Original(
         origin.name,
@@ -139,9 +161,7 @@ def unsolved_photo(gallery: Gallery, identifier: str, place: int = 0) -> Photo:
 
 def unsolved_thumbnail(gallery: Gallery, identifier: str, place: int = 0) -> bytes:
     with gallery.reading() as layout:
-        store = layout.unsolved
-        first = store.faces[row_of(layout, identifier)].first
-        return store.files[store.images[first + place].thumbnail]
+        return layout.unsolved.files[_image(layout, identifier, place).thumbnail]
 
 
 def edit_unsolved(
@@ -232,6 +252,11 @@ def set_hold(layout: GalleryLayout, row: int, held: bool) -> None:
     if bool(faces[row].legal_hold) != held:
         faces[row] = faces[row]._replace(legal_hold=held)
         layout.log.add("place hold" if held else "lift hold", id_of(layout, row))
+
+
+def _image(layout: GalleryLayout, identifier: str, place: int) -> ImageRow:
+    face = layout.unsolved.faces[row_of(layout, identifier)]
+    return layout.unsolved.images[range(face.first, face.first + face.images)[place]]
 
 
 def _create(layout: GalleryLayout, new: NewUnsolved) -> int:

@@ -114,14 +114,14 @@ def _save_photos(
     own = f"{safe_name(subject.label)} {subject.id}"
     for photo_id in subject.photo_ids:
         data = gallery.original(photo_id)
-        name = f"{own}/{photo_id}.{_suffix(data)}"
+        name = f"{own}/{photo_id}.{suffix_of(data)}"
         (folder / own).mkdir(mode=0o700, exist_ok=True)
         with open(folder / name, "xb", opener=private) as file:
             file.write(data)
         yield name, gallery.photo(photo_id)
 
 
-def _suffix(data: bytes) -> str:
+def suffix_of(data: bytes) -> str:
     """By the bytes: the name may be that of a video or a transaction."""
     try:
         with open_still(data, "") as image:

@@ -51,9 +51,7 @@ class Compared:
 
     @property
     def message(self) -> str:
-        count = len(self.hits)
-        raised = f"{count:,} new hit{'s' * (count != 1)} on unsolved faces." if count else ""
-        return " ".join(filter(None, (raised, *self.problems)))
+        return " ".join(filter(None, (hits.new_hits_message(len(self.hits)), *self.problems)))
 
 
 @dataclass
