@@ -16,7 +16,7 @@ from canthus.evaluation.plan import (
 )
 from canthus.matchers.families import FAMILIES
 from canthus.progress import finish
-from canthus_app.cli import preparing
+from canthus_app.cli import evaluate_record, preparing
 from canthus_app.cli.evaluate_output import (
     print_cells,
     print_searches,
@@ -99,10 +99,12 @@ def add_parser(commands: Commands) -> None:
     parser.add_argument(
         "--population", metavar="TEXT", help="with --adopt: who is in the photos, for reports"
     )
+    evaluate_record.add_options(parser)
     parser.set_defaults(run=run, refuse=parser.error)
 
 
 def run(arguments: argparse.Namespace) -> int:
+    evaluate_record.check(arguments)
     if arguments.gallery:
         if arguments.photos or arguments.adopt is not None or arguments.population is not None:
             arguments.refuse("--photos, --adopt and --population do not go with --gallery")
@@ -122,12 +124,12 @@ def _run_on_gallery(arguments: argparse.Namespace) -> int:
     from canthus.workflows.evaluate_search import evaluate_search
 
     matchers = tuple(dict.fromkeys(arguments.matcher or SearchPlan.matchers))
-    plan = SearchPlan(arguments.source, matchers, *_settings(arguments))
+    engine, plan = Engine(), SearchPlan(arguments.source, matchers, *_settings(arguments))
     with Gallery.open(arguments.gallery, read_only=True) as gallery:
         breakdowns = _breakdowns(arguments, gallery.summary().fields)
         if arguments.out:
             prepare_folder(arguments.out)  # before the long part, in case it is refused
-        evaluation = finish(evaluate_search(Engine(), gallery, plan), ProgressLines())
+        evaluation = finish(evaluate_search(engine, gallery, plan), ProgressLines())
     if arguments.json:
         for matcher in matchers:
             search = search_object(evaluation, matcher, breakdowns)
@@ -138,6 +140,7 @@ def _run_on_gallery(arguments: argparse.Namespace) -> int:
         print_searches(evaluation, breakdowns)
     if arguments.out:
         finish(export(evaluation, arguments.far, arguments.out), ProgressLines())
+    evaluate_record.write(arguments, engine, evaluation, breakdowns)
     return int(any(failure.status == "unreadable" for failure in evaluation.failures))
 
 
@@ -158,7 +161,9 @@ def _run_on_photos(arguments: argparse.Namespace) -> int:
     if arguments.out:
         prepare_folder(arguments.out)  # before the long part, in case it is refused
     matchers = tuple(dict.fromkeys(arguments.matcher or FAMILIES))
-    plan = EvaluationPlan(arguments.source, matchers, arguments.photos, *settings)
+    plan = EvaluationPlan(
+        arguments.source, matchers, arguments.photos, *settings, arguments.reference
+    )
     evaluation = finish(evaluate(engine, plan), ProgressLines())
     figures, notes = evaluation.figures(arguments.far), evaluation.notes(arguments.far)
     if arguments.json:
@@ -184,6 +189,7 @@ def _run_on_photos(arguments: argparse.Namespace) -> int:
             print_searches(evaluation.search, breakdowns)
     if arguments.out:
         finish(export(evaluation, arguments.far, arguments.out), ProgressLines())
+    evaluate_record.write(arguments, engine, evaluation, breakdowns)
     if adopting:
         adopted = calibration_store.adopt(*naming, evaluation.adoptable)
         print_notes([f"Adopted {adopted.name}, for {scope(adopted.fits)}."])

@@ -92,6 +92,20 @@ def callout(title: str, text: str) -> Strips:
     yield from space(8)
 
 
+def numbered(texts: Iterable[str]) -> Strips:
+    for number, text in enumerate(texts, 1):
+        yield from row([f"{number}.", text], [30, WIDTH - 30], pad=4)
+
+
+def signatures(roles: Iterable[str]) -> Strips:
+    """A line to sign for each role, all on one page."""
+    strips: list[Strip] = []
+    for role in roles:
+        labels = [(text, t.SMALL) for text in (role, "Signature", "Date")]
+        strips += [*space(60), *row([""], [WIDTH], rule=t.MUTED), *row(labels, [400, 380, 200], 4)]
+    return together(strips)
+
+
 def facts(pairs: Iterable[tuple[str, Cell]]) -> Strips:
     """Names and values, on one page if they are short. One without a value is left out."""
     rows = (row([(name, t.LABEL), v], [NAMES, WIDTH - NAMES], pad=3) for name, v in pairs if v)

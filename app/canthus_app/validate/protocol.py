@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QFormLayout, QGridLayout
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QFormLayout, QGridLayout, QLineEdit
 
 from canthus.evaluation.plan import (
     DEFAULT_FALSE_ALARM_RATE,
@@ -11,6 +11,7 @@ from canthus.evaluation.plan import (
     EvaluationPlan,
     SearchPlan,
 )
+from canthus.evaluation.references import ADVICE
 from canthus.evaluation.wording import percent
 from canthus.matchers.families import FAMILIES
 from canthus_app.jobs import Job
@@ -71,8 +72,11 @@ class ProtocolPanel(Panel):
         self.far.setCurrentIndex(FARS.index(DEFAULT_FAR))
         self.far.setToolTip("The share of different-person pairs that may be accepted")
         self.rate = combo("False alarms per search", RATES, DEFAULT_FALSE_ALARM_RATE)
+        self.reference = QLineEdit(placeholderText="The first by name")
+        self.reference.setToolTip(ADVICE)
         self._form = form = QFormLayout()
         form.setSpacing(GAP)
+        form.addRow("Reference photo", self.reference)
         form.addRow("Several faces", self.face)
         form.addRow("Searches allow", self.rate)
         form.addRow("False accept rate", self.far)
@@ -106,7 +110,10 @@ class ProtocolPanel(Panel):
             return SearchPlan(self._source, matchers, face, false_alarm_rate=rate)
         if not self._source or not matchers:
             return None
-        return EvaluationPlan(self._source, matchers, self._photos, face, false_alarm_rate=rate)
+        reference = "" if self._listed else self.reference.text().strip()
+        return EvaluationPlan(
+            self._source, matchers, self._photos, face, false_alarm_rate=rate, reference=reference
+        )
 
     def offer_gallery(self, is_open: bool) -> None:
         self.gallery.setEnabled(is_open)
@@ -161,6 +168,7 @@ class ProtocolPanel(Panel):
         self.list_button.setVisible(not gallery)
         self.clear_button.setVisible(gallery)
         self.clear_button.setEnabled(source is not None)
+        self._form.setRowVisible(self.reference, not (gallery or self._listed))
         self._form.setRowVisible(self.rate, not self._listed)
         self._form.setRowVisible(self.far, not gallery)
         ticked = any(box.isChecked() for box in self.matchers.values())

@@ -12,10 +12,11 @@ from PySide6.QtWidgets import QFileDialog, QStackedWidget, QWidget
 from canthus.evaluation.export import export
 from canthus.evaluation.plan import EvaluationPlan, SearchPlan
 from canthus.evaluation.results import Evaluation
-from canthus.evaluation.search_results import SearchEvaluation
+from canthus.evaluation.search_results import CONDITION, SearchEvaluation
 from canthus.gallery.gallery import Gallery
 from canthus.progress import Workflow
 from canthus_app.jobs import Job
+from canthus_app.report.validation_record import write_record
 from canthus_app.validate.adopt_dialog import AdoptDialog
 from canthus_app.validate.calibrations import CalibrationsPanel
 from canthus_app.validate.chart_view import ChartView
@@ -29,6 +30,7 @@ from canthus_app.widgets.empty import EmptyState
 from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.panel import Panel
 from canthus_app.widgets.progress import JobProgress
+from canthus_app.widgets.saving import ask_for_name
 from canthus_app.workspace import Workspace
 
 LIST_SUFFIXES = (".txt", ".csv", ".tsv")
@@ -75,6 +77,9 @@ class ValidateWorkspace(Workspace):
         self._export = action(self, "&Export…", self._ask_to_export, "Ctrl+E", "export")
         self._export.setToolTip("Save the plots as PNG and the numbers as CSV, in a new folder")
         self.export_button = tool_button(self._export, with_text=True)
+        self._record = action(self, "&Validation record…", self._ask_for_record, icon="note")
+        self._record.setToolTip("Run the self-test, and save a dated PDF of this evaluation")
+        self.record_button = tool_button(self._record, with_text=True)
         self._adopt = action(self, "&Adopt calibration…", self._ask_to_adopt, icon="validate")
         self._adopt.setToolTip("Take likelihood ratios from these photos, wherever they fit")
         self.adopt_button = tool_button(self._adopt, with_text=True)
@@ -84,7 +89,7 @@ class ValidateWorkspace(Workspace):
         self._pages.addWidget(self.searches)
         self._pages.addWidget(holder(column(self.figures, self.curves)))
         self.choice.currentChanged.connect(self._pages.setCurrentIndex)
-        top = row(self.choice, None, self.export_button)
+        top = row(self.choice, None, self.record_button, self.export_button)
         shown = column(top, JobProgress(self.export_job), self.notice)
         shown.addWidget(self._pages, 1)
 
@@ -113,7 +118,7 @@ class ValidateWorkspace(Workspace):
         self._refresh()
 
     def menu_actions(self) -> list[QAction | None]:
-        return [*self._choosers, None, self._run, self._export, self._adopt]
+        return [*self._choosers, None, self._run, self._export, self._record, self._adopt]
 
     def receive_files(self, paths: list[Path], onto: QWidget | None = None) -> bool:
         if len(paths) != 1 or not (paths[0].is_dir() or paths[0].suffix.lower() in LIST_SUFFIXES):
@@ -198,6 +203,22 @@ class ValidateWorkspace(Workspace):
             folder = Path(name, f"Evaluation {datetime.now():%Y-%m-%d %H.%M.%S}")
             self.export_job.start(partial(export, evaluation, self._far, folder), self._exported)
 
+    def _ask_for_record(self) -> None:
+        name = Path(f"Validation record {datetime.now():%Y-%m-%d}.pdf")
+        if (evaluation := self.evaluation) and (path := ask_for_name(self, name)):
+            far, by = self._far, self.searches.by.currentData()
+            breakdowns = list(dict.fromkeys([CONDITION, by or CONDITION]))
+            self.export_job.start(
+                lambda: write_record(self.state.engine(), evaluation, far, breakdowns, path),
+                partial(self._recorded, path),
+            )
+
+    def _recorded(self, path: Path, passed: bool) -> None:
+        if passed:
+            self.notice.info(f"The validation record is {path}")
+        else:
+            self.notice.error(f"The self-test failed. The record, {path}, says how.")
+
     def _ask_to_adopt(self) -> None:
         if self._pairs:
             dialog = AdoptDialog(self, self.state, self._pairs.adoptable)
@@ -211,6 +232,7 @@ class ValidateWorkspace(Workspace):
         ready = self.protocol.run_button.isEnabled()
         self._run.setEnabled(ready)
         self._export.setEnabled(self.evaluation is not None and not self.export_job.busy)
+        self._record.setEnabled(self._export.isEnabled())
         self._adopt.setEnabled(bool(self._pairs and self._pairs.adoptable))
         for chooser in self._choosers:
             chooser.setEnabled(not self.job.busy)

@@ -10,6 +10,7 @@ import numpy as np
 from canthus.errors import CanthusError
 from canthus.evaluation import charts
 from canthus.evaluation.calibrating import RatioFigures
+from canthus.evaluation.plotting import chart_png
 from canthus.evaluation.results import Evaluation, Figures
 from canthus.evaluation.search_results import SearchEvaluation
 from canthus.evaluation.search_sheets import Sheet, search_sheets
@@ -19,8 +20,6 @@ from canthus.progress import Progress, Workflow
 from canthus.storage.drafts import draft
 from canthus.storage.filenames import prepare_folder
 from canthus.storage.spreadsheet import write_csv
-
-COLOURS = ("tab:blue", "tab:orange", "tab:green", "tab:purple", "tab:gray")
 
 
 def export(evaluation: Evaluation | SearchEvaluation, far: float, folder: Path) -> Workflow[Path]:
@@ -113,31 +112,5 @@ def _ratio_sheets(evaluation: Evaluation, tippetts: dict[str, charts.Chart]) -> 
 
 
 def _save_chart(path: Path, chart: charts.Chart) -> None:
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(6.4, 4.4), dpi=200, layout="constrained")
-    axes = figure.add_subplot(title=chart.title, xlabel=chart.x.label, ylabel=chart.y.label)
-    for depth, curve in enumerate(chart.curves):
-        colour = COLOURS[curve.series]
-        axes.plot(curve.x, curve.y, color=colour, label=curve.name, zorder=9 - depth)
-        if curve.filled:
-            axes.fill(curve.x, curve.y, color=colour, alpha=0.25)
-    for dot in chart.estimates:
-        axes.fill_between(dot.x, dot.y[0], dot.y[2], color=COLOURS[dot.series], alpha=0.15)
-        axes.plot(dot.x[1], dot.y[1], "o", color=COLOURS[dot.series])
-    if chart.marker is not None:
-        axes.axvline(
-            chart.marker, color="0.3", linestyle="--", linewidth=1, label=chart.marker_name
-        )
-    for axis, drawn, limit in (
-        (chart.x, axes.xaxis, axes.set_xlim),
-        (chart.y, axes.yaxis, axes.set_ylim),
-    ):
-        if axis.ticks:
-            drawn.set_ticks([at for at, _ in axis.ticks], [text for _, text in axis.ticks])
-        margin = (axis.high - axis.low) / 50
-        limit(axis.low - margin, axis.high + margin)
-    axes.grid(alpha=0.3)
-    figure.legend(loc="outside lower center", ncols=5, frameon=False)
     with draft(path) as unfinished:
-        figure.savefig(unfinished, format="png")
+        unfinished.write_bytes(chart_png(chart))

@@ -21,6 +21,7 @@ class EvaluationPlan:
     aspect: float | None = None  # of every photo's pixels, in place of what its file states
     false_alarm_rate: float = DEFAULT_FALSE_ALARM_RATE  # this and `sample` are a `SearchPlan`'s
     sample: int = DEFAULT_SAMPLE
+    reference: str = ""  # which photo of each person in a folder is enrolled: a `ReferenceRule`'s
 
     @property
     def searches(self) -> "SearchPlan":

@@ -11,6 +11,7 @@ from canthus.evaluation.calibrating import Calibrated
 from canthus.evaluation.failure import Failure
 from canthus.evaluation.plan import EvaluationPlan
 from canthus.evaluation.protocol import Protocol
+from canthus.evaluation.provenance import Provenance
 from canthus.evaluation.search_results import SearchEvaluation
 from canthus.evaluation.wording import percent, title
 from canthus.ratios.calibration import Fit
@@ -88,6 +89,7 @@ class Evaluation:
     versions: dict[str, str]  # by matcher: its models, and the kinds of template it compared
     remarks: tuple[str, ...]  # what the run chose on the user's behalf
     search: SearchEvaluation | None = None  # for a folder of people
+    provenance: Provenance | None = None
 
     @property
     def adoptable(self) -> list[Fit]:

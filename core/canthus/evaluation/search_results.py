@@ -15,6 +15,7 @@ from canthus.errors import InputError
 from canthus.evaluation.failure import Failure
 from canthus.evaluation.intervals import Share, people_needed, share_of
 from canthus.evaluation.plan import SearchPlan
+from canthus.evaluation.provenance import Provenance
 from canthus.evaluation.searches import TrialProbe, TrialSearch
 from canthus.evaluation.wording import percent
 from canthus.gallery.fields import SEPARATOR, fold
@@ -58,6 +59,7 @@ class SearchEvaluation:
     fields: tuple[str, ...] = ()  # the gallery's
     failures: tuple[Failure, ...] = ()
     remarks: tuple[str, ...] = ()
+    provenance: Provenance | None = None  # of a gallery's; a folder's is in its `Evaluation`
 
     @property
     def breakdowns(self) -> list[str]:

@@ -15,7 +15,7 @@ def search_cells(row: SearchFigures) -> list[Cell]:
         Cell("Group", group_name(row), "The probes that the row counts"),
         Cell(
             "Found",
-            _interval(row.found),
+            with_interval(row.found),
             "Enrolled people's probes whose own person came first and was raised as a candidate. "
             f"Failed and unsuitable probes are misses. {INTERVAL}",
         ),
@@ -28,7 +28,7 @@ def search_cells(row: SearchFigures) -> list[Cell]:
         Cell("Wrong", _share(row.wrong_person), "Those whose first candidate was someone else"),
         Cell(
             "False alarms",
-            _interval(row.false_alarms),
+            with_interval(row.false_alarms),
             f"Searches for someone who is not enrolled that raised a candidate. {INTERVAL}",
         ),
         Cell(
@@ -62,7 +62,7 @@ def _share(share: Share | None) -> str:
     return f"{share.share:.1%}" if share else ABSENT
 
 
-def _interval(share: Share | None) -> str:
+def with_interval(share: Share | None) -> str:
     if not share:
         return ABSENT
     digits = 2 if share.high < 0.02 else 1

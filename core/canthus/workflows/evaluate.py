@@ -15,6 +15,7 @@ from canthus.evaluation.failure import Failure
 from canthus.evaluation.pair_list import read_pair_list
 from canthus.evaluation.plan import EvaluationPlan
 from canthus.evaluation.protocol import Protocol, labelled_protocol
+from canthus.evaluation.references import ReferenceRule
 from canthus.evaluation.results import Evaluation, MatcherResult
 from canthus.evaluation.trial import PAIR_BLOCK, Trial
 from canthus.evaluation.wording import title
@@ -29,6 +30,7 @@ from canthus.progress import Progress, Workflow
 from canthus.ratios.conditions import pair_conditions
 from canthus.workflows.describe_photos import DescribedPhoto, describe_photos
 from canthus.workflows.evaluate_folder_search import search_folder
+from canthus.workflows.validation import provenance
 
 DescribedProtocol = tuple[Protocol, list[DescribedPhoto], list[Failure]]
 
@@ -39,10 +41,15 @@ def evaluate(engine: Engine, plan: EvaluationPlan) -> Workflow[Evaluation]:
     matchers = {name: engine.matcher(name) for name in plan.matchers}
     is_folder = os.path.isdir(plan.source)  # noqa: PTH112 (Path.is_dir raises for a long name)
     search_plan = plan.searches if is_folder else None
+    rule = ReferenceRule(plan.source, plan.reference)
     if is_folder:
-        protocol, descriptions, left_out = yield from _describe_folder(engine, plan)
+        protocol, descriptions, left_out = yield from _describe_folder(engine, plan, rule)
     elif plan.source.suffix.lower() in IMAGE_SUFFIXES:
         raise InputError(f"{plan.source.name} is one photo. Choose a folder or a pair list.")
+    elif plan.reference:
+        raise InputError(
+            "Reference photos can be chosen in a folder of people, not in a pair list."
+        )
     else:
         protocol, left_out = read_pair_list(plan.source, plan.photos), []
         descriptions = yield from _describe(engine, protocol.photos, plan)
@@ -70,17 +77,22 @@ def evaluate(engine: Engine, plan: EvaluationPlan) -> Workflow[Evaluation]:
     failures += left_out
     search = None
     if search_plan:
-        search = yield from search_folder(search_plan, matchers, protocol, descriptions)
-    return Evaluation(plan, protocol, tuple(results), tuple(failures), versions, remarks, search)
+        search = yield from search_folder(search_plan, matchers, protocol, descriptions, rule)
+    made = provenance(engine, plan.matchers, descriptions)
+    return Evaluation(
+        plan, protocol, tuple(results), tuple(failures), versions, remarks, search, made
+    )
 
 
-def _describe_folder(engine: Engine, plan: EvaluationPlan) -> Workflow[DescribedProtocol]:
+def _describe_folder(
+    engine: Engine, plan: EvaluationPlan, rule: ReferenceRule
+) -> Workflow[DescribedProtocol]:
     """Labels are as `enroll` takes them. Pairs are drawn once it is known which files count."""
     if plan.photos:
         raise InputError(f"{plan.source} holds its own photos. A photo folder goes with a list.")
     entries = list_entries([plan.source])
     left_out = [Failure(each.path, "left_out", each.problem) for each in entries if each.problem]
-    entries = [each for each in entries if not each.problem]
+    entries = rule.first([each for each in entries if not each.problem])
     # A folder that cannot give pairs is refused before the long part.
     _pair_up([each for each in entries if each.path.suffix.lower() in ("", *IMAGE_SUFFIXES)])
     descriptions = yield from _describe(engine, [each.path for each in entries], plan)
@@ -91,9 +103,10 @@ def _describe_folder(engine: Engine, plan: EvaluationPlan) -> Workflow[Described
             left_out.append(failure)
         else:
             kept.append(entry)
-    protocol = _pair_up(kept)
+    kept, unreferenced = rule.split(kept)
+    protocol = rule.applied(_pair_up(kept))
     by_file = {entry.path: described for entry, described in zip(entries, descriptions)}
-    return protocol, [by_file[file] for file in protocol.photos], left_out
+    return protocol, [by_file[file] for file in protocol.photos], left_out + unreferenced
 
 
 def _describe(

@@ -1,4 +1,4 @@
-"""Measure the search within a folder of people, as if each person's first photo were enrolled."""
+"""Measure the search within a folder of people, as if each person's reference were enrolled."""
 
 from collections.abc import Mapping, Sequence
 
@@ -7,6 +7,7 @@ import numpy as np
 from canthus.arrays import Floats
 from canthus.evaluation.plan import SearchPlan
 from canthus.evaluation.protocol import Protocol
+from canthus.evaluation.references import ReferenceRule
 from canthus.evaluation.search_results import SearchEvaluation
 from canthus.evaluation.searches import LabelledPhoto, Lead, Sampling, TrialProbe, TrialSearch
 from canthus.matchers.matcher import Matcher
@@ -19,7 +20,7 @@ from canthus.workflows.search import SearchSettings
 
 
 class _References:
-    """The first photos that have a face, one for each person."""
+    """The references that have a face, one for each person."""
 
     def __init__(self, pictures: Sequence[LabelledPhoto], samples: Sequence[Sample]) -> None:
         self.pictures = pictures
@@ -45,8 +46,9 @@ def search_folder(
     matchers: Mapping[str, Matcher],
     protocol: Protocol,
     descriptions: Sequence[DescribedPhoto],
+    rule: ReferenceRule,
 ) -> Workflow[SearchEvaluation | None]:
-    """Every photo is searched with its person left out, and all but the first with them in."""
+    """Every photo is searched with its person left out, and all but the reference with them in."""
     pictures = [
         LabelledPhoto(who, who, str(file)) for who, file in zip(protocol.people, protocol.photos)
     ]
@@ -81,7 +83,7 @@ def search_folder(
                     among = scores if enrolled else np.where(mate, -np.inf, scores)
                     rows = references.listed(matcher, sample, among, plan.false_alarm_rate)
                     searches[name].append(TrialSearch.judged(probe, enrolled, rows))
-    remarks = ["Each person's first photo stands for their enrolled one.", *sampling.remarks()]
+    remarks = [rule.remark(protocol), *sampling.remarks()]
     if copied:
         remarks.append(f"Copies of that photo, which do not count towards found: {copied:,}.")
     name = plan.probes.name if plan.probes else ""

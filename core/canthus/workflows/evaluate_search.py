@@ -29,6 +29,7 @@ from canthus.ratios.copies import copies, fingerprint
 from canthus.workflows.correct import stored_pixels
 from canthus.workflows.describe_photos import DescribedPhoto, describe_face, describe_photos
 from canthus.workflows.search import SearchSettings, rank
+from canthus.workflows.validation import provenance
 
 # Reading its rows is most of a search's time. Those further down can only change the verdict where
 # one of these is withheld, or where someone has several ids.
@@ -53,8 +54,9 @@ def evaluate_search(
     said = (note for notes in trial.notes.values() for note in notes)
     remarks = [f"Models: {', '.join(trial.models.values())}.", *dict.fromkeys(said), *remarks]
     searched = gallery.path.name, summary.subjects, summary.photos
+    made = provenance(engine, plan.matchers, trial.read, (summary.revision, summary.log_hash))
     return SearchEvaluation(
-        plan, *searched, trial.searches, summary.fields, failures, tuple(remarks)
+        plan, *searched, trial.searches, summary.fields, failures, tuple(remarks), made
     )
 
 
@@ -87,6 +89,7 @@ class _Trial:
             raise InputError("Measuring the search needs a gallery of at least two people.")
         self.searches: dict[str, list[TrialSearch]] = {name: [] for name in plan.matchers}
         self.failures: list[Failure] = []
+        self.read: list[DescribedPhoto] = []  # the probes that came from a folder
         self.models: dict[str, str] = {}
         self.notes: dict[str, list[str]] = {}  # by matcher: those that every search gave
 
@@ -195,7 +198,7 @@ def _labelled_probes(trial: _Trial, folder: Path) -> Workflow[list[str]]:
     described = yield from describe_photos(
         trial.engine, files, plan.face, Preparation(aspect=plan.aspect)
     )
-    descriptions = dict(zip(files, described))
+    descriptions, trial.read = dict(zip(files, described)), described
     for done, (who, entries) in enumerate(chosen.items()):
         progress, person, subject = Progress("Searching", done, len(chosen)), None, None
         if isinstance(who, int):
