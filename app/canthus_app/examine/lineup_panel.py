@@ -8,11 +8,11 @@ from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPixmap
 from PySide6.QtWidgets import QCheckBox, QListView, QListWidget, QListWidgetItem
 
 from canthus.casework.case import Case
+from canthus.casework.lineup import Lineup
 from canthus.casework.records import RankedCandidate
 from canthus.gallery.thumbnail import make_thumbnail
 from canthus.progress import Progress, Workflow
 from canthus_app.case.wording import decision
-from canthus_app.examine.lineup import Lineup
 from canthus_app.examine.state import ExamineState
 from canthus_app.jobs import Job
 from canthus_app.widgets.controls import action, button

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from canthus.arrays import Floats, Pixels
 from canthus.casework.case import Case
 from canthus.casework.checklist import CURRENT
+from canthus.casework.lineup import Lineup
 from canthus.casework.pictures import picture_of
 from canthus.casework.records import Examination, Exhibit
 from canthus.face.face import Face
@@ -17,7 +18,6 @@ from canthus.matchers.families import DEFAULT
 from canthus.media.photo import Photo, decode
 from canthus.media.tone import Tone, histogram
 from canthus_app.delayed_save import DelayedSave
-from canthus_app.examine.lineup import Lineup
 from canthus_app.examine.open_examination import SIDES, OpenExamination
 from canthus_app.jobs import Job
 from canthus_app.state import AppState
@@ -223,7 +223,7 @@ class ExamineState(QObject):
         searches = self.case_state.case.contents.searches
         shown = self.lineup and list(self.lineup.order)
         for lineup in filter(None, {*self._reviews.values(), self.lineup}):
-            lineup.keep_to(searches[lineup.search])
+            lineup.drop_erased(searches[lineup.search])
         if self.opened and self.opened.erased:
             self.clear()
         elif self.lineup and self.lineup.order != shown:

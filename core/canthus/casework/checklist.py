@@ -4,16 +4,17 @@ An examination names its version, so a published version's file is never changed
 """
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
 import cattrs
 
-from canthus.casework.records import Examination
+from canthus.casework.records import ROLES, Examination, same_name
 from canthus.errors import CanthusError, InputError
 from canthus_resources import FOLDER
 
-CURRENT = 1
+CURRENT = 2
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Component:
     key: str
     name: str
     consider: str  # what to look at
+    characteristics: tuple["Component", ...] = ()  # its finer parts, with keys as in "nose/tip"
 
 
 @dataclass(frozen=True)
@@ -39,17 +41,36 @@ class Checklist:
     def step(self, value: int) -> ScaleStep:
         return next(step for step in self.scale if step.value == value)
 
-    def require_fitting(self, examination: Examination) -> None:
-        if unknown := examination.observations.keys() - {each.key for each in self.components}:
+    @property
+    def names(self) -> dict[str, str]:
+        """Of each component and then its characteristics, by key, as "Nose" and "Nose: tip"."""
+        names = {}
+        for whole in self.components:
+            names[whole.key] = whole.name
+            names |= {c.key: f"{whole.name}: {c.name.lower()}" for c in whole.characteristics}
+        return names
+
+    def require_keys(self, keys: Iterable[str]) -> None:
+        if unknown := set(keys) - self.names.keys():
             raise InputError(f"The checklist has no component {min(unknown)}.")
-        opinions = [each for each in (examination.opinion, examination.second_opinion) if each]
-        for opinion in opinions:
-            if opinion.step not in (step.value for step in self.scale):
-                raise InputError(f"The scale of opinions has no step {opinion.step}.")
-            if not opinion.examiner.strip():
-                raise InputError("An opinion needs the examiner's name.")
-        if len({" ".join(each.examiner.casefold().split()) for each in opinions}) < len(opinions):
+
+    def require_fitting(self, examination: Examination) -> None:
+        self.require_keys([*examination.observations, *examination.second_observations])
+        opinions, resolution = (
+            [*filter(None, map(examination.opinion_of, ROLES))],
+            examination.resolution,
+        )
+        for value in (*(each.step for each in opinions), resolution and resolution.step):
+            if value not in (None, *(step.value for step in self.scale)):
+                raise InputError(f"The scale of opinions has no step {value}.")
+        if not all(each.examiner.strip() for each in opinions):
+            raise InputError("An opinion needs the examiner's name.")
+        if opinions[1:] and same_name(*(each.examiner for each in opinions)):
             raise InputError("The second opinion must be another examiner's.")
+        if resolution and not (
+            opinions[1:] and resolution.by.strip() and resolution.reasons.strip()
+        ):
+            raise InputError("A resolution needs both opinions, a name and reasons.")
 
 
 @cache

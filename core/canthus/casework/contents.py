@@ -1,24 +1,32 @@
 """A case as it stood after some step. It never changes, so any thread may read it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
+from itertools import takewhile
+from typing import TypeVar, cast
 
 from canthus.casework.checklist import CURRENT
-from canthus.casework.pictures import one_face
+from canthus.casework.pictures import one_face, same_questioned
 from canthus.casework.records import (
     Adjustment,
     BlindReview,
     Comparison,
+    Continuity,
     Details,
     Examination,
+    Examiner,
     Exhibit,
+    HandOver,
+    KnownPhoto,
+    PhotoAnalysis,
     Picture,
     Probe,
     Record,
+    Role,
     Search,
     Showing,
+    same_name,
 )
 from canthus.casework.steps import Step
 from canthus.errors import InputError
@@ -26,6 +34,7 @@ from canthus.face.face import Face
 from canthus.storage.log import LogEntry
 
 Kind = TypeVar("Kind", bound=Record)
+UNSEAL = "unseal"  # the action that takes back a hand-over
 
 
 @dataclass(frozen=True)
@@ -64,14 +73,64 @@ class Contents:
     def adjustments(self) -> Mapping[int, Adjustment]:
         return self.latest(Adjustment)
 
+    @cached_property
+    def showings(self) -> Mapping[int, Showing]:
+        return self.latest(Showing)
+
+    @cached_property
+    def analyses(self) -> Mapping[int, PhotoAnalysis]:
+        return self.latest(PhotoAnalysis)
+
+    @cached_property
+    def known_photos(self) -> Mapping[int, KnownPhoto]:
+        return self.latest(KnownPhoto)
+
+    def before(self, step: Step) -> "Contents":
+        return Contents(tuple(takewhile(lambda each: each is not step, self.steps)))
+
+    def continuity_of(self, sha256: str) -> Continuity | None:
+        """`sha256` is a picture's `file_sha256`."""
+        return next((c for c in self.latest(Continuity).values() if c.sha256 == sha256), None)
+
+    def examiner(self, name: str) -> Examiner | None:
+        return next((e for e in self.latest(Examiner).values() if same_name(e.name, name)), None)
+
+    def analysis_of(self, examination: Examination, role: Role) -> PhotoAnalysis | None:
+        """It is of the questioned face, so it serves for every candidate."""
+        own = (each for each in self.analyses.values() if each.role == role)
+        return next((a for a in own if same_questioned(a.questioned, examination.questioned)), None)
+
+    def photos_of(self, examination: Examination, side: int) -> list[Exhibit]:
+        """Every image of the probe (side 0) or photo of the candidate (1), the pair's own first."""
+        found = [examination.exhibits[side]]
+        if examination.search:
+            own = self.searches[examination.search]
+            searches = {n: each for n, each in self.searches.items() if each.same_face(own)}
+            if side == 0:
+                found += (face for each in searches.values() for face in self.faces_of(each))
+            else:
+                copies = (c.exhibit for c in self.known_photos.values() if c.search in searches)
+                found += (each for each in copies if each.subject_id == found[0].subject_id)
+        distinct: dict[str, Exhibit] = {}
+        for each in found:
+            distinct.setdefault(each.picture.sha256, each)
+        return list(distinct.values())
+
+    def faces_of(self, search: Search) -> list[Exhibit]:
+        """Each face that was searched with, also one that the search left out."""
+        faces = [(each.probe, each.marking) for each in search.faces]
+        if not faces and search.probe and search.marking:
+            faces = [(search.probe, search.marking)]
+        return [Exhibit(self.probes[probe].picture, marking.face) for probe, marking in faces]
+
     def adjustments_of(self, examination: Examination) -> list[Adjustment]:
-        """Of either photo. The questioned one stays as it is set from one candidate to the next."""
-        questioned, known = examination.questioned.picture, examination.known.picture
+        """Of any of its photos. A questioned one stays as it is set for the next candidate."""
+        questioned, known = ([e.picture for e in self.photos_of(examination, s)] for s in (0, 1))
         return [
             each
             for each in self.adjustments.values()
-            if each.questioned == questioned.sha256
-            and (each.picture.same_pixels(questioned) or each.picture.same_pixels(known))
+            if each.questioned in (picture.sha256 for picture in questioned)
+            and any(map(each.picture.same_pixels, (*questioned, *known)))
         ]
 
     def comparison_of(self, examination: int) -> Comparison | None:
@@ -85,23 +144,76 @@ class Contents:
         raise InputError(f"The case has no {kind.__name__.lower()} {number}.")
 
     def list_seen(self, search: int) -> bool:
-        """Whether it, or another list for its face, was shown."""
-        found = self.get(Search, search)
-        if not (found.probe and found.marking):
-            return False
-        return self.face_seen(self.probes[found.probe].picture, found.marking.face)
+        """Whether it, or another list for any of its faces, was shown."""
+        faces = self.faces_of(self.get(Search, search))
+        return any(each.face and self.face_seen(each.picture, each.face) for each in faces)
+
+    def list_hidden(self, search: int | None) -> bool:
+        """Whether it can still be reviewed blind, so that nothing of its result may be shown."""
+        return bool(search and self.searches[search].candidates and not self.list_seen(search))
 
     def face_seen(self, picture: Picture, face: Face) -> bool:
-        """Whether names and scores were shown for it, under any preparation of its photo.
+        return next(self.reveals_of(picture, face), None) is not None
 
-        They also are after a blind review.
+    def reveals_of(self, picture: Picture, face: Face) -> Iterator[Step]:
+        """The steps that showed names and scores for a face, under any preparation of its photo.
+
+        A blind review ends by showing them. A triage counts for every face in its files.
         """
-        seen: list[Showing | BlindReview] = [*self.latest(Showing).values(), *self.reviews.values()]
+        for step in self.list_reveals:
+            shown = step.record
+            assert isinstance(shown, Showing | BlindReview)
+            faces = self.faces_of(self.searches[shown.search]) if shown.search else []
+            if (isinstance(shown, Showing) and picture.file_sha256 in shown.files) or any(
+                each.face and one_face(each.picture, each.face, picture, face) for each in faces
+            ):
+                yield step
+
+    @cached_property
+    def list_reveals(self) -> list[Step]:
+        return [
+            step
+            for step in self.steps
+            if isinstance(step.record, BlindReview)
+            or (isinstance(step.record, Showing) and step.record.what == "list")
+        ]
+
+    def known_shown(self, examination: Examination, role: Role) -> bool:
+        """Whether the log has it that Examine, or an export, gave that examiner the known photo."""
+        pair = examination.search, None if examination.search else examination.number
         return any(
-            one_face(self.probes[search.probe].picture, search.marking.face, picture, face)
-            for search in (self.searches[each.search] for each in seen)
-            if search.probe and search.marking
+            (each.what, each.role, each.search, each.examination) == ("known photo", role, *pair)
+            for each in self.showings.values()
         )
+
+    def known_covered(self, examination: Examination, role: Role) -> bool:
+        """Whether the known photo must wait for that examiner's analysis of the questioned one."""
+        return not (
+            examination.checklist == 1  # which had no analysis
+            or examination.opinion_of(role)
+            or self.analysis_of(examination, role)
+            or self.known_shown(examination, role)
+        )
+
+    def sealing_of(self, examination: int) -> list[Step]:
+        """Each hand-over, and each time that the first examiner's work was shown."""
+        return [
+            step
+            for step in self.steps
+            if isinstance(step.record, HandOver | Showing)
+            and step.record.examination == examination
+            and (isinstance(step.record, HandOver) or step.record.what == "work")
+        ]
+
+    def sealed(self, examination: int) -> bool:
+        """Whether it is with the second examiner, who must not see the first one's work."""
+        examined = self.examinations.get(examination)
+        if not examined or examined.second_opinion:
+            return False
+        for step in reversed(self.sealing_of(examination)):
+            if isinstance(step.record, HandOver) or step.action == UNSEAL:
+                return isinstance(step.record, HandOver)
+        return False
 
     def examination_of(self, search: int, rank: int) -> Examination:
         """Of that face and that photo. If there is none, a new one with the number 0."""
@@ -123,10 +235,14 @@ class Contents:
     def searches_of(self, probe: int | None) -> list[Search]:
         return [search for search in self.searches.values() if search.probe == probe]
 
+    def steps_of(self, record: Record) -> list[Step]:
+        """Those that saved it, the oldest first."""
+        kind, number = type(record), record.number
+        return [s for s in self.steps if isinstance(s.record, kind) and s.record.number == number]
+
     def versions(self, record: Kind) -> list[Kind]:
         """Every state in which it was saved, the oldest first."""
-        alike = (step.record for step in self.steps if isinstance(step.record, type(record)))
-        return [each for each in alike if each.number == record.number]
+        return [cast(Kind, step.record) for step in self.steps_of(record)]
 
     @property
     def log(self) -> list[LogEntry]:

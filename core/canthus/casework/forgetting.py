@@ -1,13 +1,16 @@
-"""An unsaved case is a cache, and erasure reaches every cache."""
+"""Removing from a quick search whatever has since been erased from the gallery."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from canthus.casework.records import (
     Adjustment,
-    Comparison,
+    Continuity,
     Examination,
+    Exhibit,
     GalleryState,
+    KnownPhoto,
+    Marker,
     Record,
     Search,
 )
@@ -20,14 +23,29 @@ def without_erased(steps: Sequence[Step], gallery: Gallery) -> list[Step]:
     """Searches stay, less those rows. All other work on those photos goes."""
     with gallery.reading():
         gone = {
-            listed.exhibit.photo_id
-            for step in steps
-            if isinstance(step.record, Search) and _follows(gallery, step.record.gallery)
-            for listed in step.record.candidates
-            if not _holds(gallery, listed.exhibit.photo_id)
+            exhibit.photo_id: exhibit
+            for state, exhibit in _copies(steps)
+            if _follows(gallery, state) and not _holds(gallery, exhibit.photo_id)
         }
-    records = ((step, _without(step.record, gone)) for step in steps)
+    examinations = {
+        step.record.number
+        for step in steps
+        if isinstance(step.record, Examination) and step.record.known.photo_id in gone
+    }
+    records = (
+        (step, _without(step.record, gone))
+        for step in steps
+        if getattr(step.record, "examination", None) not in examinations
+    )
     return [replace(step, record=record) for step, record in records if record]
+
+
+def _copies(steps: Sequence[Step]) -> Iterator[tuple[GalleryState, Exhibit]]:
+    for record in (step.record for step in steps):
+        if isinstance(record, Search):
+            yield from ((record.gallery, each.exhibit) for each in record.candidates)
+        elif isinstance(record, KnownPhoto):
+            yield record.gallery, record.exhibit
 
 
 def _follows(gallery: Gallery, searched: GalleryState) -> bool:
@@ -43,11 +61,24 @@ def _holds(gallery: Gallery, photo_id: str) -> bool:
     return True
 
 
-def _without(record: Record, gone: set[str]) -> Record | None:
+def _unmarked(marker: Marker, gone: dict[str, Exhibit]) -> Marker:
+    erased = any(marker.known_photo == each.picture.sha256 for each in gone.values())
+    return marker.with_mark(1, None) if erased else marker
+
+
+def _without(record: Record, gone: dict[str, Exhibit]) -> Record | None:
     if isinstance(record, Adjustment):
         return None if record.photo_id in gone else record
-    if isinstance(record, Examination | Comparison):
-        return None if record.known.photo_id in gone else record
+    if isinstance(record, KnownPhoto):
+        return None if record.exhibit.photo_id in gone else record
+    if isinstance(record, Continuity):
+        erased = any(record.sha256 == each.picture.file_sha256 for each in gone.values())
+        return None if erased else record
+    if isinstance(record, Examination):
+        markers = tuple(_unmarked(each, gone) for each in record.markers)
+        second = tuple(_unmarked(each, gone) for each in record.second_markers)
+        kept_work = replace(record, markers=markers, second_markers=second)
+        return None if record.known.photo_id in gone else kept_work
     if not (isinstance(record, Search) and record.ranking):
         return record
     kept = tuple(each for each in record.candidates if each.exhibit.photo_id not in gone)

@@ -1,10 +1,13 @@
 """From a photo to what a case says of it, and how two such pictures relate."""
 
+import math
+from collections.abc import Iterable
+
 import cv2
 import numpy as np
 
 from canthus.arrays import Floats, Pixels
-from canthus.casework.records import Digest, Picture
+from canthus.casework.records import Digest, Exhibit, Picture
 from canthus.face.face import Face
 from canthus.media.original import whole_sha256
 from canthus.media.photo import Photo
@@ -52,6 +55,25 @@ def one_face(picture: Picture, face: Face, other_picture: Picture, other: Face) 
     # Eyes are found less surely in a squashed or dithered face, so they may lie twice as far off.
     there = _matrix(other_picture) @ np.linalg.inv(_matrix(picture))
     return _near(there, face, other) or _near(np.linalg.inv(there), other, face)
+
+
+def same_questioned(one: Exhibit, other: Exhibit) -> bool:
+    """The same for exhibits. Where no face has been chosen yet, the photo decides."""
+    if one.face and other.face:
+        return one_face(one.picture, one.face, other.picture, other.face)
+    return one.picture.sha256 == other.picture.sha256
+
+
+def by_pose(exhibits: Iterable[Exhibit], wanted: Face | None) -> list[Exhibit]:
+    """Those whose head points most nearly as `wanted` does come first."""
+
+    def angle(exhibit: Exhibit) -> float:
+        if not (exhibit.face and wanted):
+            return math.inf
+        one, other = exhibit.face.pose, wanted.pose
+        return math.hypot(one.yaw - other.yaw, one.pitch - other.pitch)
+
+    return sorted(exhibits, key=angle)
 
 
 def _matrix(picture: Picture) -> Floats:

@@ -5,9 +5,9 @@ They are the case's own and not the engine's, so that an old case opens whatever
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from canthus.face.face import Face
 from canthus.media.preparation import UNPREPARED, Preparation
@@ -15,9 +15,18 @@ from canthus.media.tone import Tone
 
 Point: TypeAlias = tuple[float, float]  # in the upright photo's pixels, as landmarks are
 Finding: TypeAlias = Literal["similar", "different", "not visible"]
+Suitability: TypeAlias = Literal["suitable", "limited", "unsuitable"]
+MarkerShape: TypeAlias = Literal["point", "arrow", "outline", "region"]
+Role: TypeAlias = Literal[1, 2]  # the first examiner, or the second
+ReportForm: TypeAlias = Literal["pdf", "csv", "lead", "originals"]
 Status: TypeAlias = Literal[
     "candidates", "no_candidate", "unsuitable", "no_face", "several_faces", "unreadable"
 ]
+
+ROLES: tuple[Role, Role] = (1, 2)
+SIDES = ("questioned", "known")
+SAME_PERSON = "The questioned photo and the known photo show the same person."
+DIFFERENT_PEOPLE = "The questioned photo shows someone other than the person in the known photo."
 
 
 class Digest(str):
@@ -26,6 +35,10 @@ class Digest(str):
 
 def now() -> datetime:
     return datetime.now(UTC).replace(microsecond=0)
+
+
+def moment(time: datetime) -> str:
+    return f"{time.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +54,35 @@ class Details(Record):
     laboratory: str = ""
     analyst: str = ""
     notes: str = ""
+    request: str = ""  # what the laboratory was asked to do
+    requested_by: str = ""
+    same_proposition: str = ""
+    different_proposition: str = ""
+
+    @property
+    def propositions(self) -> tuple[str, str]:
+        """As they were stated, or else in the usual words."""
+        same, different = self.same_proposition.strip(), self.different_proposition.strip()
+        return same or SAME_PERSON, different or DIFFERENT_PEOPLE
+
+
+@dataclass(frozen=True)
+class Continuity(Record):
+    """How a file reached the laboratory, and who has had it."""
+
+    sha256: str  # as `Picture.file_sha256`
+    label: str = ""  # the exhibit's reference
+    account: str = ""
+
+
+@dataclass(frozen=True)
+class Examiner(Record):
+    name: str
+    qualifications: str = ""
+
+
+def same_name(one: str, other: str) -> bool:
+    return one.casefold().split() == other.casefold().split()
 
 
 @dataclass(frozen=True)
@@ -62,6 +104,11 @@ class Picture:
     preparation: Preparation = UNPREPARED
     placement: tuple[float, ...] = (1, 0, 0, 0, 1, 0)  # 2 x 3, from the recorded pixels to these
     cell_means: tuple[int, ...] = ()  # of a prepared picture, to check its replay against
+
+    @property
+    def file_sha256(self) -> str:
+        """Of the file as it was received, which for a frame is the whole video."""
+        return self.whole_sha256 or str(self.sha256)
 
     def same_pixels(self, other: "Picture") -> bool:
         """Whether landmarks and markers on the one hold for the other."""
@@ -85,7 +132,7 @@ class Probe(Record):
     picture: Picture
     marking: Marking | None = None
     notes: str = ""
-    reviewed: bool = False  # its place in the queue is done with
+    reviewed: bool = False  # the analyst has finished with it
 
 
 @dataclass(frozen=True)
@@ -229,19 +276,88 @@ class BlindReview(Record):
 
 @dataclass(frozen=True)
 class Showing(Record):
-    """That a search's names and scores were shown."""
+    """That something was shown which a later judgement might have been made without.
+
+    `what` is one of:
+        list: the names and scores of a `search`, or those of a triage of `files`.
+        known photo: the photos that a `search` listed, or an `examination`'s, to one `role`.
+        work: the first examiner's findings and opinion in an `examination`.
+    """
+
+    search: int | None = None
+    what: Literal["list", "known photo", "work"] = "list"
+    through: str = "window"  # or "command", "triage", "chart", or the form of a report
+    examination: int | None = None
+    role: Role = 1
+    files: tuple[str, ...] = ()  # as `Picture.file_sha256`
+
+
+@dataclass(frozen=True)
+class HandOver(Record):
+    """That the first examiner's work was sealed, for a second examiner."""
+
+    examination: int
+
+
+@dataclass(frozen=True)
+class PhotoAnalysis(Record):
+    """What one examiner makes of a questioned face by itself. It is never edited."""
+
+    questioned: Exhibit
+    role: Role
+    examiner: str
+    suitability: Suitability
+    visible: tuple[str, ...]  # the keys of the components that can be seen
+    checklist: int  # its version
+    notes: str = ""
+
+
+@dataclass(frozen=True)
+class KnownPhoto(Record):
+    """A further photo of someone whom a search listed, copied from the gallery."""
 
     search: int
+    exhibit: Exhibit
+    gallery: GalleryState
+
+
+@dataclass(frozen=True)
+class Mark:
+    """One side of a marker.
+
+    `points` are a point; an arrow's tip and tail; an outline's course; or a region's two corners.
+    """
+
+    points: tuple[Point, ...]
+    photo: str  # its SHA-256, or empty for the examination's own photo of that side
 
 
 @dataclass(frozen=True)
 class Marker:
-    """One feature in both photos. A side is None until it has been placed."""
+    """One feature in both photos. Read and change a side with `mark` and `with_mark`."""
 
     number: int
-    questioned: Point | None = None
+    questioned: Point | None = None  # the first point, or None until that side has been placed
     known: Point | None = None
     note: str = ""
+    shape: MarkerShape = "point"
+    questioned_path: tuple[Point, ...] = ()  # the further points
+    known_path: tuple[Point, ...] = ()
+    questioned_photo: str = ""
+    known_photo: str = ""
+
+    def mark(self, side: int) -> Mark | None:
+        """`side` is 0 for the questioned photo and 1 for the known."""
+        first, path, photo = (getattr(self, name) for name in _mark_fields(side))
+        return Mark((first, *path), photo) if first else None
+
+    def with_mark(self, side: int, mark: Mark | None) -> "Marker":
+        values: Any = (mark.points[0], mark.points[1:], mark.photo) if mark else (None, (), "")
+        return replace(self, **dict(zip(_mark_fields(side), values)))
+
+
+def _mark_fields(side: int) -> tuple[str, str, str]:
+    return SIDES[side], f"{SIDES[side]}_path", f"{SIDES[side]}_photo"
 
 
 @dataclass(frozen=True)
@@ -252,12 +368,41 @@ class Observation:
 
 @dataclass(frozen=True)
 class Opinion:
+    """The case sets the two flags for other programs. Canthus reads the log: see `claims`."""
+
     step: int  # of the checklist's scale, from -2 to 2
     examiner: str
     reasons: str = ""
     blind: bool = False  # given with the name and the scores hidden
     independent: bool = False  # a second one, given with the first examiner's work hidden
     time: datetime = field(default_factory=now)
+
+
+@dataclass(frozen=True)
+class Resolution:
+    """What came of the examiners' differences."""
+
+    step: int | None  # the conclusion that both agree to, or None where they still differ
+    by: str  # who settled it, or records that it is not settled
+    reasons: str
+    time: datetime = field(default_factory=now)
+
+
+@dataclass(frozen=True)
+class Findings:
+    """One examiner's part of an examination, but for the opinion."""
+
+    markers: tuple[Marker, ...] = ()
+    observations: Mapping[str, Observation] = field(default_factory=dict)
+    notes: str = ""
+
+    def __bool__(self) -> bool:
+        return bool(self.markers or self.observations or self.notes)
+
+
+def field_of(role: Role, name: str) -> str:
+    """The name of an examination's field for that examiner's markers, opinion and so on."""
+    return name if role == 1 else f"second_{name}"
 
 
 @dataclass(frozen=True)
@@ -268,10 +413,27 @@ class Examination(Record):
     search: int | None = None  # and the rank there, if it began from a candidate
     rank: int | None = None
     markers: tuple[Marker, ...] = ()
-    observations: Mapping[str, Observation] = field(default_factory=dict)  # by component's key
+    observations: Mapping[str, Observation] = field(default_factory=dict)  # by the checklist's keys
     notes: str = ""
     opinion: Opinion | None = None
     second_opinion: Opinion | None = None
+    second_markers: tuple[Marker, ...] = ()
+    second_observations: Mapping[str, Observation] = field(default_factory=dict)
+    second_notes: str = ""
+    resolution: Resolution | None = None
+    override: str | None = None  # the examiner's reason for scoring an unsuitable face
+
+    @property
+    def exhibits(self) -> tuple[Exhibit, Exhibit]:
+        return self.questioned, self.known
+
+    def findings(self, role: Role) -> Findings:
+        if role == 1:
+            return Findings(self.markers, self.observations, self.notes)
+        return Findings(self.second_markers, self.second_observations, self.second_notes)
+
+    def opinion_of(self, role: Role) -> Opinion | None:
+        return self.opinion if role == 1 else self.second_opinion
 
 
 @dataclass(frozen=True)
@@ -338,7 +500,7 @@ class Comparison(Record):
 
 @dataclass(frozen=True)
 class Report(Record):
-    """That a report or a list was made."""
+    """That a report, a list or a lead sheet was made, or that the originals were extracted."""
 
-    form: Literal["pdf", "csv"]
+    form: ReportForm
     name_others: bool

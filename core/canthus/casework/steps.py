@@ -13,8 +13,9 @@ from cattrs.preconf.json import make_converter
 
 from canthus.arrays import Floats
 from canthus.casework import records
-from canthus.casework.layout import CaseLayout, digest_of
-from canthus.casework.records import Digest, Record, now
+from canthus.casework.layout import FORMAT, CaseLayout, digest_of
+from canthus.casework.records import Digest, Record, moment, now
+from canthus.casework.triage_records import TriageEntry
 from canthus.face.face import Face
 from canthus.storage.damage import DamageError
 from canthus.storage.heap import as_json
@@ -26,10 +27,16 @@ KINDS: dict[str, type[Record]] = {
     "search": records.Search,
     "review": records.BlindReview,
     "showing": records.Showing,
+    "hand-over": records.HandOver,
+    "analysis": records.PhotoAnalysis,
+    "known photo": records.KnownPhoto,
+    "continuity": records.Continuity,
+    "examiner": records.Examiner,
     "examination": records.Examination,
     "adjustment": records.Adjustment,
     "comparison": records.Comparison,
     "report": records.Report,
+    "triage": TriageEntry,
 }
 
 _converter = make_converter()
@@ -68,15 +75,27 @@ class Step:
     record: Record
     time: datetime = field(default_factory=now)
     entry: LogEntry | None = None  # once it is in a file
+    format: int = FORMAT.version  # the one that it was written in. Format 1 left reveals unlogged.
 
     def write(self, layout: CaseLayout) -> "Step":
         # The salt keeps anyone who has only the log from testing a guess at a name.
         salt, kind = secrets.token_hex(16), kind_of(self.record)
-        text = as_json({"kind": kind, "salt": salt, "record": plain(self.record)})
+        text = as_json(
+            {"kind": kind, "format": self.format, "salt": salt, "record": plain(self.record)}
+        )
         layout.keep({digest_of(text): text})
         layout.log.add(self.action, digest_of(text), at=self.time)
         (entry,) = layout.log.entries(len(layout.log) - 1, len(layout.log))
-        return Step(self.action, self.record, self.time, entry)
+        return replace(self, entry=entry)
+
+    @property
+    def user(self) -> str:
+        """A quick search has no log yet, and all of it is the present user's."""
+        return self.entry.user if self.entry else "of this window"
+
+    @property
+    def moment(self) -> str:
+        return moment(self.time)
 
     @property
     def digests(self) -> set[Digest]:
@@ -104,7 +123,7 @@ def read_steps(layout: CaseLayout) -> list[Step]:
     for entry in layout.log.entries(0, len(layout.log)):
         stored = json.loads(layout[Digest(entry.ids[0])])
         record = _converter.structure(stored["record"], KINDS[stored["kind"]])
-        steps.append(Step(entry.action, record, entry.time, entry))
+        steps.append(Step(entry.action, record, entry.time, entry, stored.get("format", 1)))
     return steps
 
 

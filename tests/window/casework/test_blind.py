@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
-from canthus_app.examine.lineup import Lineup
+from canthus.casework.lineup import Lineup
 
 
 def words_in(window):

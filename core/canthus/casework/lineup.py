@@ -11,7 +11,7 @@ from canthus.casework.records import Search
 class Lineup:
     search: int
     order: list[int]  # ranks
-    blind: bool = False  # until the decision
+    blind: bool = False  # names, ranks and scores are hidden until the decision
     chosen: set[int] = field(default_factory=set)
 
     @classmethod
@@ -22,12 +22,12 @@ class Lineup:
         return cls(search.number, order, blind)
 
     def letter(self, rank: int) -> str:
-        """A to Z, then A2 to Z2. No number, which would read as a rank."""
+        """A to Z, then A2 to Z2. A number alone would read as a rank."""
         again, place = divmod(self.order.index(rank), len(ascii_uppercase))
         return ascii_uppercase[place] + (str(again + 1) if again else "")
 
-    def keep_to(self, search: Search) -> None:
-        """Let go of those whom the search no longer lists."""
+    def drop_erased(self, search: Search) -> None:
+        """Remove those whom the search no longer lists."""
         listed = {each.rank for each in search.candidates}
         self.order = [rank for rank in self.order if rank in listed]
         self.chosen &= listed

@@ -1,0 +1,72 @@
+"""What must go into the log before a part of the case is shown or exported."""
+
+from collections.abc import Iterable, Iterator
+
+from canthus.casework.contents import Contents
+from canthus.casework.records import Examination, Record, Role, Showing
+from canthus.casework.steps import Step
+
+ACTIONS = {"list": "show list", "known photo": "show known", "work": "show work"}
+
+
+def reveals(
+    contents: Contents, through: str, searches: Iterable[int], examinations: Iterable[int]
+) -> Iterator[Showing]:
+    """For those lists and examinations, less whatever the log already has as seen."""
+    for number in searches:
+        search = contents.searches[number]
+        faces = contents.faces_of(search) if search.candidates else []
+        if any(each.face and not contents.face_seen(each.picture, each.face) for each in faces):
+            yield Showing(number, "list", through)
+    for number in examinations:
+        examination = contents.examinations[number]
+        role: Role = 2 if contents.sealed(number) else 1
+        if contents.known_covered(examination, role):
+            yield known_showing(examination, role, through)
+        if role == 2 or _unseen_work(contents, examination):
+            yield Showing(None, "work", through, number)
+
+
+def known_showing(examination: Examination, role: Role, through: str) -> Showing:
+    """One entry stands for all the candidates of a search."""
+    number = None if examination.search else examination.number
+    return Showing(examination.search, "known photo", through, number, role)
+
+
+def must_be_logged(contents: Contents, showing: Showing) -> bool:
+    """Whether a read-only case must refuse it, since a later claim in the record would be false.
+
+    Work that is not sealed is open to anyone at the window, and no claim covers that time.
+    """
+    if showing.what == "list":
+        return True
+    if showing.what == "known photo":
+        # An analysis that follows a list is already known not to have come first.
+        return showing.role == 2 or not (showing.search and contents.list_seen(showing.search))
+    assert showing.examination
+    return contents.sealed(showing.examination) and not _shown(
+        contents.sealing_of(showing.examination)
+    )
+
+
+def withheld(contents: Contents, record: Record) -> bool:
+    """Whether a read-only case may not show this record."""
+    own = {type(record).__name__.lower(): record.number}
+    search = own.get("search", getattr(record, "search", None))
+    examination = own.get("examination", getattr(record, "examination", None))
+    if examination:
+        search = contents.examinations[examination].search
+    wanted = reveals(contents, "", filter(None, [search]), filter(None, [examination]))
+    return any(must_be_logged(contents, each) for each in wanted)
+
+
+def _unseen_work(contents: Contents, examination: Examination) -> bool:
+    """Format 1 logged no such reveal, so logging one now would only force a migration."""
+    begun = bool(examination.findings(1) or examination.opinion)
+    logged = contents.steps_of(examination)[0].format > 1
+    waiting = begun and logged and not examination.second_opinion
+    return waiting and not _shown(contents.sealing_of(examination.number))
+
+
+def _shown(steps: Iterable[Step]) -> bool:
+    return any(isinstance(step.record, Showing) for step in steps)
