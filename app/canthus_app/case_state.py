@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 from PySide6.QtCore import QObject, QSettings, Signal
 
 from canthus.errors import InputError
+from canthus.storage.passphrases import PassphraseError
 from canthus_app.recent import Recent
 from canthus_app.serial_queue import QueuedCall, SerialQueue
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:  # the window must appear before these have loaded
     from canthus.casework.questioned_photos import QuestionedPhoto
     from canthus.casework.records import Digest
     from canthus.gallery.gallery import Gallery
+    from canthus.storage.keys import Protection
 
 Result = TypeVar("Result")
 
@@ -33,6 +35,7 @@ class CaseState(QObject):
     collecting = Signal()  # whoever holds back what is being typed writes it now
     refused = Signal(str)
     trouble_changed = Signal()
+    locked = Signal(Path, object)  # a protected case, and what to call with its `Protection`
     file_wanted = Signal()  # the window asks where to save a quick search
     # The window turns to the workspace that shows it.
     probe_wanted = Signal(int)
@@ -40,8 +43,15 @@ class CaseState(QObject):
     review_wanted = Signal(int)  # search
     examination_wanted = Signal(int)
 
-    def __init__(self, parent: QObject, settings: QSettings) -> None:
+    def __init__(
+        self,
+        parent: QObject,
+        settings: QSettings,
+        gallery_protection: Callable[[], "Protection | None"],
+    ) -> None:
         super().__init__(parent)
+        self._gallery_protection = gallery_protection
+        self._unreadable = ""  # why the file could not be looked at, which is said once
         self._settings = settings
         self.recent = Recent(settings, "cases")
         self.queue = SerialQueue(self)
@@ -131,24 +141,48 @@ class CaseState(QObject):
         described = len(contents.versions(contents.details)) > 1
         return described or any(each.judged for each in self.questioned_photos().values())
 
-    def open(self, path: Path, *, create: bool = False) -> None:
-        def work() -> "Case":
+    def open(
+        self, path: Path, protection: "Protection | None" = None, *, create: bool = False
+    ) -> None:
+        """The open gallery's key is tried first, since it also opens the cases made from it."""
+        keys = protection or self._gallery_protection()
+
+        def work() -> "Case | None":
             from canthus.casework.case import Case
 
-            return Case.create(path) if create else Case.open(path)
+            try:
+                return Case.create(path, protection) if create else Case.open(path, False, keys)
+            except PassphraseError:
+                return None
 
-        self.queue.add(QueuedCall(work, self._adopt, self.refused.emit))
+        def done(case: "Case | None") -> None:
+            self._adopt(case) if case else self.locked.emit(path, partial(self.open, path))
 
-    def save_as(self, path: Path, photos: "Collection[Digest]") -> None:
+        self.queue.add(QueuedCall(work, done, self.refused.emit))
+
+    def look_for_changes(self) -> None:
+        """Take in what other windows and commands have added."""
+
+        def note(problem: str | None) -> None:
+            if problem and problem != self._unreadable:
+                self.refused.emit(problem)
+            self._unreadable = problem or ""
+
+        if self.path and not self.queue.busy:
+            self.queue.add(QueuedCall(self.case.refresh, note, note))
+
+    def save_as(
+        self, path: Path, photos: "Collection[Digest]", protection: "Protection | None" = None
+    ) -> None:
         """Save the work on those questioned photos, and discard any other."""
         self.collecting.emit()
         if self.questioned_photos().keys() <= set(photos):
-            whole = partial(self.case.save_as, path)
+            whole = partial(self.case.save_as, path, protection)
             self.queue.add(
                 QueuedCall(whole, lambda _: self.recent.remember(path), self.refused.emit)
             )
         else:
-            part = partial(self.case.save_part_as, path, photos)
+            part = partial(self.case.save_part_as, path, photos, protection)
             self.queue.add(QueuedCall(part, self._adopt, self.refused.emit))
 
     def close(self) -> None:

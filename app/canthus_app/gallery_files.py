@@ -1,9 +1,11 @@
 """Asking which gallery file to open or create, and remembering the recent ones."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from canthus_app.protection.asking import ask_for_protection
 from canthus_app.state import AppState
 
 SUFFIXES = (".h5", ".hdf5")
@@ -27,7 +29,8 @@ def ask_to_create(state: AppState, parent: QWidget) -> None:
         options=QFileDialog.Option.DontConfirmOverwrite,
     )
     if name:
-        state.create_gallery(with_gallery_suffix(name))
+        path = with_gallery_suffix(name)
+        ask_for_protection(parent, path, partial(state.create_gallery, path))
 
 
 def with_gallery_suffix(name: str) -> Path:

@@ -46,6 +46,8 @@ class WindowHeader(QFrame):
         facts = [] if gallery else ["No gallery is open"]
         if summary:
             facts += counted(summary.subjects, "person", "people"), counted(summary.photos, "photo")
+        if gallery and gallery.protection:
+            facts.append("protected")
         if gallery and gallery.read_only:
             facts.append("read-only")
         self.contents.setText("  ·  ".join(facts))

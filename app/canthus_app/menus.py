@@ -73,6 +73,8 @@ def _fill_file(menu: QMenu, window: "Window") -> None:
     state.gallery_opened.connect(lambda: close.setEnabled(state.gallery is not None))
     menu.addAction(close)
     menu.addSeparator()
+    menu.addActions(window.protection.for_gallery)
+    menu.addSeparator()
     quit_action = action(window, "&Quit", window.close, "Ctrl+Q")
     quit_action.setMenuRole(QAction.MenuRole.QuitRole)
     menu.addAction(quit_action)

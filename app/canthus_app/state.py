@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,14 +11,17 @@ from platformdirs import user_config_path
 from PySide6.QtCore import QObject, QSettings, QTimer, Signal
 
 from canthus.progress import Progress, Workflow
+from canthus.storage.passphrases import PassphraseError
 from canthus_app.case_state import CaseState
 from canthus_app.jobs import Job, drain
+from canthus_app.others_changes import OthersChanges
 from canthus_app.recent import Recent
 
 if TYPE_CHECKING:  # the window must appear before these have loaded
     from canthus.engine import Engine
     from canthus.gallery.gallery import Gallery
     from canthus.gallery.records import Summary
+    from canthus.storage.keys import Protection
     from canthus.workflows.demo import Demo
     from canthus.workflows.rebuild import Rebuilt
 
@@ -52,12 +55,13 @@ class AppState(QObject):
     engine_changed = Signal()
     calibrations_changed = Signal()  # one was adopted or withdrawn
     warned = Signal(str)  # about the gallery or the models, for the whole window
+    locked = Signal(Path, object)  # a protected gallery, and what to call with its `Protection`
 
     def __init__(self, engine: "Engine | None" = None) -> None:
         super().__init__()
         self.settings = QSettings(str(_settings_file()), QSettings.Format.IniFormat)
         self.recent = Recent(self.settings, "galleries")
-        self.case_state = CaseState(self, self.settings)
+        self.case_state = CaseState(self, self.settings, self.gallery_protection)
         self.gallery: Gallery | None = None
         self.summary: Summary | None = None
         self.demo: Demo | None = None  # while the open gallery is the demo's
@@ -70,6 +74,10 @@ class AppState(QObject):
         self.gallery_changed.connect(self.count)
         for signal in (self.gallery_changed, self.gallery_opened):
             signal.connect(lambda: self.gallery and self.case_state.forget_erased(self.gallery))
+        self.watch = OthersChanges(self)
+        self.watch.changed.connect(self.gallery_changed)
+        self.watch.grown.connect(self._set_summary)
+        self.watch.locked_out.connect(self._lock_out)
         self._watch = QTimer(self, interval=WATCH_INTERVAL)
         self._watch.timeout.connect(self._look_for_changes)
         self._watch.start()
@@ -84,12 +92,24 @@ class AppState(QObject):
         self.rebuild()
         self.engine_changed.emit()
 
-    def open_gallery(self, path: Path) -> None:
-        if not (self.gallery and self.gallery.path.resolve() == path.resolve()):
-            self.opening.start(lambda: self._open(path), self._adopt)
+    def gallery_protection(self) -> "Protection | None":
+        return self.gallery.protection if self.gallery else None
 
-    def create_gallery(self, path: Path) -> None:
-        self.opening.start(lambda: self._open(path, create=True), self._adopt)
+    def open_gallery(self, path: Path, protection: "Protection | None" = None) -> None:
+        """The open gallery's key is tried first, since it also opens its backups."""
+
+        def done(opened: Opened | None) -> None:
+            if opened:
+                self._adopt(opened)
+            else:
+                self.locked.emit(path, partial(self.open_gallery, path))
+
+        keys = protection or self.gallery_protection()
+        if not (self.gallery and self.gallery.path.resolve() == path.resolve()):
+            self.opening.start(lambda: self._open_unless_locked(path, keys), done)
+
+    def create_gallery(self, path: Path, protection: "Protection | None" = None) -> None:
+        self.opening.start(lambda: self._open(path, protection, create=True), self._adopt)
 
     def open_demo(self) -> None:
         if not self.demo:
@@ -108,20 +128,30 @@ class AppState(QObject):
 
     def shut_down(self) -> None:
         """Stop every job, and only then close the files under them."""
+        self._watch.stop()
         self.gallery = None
         drain()
         self.case_state.shut_down()
         self._close_unused()
         self.settings.sync()
 
-    def _open(self, path: Path, create: bool = False) -> Workflow[Opened]:
+    def _open_unless_locked(self, path: Path, keys: "Protection | None") -> Workflow[Opened | None]:
+        try:
+            return (yield from self._open(path, keys))
+        except PassphraseError:
+            return None
+
+    def _open(
+        self, path: Path, keys: "Protection | None" = None, create: bool = False
+    ) -> Workflow[Opened]:
         yield Progress(f"Opening {path.name}")
         self.engine()  # the heavy libraries load once, in one thread
         from canthus.gallery.gallery import Gallery
 
         self._close_unused()
-        opener: Callable[[Path], Gallery] = Gallery.create if create else Gallery.open
-        self._handles.append(opener(path))
+        self._handles.append(
+            Gallery.create(path, keys) if create else Gallery.open(path, False, keys)
+        )
         return self._handles[-1], None
 
     def _open_demo(self) -> Workflow[Opened]:
@@ -151,6 +181,7 @@ class AppState(QObject):
 
     def _adopt(self, opened: Opened | None) -> None:
         self.gallery, self.demo = opened or (None, None)
+        self.watch.reset()
         self._set_summary(None)
         self.count()
         self.rebuild()
@@ -158,17 +189,18 @@ class AppState(QObject):
 
     def count(self) -> None:
         self.counting.cancel()
+        self.watch.job.cancel()  # what it found may be older than this count
         if self.gallery:
             self.counting.start(self.gallery.summary, self._set_summary)
 
     def _look_for_changes(self) -> None:
-        """Another program may write to a gallery that is read-only here, and erase someone."""
-        if self.gallery and self.gallery.read_only and not self.counting.busy:
-            self.counting.start(self.gallery.summary, self._compare)
+        if self.gallery and self.summary and not self.counting.busy:
+            self.watch.look(self.gallery, self.summary)
+        self.case_state.look_for_changes()
 
-    def _compare(self, summary: "Summary") -> None:
-        if summary != self.summary:
-            self.gallery_changed.emit()
+    def _lock_out(self, why: str) -> None:
+        self.close_gallery()
+        self.warned.emit(why)
 
     def _set_summary(self, summary: "Summary | None") -> None:
         self.summary = summary

@@ -16,6 +16,8 @@ from canthus_app.header import WindowHeader
 from canthus_app.jobs import Job
 from canthus_app.menus import add_menus
 from canthus_app.models.offer import ModelsOffer
+from canthus_app.protection.commands import ProtectionCommands
+from canthus_app.protection.writers_banner import WritersBanner
 from canthus_app.state import AppState
 from canthus_app.tabs import WORKSPACES, Tab, load_workflows
 from canthus_app.theme import GAP, theme
@@ -42,6 +44,8 @@ class Window(QMainWindow):
         self.tabs = [Tab(state, title) for title in WORKSPACES]
         self.cases, self.case_banner = commands.CaseCommands(self), CaseBanner(state.case_state)
         self.welcome = Welcome(state, self.ask_for_probe, self.cases)
+        self.protection = ProtectionCommands(self)
+        self.wait_banner = WritersBanner("canthus.waiting")
         self.warming = Job(self)
         self._pages = QStackedWidget()
         self._lay_out()
@@ -123,7 +127,9 @@ class Window(QMainWindow):
         banners = column(spacing=0)
         for banner in (
             self.notice,
+            self.wait_banner,
             self.case_banner,
+            WritersBanner("canthus.replaced"),
             self._unfinished_rebuild,
             ModelsOffer(self.state),
         ):

@@ -10,7 +10,7 @@ import pytest
 from canthus.casework.case import Case
 from canthus.casework.checklist import checklist
 from canthus.casework.disclosure import Disclosure, ReportOptions
-from canthus.casework.records import Marking, Observation, Opinion
+from canthus.casework.records import Marking, Observation, Opinion, Showing
 from canthus.casework.steps import plain
 from canthus.errors import GalleryError, InputError
 from canthus.face.face import Face
@@ -87,11 +87,20 @@ def test_saving_never_replaces_a_file(worked):
     assert worked.read_bytes() == before and case.path is None
 
 
-def test_a_second_instance_reads_but_cannot_write(worked):
-    with Case.open(worked), Case.open(worked) as second:
-        assert len(second.contents.searches) == 2
-        with pytest.raises(GalleryError, match="read-only, because it is open in another"):
-            second.edit_details(title="Mine")
+def test_two_writers_keep_each_others_work_and_the_second_is_told(worked, caplog):
+    with Case.open(worked) as first, Case.open(worked) as second:
+        first.edit_details(title="Theirs", analyst="A")
+        second.edit_details(reference="R/1")
+        assert not caplog.messages
+        second.edit_details(title="Mine")
+        assert "had also changed the title of the case" in caplog.messages[0]
+        added = [case.add("show list", Showing(1)).number for case in (first, second)]
+        assert added[1] == added[0] + 1
+        first.refresh()
+        details = first.contents.details
+        assert (details.title, details.analyst, details.reference) == ("Mine", "A", "R/1")
+        assert "Theirs" in [each.title for each in first.contents.versions(details)]
+        assert first.contents.log == second.contents.log
 
 
 def test_a_gallery_is_no_case(gallery):

@@ -92,8 +92,6 @@ def test_back_up_and_restore(gallery, who, tmp_path):
     finish(back_up(gallery, backup))
     assert backup.read_bytes() == gallery.path.read_bytes()
     (later,) = add_photos(gallery, [made_up("Di")])
-    with pytest.raises(GalleryError, match="open in another"):
-        finish(restore(backup, gallery.path, replace=True))
     with Gallery.open(gallery.path) as watcher:
         assert len(search.owners(watcher)) == 5
         gallery.close()

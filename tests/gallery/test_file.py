@@ -16,7 +16,7 @@ from canthus.gallery.adding import add_photos
 from canthus.gallery.backup import back_up, restore
 from canthus.gallery.gallery import Gallery
 from canthus.progress import finish
-from canthus.storage import journal, locks
+from canthus.storage import access, journal
 from canthus.storage.drafts import beside
 from canthus.storage.pages import Pages
 from synthetic_gallery import contents, made_up
@@ -68,7 +68,9 @@ def test_files_are_for_their_owner_only(gallery, interrupted):
 
     assert modes() == {"gallery.h5": 0o600, "gallery.h5-journal": 0o600}
     with Gallery.open(gallery.path):
-        assert modes() == {"gallery.h5": 0o600, "gallery.h5-lock": 0o600}
+        assert modes() == {"gallery.h5": 0o600}
+    with Gallery.open(gallery.path) as opened, opened.writing():
+        assert len(modes()) == 3 and set(modes().values()) == {0o600}
 
 
 @pytest.mark.parametrize("content", [b"", b"subject,file\n", None])
@@ -109,30 +111,12 @@ def test_missing_places_are_named(tmp_path):
         Gallery.create(tmp_path / "none" / "g.h5")
 
 
-def test_a_second_instance_reads_until_the_first_has_closed(gallery):
-    with Gallery.open(gallery.path) as second:
-        with pytest.raises(GalleryError, match="read-only, because it is open in another"):
-            add_photos(second, [made_up("Di")])
-        add_photos(gallery, [made_up("Di")])
-        assert second.find("Di") == gallery.find("Di")
-    gallery.close()
-    with Gallery.open(gallery.path) as third:
-        assert third.read_only is None
-
-
-def test_a_change_waits_for_readers_and_then_says_so(gallery, monkeypatch):
-    monkeypatch.setattr(locks, "PATIENCE", 0)
-    with Gallery.open(gallery.path) as second, second.reading():  # noqa: SIM117
-        with pytest.raises(GalleryError, match="busy"):
-            add_photos(gallery, [made_up("Di")])
-
-
 def test_a_read_only_folder_shows_the_last_committed_state(gallery, interrupted, monkeypatch):
     def denied(*_):
         raise PermissionError(errno.EROFS, "Read-only file system")
 
     before = gallery.path.read_bytes()
-    monkeypatch.setattr(locks, "private", denied)
+    monkeypatch.setattr(access, "private", denied)
     monkeypatch.setattr(journal, "recover", denied)
     with Gallery.open(gallery.path) as opened:
         assert "folder cannot be written to" in opened.read_only

@@ -22,7 +22,7 @@ def committed(tmp_path, monkeypatch):
         pages.seek(2 * PAGE + 5)
         pages.write(bytes(2 * PAGE))
         patch.setattr(journal, "discard", lambda _: None)
-        journal.commit(pages, tmp_path / "journal")
+        journal.commit(disk, pages, tmp_path / "journal", new_generation())
     monkeypatch.setattr("os.fsync", lambda _: None)
     return before, path.read_bytes(), (tmp_path / "journal").read_bytes()
 

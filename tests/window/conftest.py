@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
+from canthus_app.protection.first_keys_dialog import FirstKeysDialog
 from canthus_app.state import AppState
 from canthus_app.window import Window
 
@@ -36,11 +37,16 @@ def drag(qtbot):
 
 @pytest.fixture
 def save_as(monkeypatch):
-    """Answers the next save dialogs with a path."""
+    """Answers the next save dialogs with a path, and declines to protect the file."""
+
+    def decline(dialog):
+        dialog.deleteLater()
+        return True
 
     def save_as(path):
         monkeypatch.setattr(QFileDialog, "exec", lambda _: True)
         monkeypatch.setattr(QFileDialog, "selectedFiles", lambda _: [str(path)])
+        monkeypatch.setattr(FirstKeysDialog, "exec", decline)
         return path
 
     return save_as

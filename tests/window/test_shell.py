@@ -214,7 +214,7 @@ def test_missing_templates_are_rebuilt_before_the_search(window, gallery_file, e
     assert any(report.total == 30 for report in reports)
 
 
-def test_an_erasure_by_another_program_reaches_a_read_only_window(
+def test_an_erasure_by_another_program_reaches_the_window(
     new_window, gallery_file, demo, monkeypatch, wait
 ):
     monkeypatch.setattr(state, "WATCH_INTERVAL", 20)
@@ -224,7 +224,6 @@ def test_an_erasure_by_another_program_reaches_a_read_only_window(
         drop(window, demo.probes["masked"].path)
         wait(lambda: window.tabs[0].workspace and window.tabs[0].workspace.search.listing)
         search = window.tabs[0].workspace.search
-        assert window.header.contents.text().endswith("read-only")
         erase(writer, search.listing.rows[0].candidate.subject_id)
         wait(lambda: search.listing and search.listing.result.searched == 29)
 

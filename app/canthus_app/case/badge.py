@@ -36,6 +36,7 @@ class CaseBadge(QWidget):
             if case_state.trouble
             else "saved"
         )
-        self.status.setText(status)
+        protected = path and case_state.case.protection
+        self.status.setText(f"{status}  ·  protected" if protected else status)
         self.status.setVisible(path is not None)
         self.save.setVisible(path is None)

@@ -1,17 +1,20 @@
 """The Case menu, and the questions that come before a case is left."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox
 
+from canthus_app.protection.asking import ask_for_protection
 from canthus_app.widgets.controls import action
 from canthus_app.widgets.text import confirm
 
 if TYPE_CHECKING:
     from canthus.casework.records import Digest
+    from canthus.storage.keys import Protection
     from canthus_app.window import Window
 
 SUFFIX = ".case"
@@ -51,6 +54,8 @@ class CaseCommands(QObject):
         menu.addActions([self.save, self.close])
         menu.addSeparator()
         menu.addActions([self.report, self.verify])
+        menu.addSeparator()
+        menu.addActions(self._window.protection.for_case)
 
     def open(self, path: Path) -> None:
         current = self._case_state.path
@@ -64,7 +69,8 @@ class CaseCommands(QObject):
             case_state.settle()
             photos = self._ask_for_photos()
             if photos is not None and (path := self._ask_for_file("Save as a case", new=True)):
-                case_state.save_as(path, photos)
+                save = partial(case_state.save_as, path, photos)
+                self._ask_for_protection(path, save, case_state.case.needs_protection)
                 case_state.settle()
         return case_state.path is not None
 
@@ -111,7 +117,14 @@ class CaseCommands(QObject):
 
     def _ask_to_create(self) -> None:
         if path := self._ask_for_file("New case", new=True):
-            self._leaving(lambda: self._case_state.open(path, create=True))
+            create = partial(self._case_state.open, path, create=True)
+            self._leaving(lambda: self._ask_for_protection(path, create))
+
+    def _ask_for_protection(
+        self, path: Path, then: "Callable[[Protection | None], None]", required: bool = False
+    ) -> None:
+        inherited = self._window.state.gallery_protection()
+        ask_for_protection(self._window, path, then, inherited, required)
 
     def _ask_to_open(self) -> None:
         if path := self._ask_for_file("Open a case", new=False):

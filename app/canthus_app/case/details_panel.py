@@ -70,7 +70,8 @@ class DetailsPanel(Panel):
         self._case_state.settle()
         self.verdict.clear()
         if path := self._case_state.path:
-            self.verifying.start(lambda: verify(self._state.engine(), path), self._judge)
+            engine, protection = self._state.engine, self._case_state.case.protection
+            self.verifying.start(lambda: verify(engine(), path, None, protection), self._judge)
 
     def _judge(self, found: Verification) -> None:
         if found.ok:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from canthus.progress import finish
-from canthus_app.cli import case_report, options
+from canthus_app.cli import case_report, options, protection
 from canthus_app.cli.output import ProgressLines, RowPrinter, cell
 
 if TYPE_CHECKING:
@@ -33,6 +33,7 @@ def add_parser(commands: options.Commands) -> None:
     for name in _DETAILS:
         verb.add_argument(f"--{name}", metavar="TEXT")
     case_report.add_verbs(add)
+    protection.add_verbs(verbs, "case")
 
 
 _DETAILS = ("reference", "title", "laboratory", "analyst", "notes")

@@ -5,17 +5,21 @@ from typing import TYPE_CHECKING
 
 from canthus.errors import GalleryError
 from canthus.progress import finish
+from canthus.storage.passphrases import NO_WAY_BACK, read_passphrase
 from canthus_app.cli.gallery_read import add_selection, selection
 from canthus_app.cli.gallery_verb import Arguments, add_plain_verb, add_verb
 from canthus_app.cli.options import Commands
 from canthus_app.cli.output import ProgressLines, RowPrinter
+from canthus_app.cli.protection import add_first_key_options, first_keys, report
 
 if TYPE_CHECKING:
     from canthus.gallery.gallery import Gallery
 
 
 def add_verbs(verbs: Commands) -> None:
-    add_plain_verb(verbs, "create", "make an empty gallery", _create)
+    create = add_plain_verb(verbs, "create", "make an empty gallery", _create)
+    create.add_argument("--protect", action="store_true", help="encrypt it under a passphrase")
+    add_first_key_options(create)
     add_plain_verb(verbs, "check", "verify every hash and cross-reference", _check)
 
     export = add_verb(verbs, "export", "write out originals and spreadsheets", _export)
@@ -38,13 +42,18 @@ def add_verbs(verbs: Commands) -> None:
     restore.add_argument(
         "--holds-from", type=Path, metavar="FILE", help="place this later gallery's legal holds too"
     )
+    restore.add_argument(
+        "--backup-passphrase-file", type=Path, metavar="FILE", help="if it was another at the time"
+    )
 
 
 def _create(arguments: Arguments) -> int:
     from canthus.gallery.gallery import Gallery
 
-    Gallery.create(arguments.gallery).close()
-    _report(arguments, "created", "Add photos with `canthus enroll`.")
+    protection, recovery_key = first_keys(arguments) if arguments.protect else (None, None)
+    Gallery.create(arguments.gallery, protection).close()
+    message = f"Add photos with `canthus enroll`. {NO_WAY_BACK if protection else ''}".strip()
+    report(arguments, "created", message, recovery_key=recovery_key)
     return 0
 
 
@@ -81,17 +90,19 @@ def _back_up(gallery: "Gallery", arguments: Arguments) -> None:
     from canthus.gallery.backup import back_up
 
     finish(back_up(gallery, arguments.backup, arguments.replace), ProgressLines())
-    _report(arguments, "backed_up", f"Later erasures will not reach {arguments.backup}.")
+    report(arguments, "backed_up", f"Later erasures will not reach {arguments.backup}.")
 
 
 def _restore(arguments: Arguments) -> int:
     from canthus.gallery.backup import restore
 
-    work = restore(arguments.backup, arguments.gallery, arguments.replace, arguments.holds_from)
-    _report(arguments, "restored", finish(work, ProgressLines()))
+    file = arguments.backup_passphrase_file
+    work = restore(
+        arguments.backup,
+        arguments.gallery,
+        arguments.replace,
+        arguments.holds_from,
+        backup_passphrase=file and read_passphrase(file),
+    )
+    report(arguments, "restored", finish(work, ProgressLines()))
     return 0
-
-
-def _report(arguments: Arguments, status: str, message: str) -> None:
-    table = RowPrinter(arguments.json, gallery=24, status=9, message=0)
-    table.print({"gallery": str(arguments.gallery), "status": status, "message": message})

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from canthus.errors import CanthusError, InputError
+from canthus.storage.passphrases import asking
 from canthus_app.cli import (
     calibrations,
     case,
@@ -24,6 +25,7 @@ from canthus_app.cli import (
     unsolved,
 )
 from canthus_app.cli.output import cell
+from canthus_app.cli.passphrase import TerminalPrompt
 
 # Each module has `add_parser(commands)`, which sets `run(arguments) -> exit status` as a default.
 COMMANDS = (
@@ -67,7 +69,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         if arguments.version:
             print(self_test.release())
             return 0
-        status: int = arguments.run(arguments)
+        with asking(TerminalPrompt()):
+            status: int = arguments.run(arguments)
         return status
     except CanthusError as error:
         print(f"canthus: {cell(error)}", file=sys.stderr)

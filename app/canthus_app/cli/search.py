@@ -74,7 +74,7 @@ def run(arguments: argparse.Namespace) -> int:
     searching = partial(search_files, together=together, with_pixels=with_pixels)
     with (
         Gallery.open(arguments.gallery, read_only=True) as gallery,
-        Case.open_or_create(arguments.case) if arguments.case else nullcontext() as case,
+        Case.open_or_create(arguments.case, gallery) if arguments.case else nullcontext() as case,
         closing(searching(engine, gallery, paths, wanted, settings, preparation)) as results,
     ):
         try:

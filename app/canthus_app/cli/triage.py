@@ -51,7 +51,7 @@ def run(arguments: argparse.Namespace) -> int:
     settings = TriageSettings(preparing.preparation(arguments).aspect, SearchSettings(*limits))
     with (
         Gallery.open(arguments.gallery) if arguments.gallery else nullcontext() as gallery,
-        Case.open_or_create(arguments.case) if arguments.case else nullcontext() as case,
+        Case.open_or_create(arguments.case, gallery) if arguments.case else nullcontext() as case,
     ):
         job = triage(Engine(), arguments.paths, gallery, case, settings, arguments.scheduler, False)
         try:

@@ -32,6 +32,7 @@ class OpenExamination:
 
     def __post_init__(self) -> None:
         self.number = self.examination.number
+        self._written = self.examination
         self.seal()
 
     def seal(self) -> None:
@@ -64,8 +65,10 @@ class OpenExamination:
         if not self.erased:
             self.number = self.number or self.begin().number
             latest = self.examination
-            changes = {name: getattr(latest, name) for name in _EDITED}
-            self.case.edit_examination(self.number, **changes)
+            # Only what was changed here, so that another writer's work on the rest stands.
+            edited = (n for n in _EDITED if getattr(latest, n) is not getattr(self._written, n))
+            self.case.edit_examination(self.number, **{n: getattr(latest, n) for n in edited})
+            self._written = latest
 
     def save_adjustment(self, index: int, pixels: Pixels, levels: Tone, rotation: float) -> None:
         """Runs in the case's queue. It does not begin the examination."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import date, datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +12,15 @@ from PySide6.QtWidgets import QFileDialog
 from canthus.arrays import Integers
 from canthus.gallery.backup import back_up, restore, same_gallery
 from canthus.gallery.check import check
+from canthus.gallery.gallery import Gallery
 from canthus.progress import Workflow
 from canthus.storage.damage import DamageError
+from canthus.storage.keys import Protection
+from canthus.storage.passphrases import PassphraseError
 from canthus.workflows.export import export
 from canthus_app.gallery_files import FILTER, with_gallery_suffix
 from canthus_app.jobs import Job
+from canthus_app.protection.asking import ask_for_passphrase
 from canthus_app.state import AppState
 from canthus_app.widgets.controls import action
 from canthus_app.widgets.notice import Notice
@@ -93,12 +98,17 @@ class Upkeep(QObject):
                 f"{path.name} exists, so the backup was not restored. Give a new name."
             )
         elif name:
-            current = self._state.gallery.path if self._state.gallery else None
-            self._start(
-                "The restore",
-                lambda: _restore(Path(backup), path, current),
-                lambda notes: self.restored.emit(path, notes),
-            )
+            self._restore(Path(backup), path, self._state.gallery_protection())
+
+    def _restore(self, backup: Path, path: Path, protection: Protection | None) -> None:
+        def done(notes: str | None) -> None:
+            if notes is None:
+                ask_for_passphrase(self._notice, backup, partial(self._restore, backup, path))
+            else:
+                self.restored.emit(path, notes)
+
+        current = self._state.gallery
+        self._start("The restore", lambda: _restore(backup, path, current, protection), done)
 
     def _check(self) -> None:
         if gallery := self._state.gallery:
@@ -122,11 +132,24 @@ class Upkeep(QObject):
         self.job.start(work, done)
 
 
-def _restore(backup: Path, path: Path, current: Path | None) -> Workflow[str]:
-    """With the legal holds of the open gallery, if it is a backup of that."""
+def _restore(
+    backup: Path, path: Path, current: Gallery | None, protection: Protection | None
+) -> Workflow[str | None]:
+    """With the holds and keys of the open gallery, if it is a backup of that.
+
+    None if the backup needs a passphrase.
+    """
     try:
-        holds_from = current if current and same_gallery(backup, current) else None
-        return (yield from restore(backup, path, holds_from=holds_from))
-    except DamageError:  # of the open gallery, or else this fails too
-        notes = yield from restore(backup, path)
-        return f"{notes} The damaged gallery's legal holds could not be read: place them again."
+        source = Gallery.open(backup, True, protection)
+    except PassphraseError:
+        return None
+    with source:
+        keys = source.protection
+        try:
+            if current and same_gallery(source, current):
+                later = current.path, current.protection
+                return (yield from restore(backup, path, False, *later, keys))
+        except DamageError:  # of the open gallery, or else this fails too
+            notes = yield from restore(backup, path, passphrase=keys)
+            return f"{notes} The damaged gallery's legal holds could not be read: place them again."
+        return (yield from restore(backup, path, passphrase=keys))

@@ -3,7 +3,7 @@
 import io
 import threading
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
@@ -15,7 +15,8 @@ from canthus.casework.checklist import CURRENT, checklist
 from canthus.casework.contents import Contents, Kind
 from canthus.casework.forgetting import without_erased
 from canthus.casework.layout import FORMAT, CaseLayout
-from canthus.casework.migration import migrate
+from canthus.casework.migration import MIGRATION
+from canthus.casework.other_writers import OthersEdits
 from canthus.casework.pictures import cell_means, picture_of
 from canthus.casework.questioned_photos import steps_on
 from canthus.casework.records import (
@@ -31,20 +32,25 @@ from canthus.casework.records import (
     Showing,
 )
 from canthus.casework.steps import Attachments, Step, plain, read_steps
-from canthus.errors import InputError
+from canthus.errors import GalleryError, InputError
 from canthus.face.face import Face
 from canthus.gallery.gallery import Gallery
 from canthus.media.original import Original
 from canthus.media.photo import Photo, decode
 from canthus.media.tone import Tone
 from canthus.progress import Progress, Workflow
-from canthus.storage.creation import creating
+from canthus.storage.creation import AlreadyThereError, creating
 from canthus.storage.damage import DamageError
 from canthus.storage.file import JournalledFile
+from canthus.storage.keys import Passphrase, Protection, protection_from
+from canthus.storage.passphrases import PassphraseError
 
 
 class Case:
-    """Any thread may call it. Its attributes can be read without waiting."""
+    """Any thread may call it. Its attributes can be read without waiting.
+
+    Others may have the file open too. Every change, and `refresh`, first takes in their steps.
+    """
 
     def __init__(self) -> None:
         self.contents = Contents((Step("create", Details(number=1)),))
@@ -53,50 +59,117 @@ class Case:
         self._file: JournalledFile[CaseLayout] | None = None
         self._unsaved: dict[Digest, bytes] = {}
         self._turn = threading.RLock()
+        self._others_edits = OthersEdits()
 
     @classmethod
-    def create(cls, path: Path) -> Self:
+    def create(cls, path: Path | str, passphrase: Passphrase = None) -> Self:
+        """With a passphrase, or with a gallery's `protection`, the case is protected."""
         case = cls()
-        case.save_as(path)
+        case.save_as(path, passphrase)
         return case
 
     @classmethod
-    def open(cls, path: Path, read_only: bool = False) -> Self:
-        """A case that this instance cannot change opens read-only."""
+    def open(cls, path: Path | str, read_only: bool = False, passphrase: Passphrase = None) -> Self:
+        """A case that this instance cannot change opens read-only.
+
+        A protected one takes `passphrase`, or else the file that CANTHUS_PASSPHRASE_FILE names.
+        """
         case = cls()
-        case._attach(JournalledFile(path, FORMAT, read_only=read_only, migrate=migrate))
+        case._attach(path, read_only, passphrase)
         return case
 
     @classmethod
-    def open_or_create(cls, path: Path) -> Self:
-        """For writing."""
-        case = cls.open(path) if path.exists() else cls.create(path)
-        if case._file and case.read_only:
-            case.close()
-            case._file.require_writable()
+    def open_or_create(cls, path: Path | str, gallery: Gallery | None = None) -> Self:
+        """For writing. If it is for searches of a protected `gallery`, it must be protected too."""
+        protection = gallery.protection if gallery else None
+        if not Path(path).exists():
+            with suppress(AlreadyThereError):
+                return cls.create(path, protection)
+        case = cls._open_beside(path, protection)
+        with ExitStack() as stack:
+            stack.callback(case.close)
+            case.file.require_writable()
+            if protection:
+                case._require_protected()
+            stack.pop_all()
         return case
 
-    def save_as(self, path: Path) -> None:
+    @classmethod
+    def _open_beside(cls, path: Path | str, protection: Protection | None) -> Self:
+        """The key that opened the gallery may open the case too."""
+        if protection:
+            with suppress(PassphraseError):
+                return cls.open(path, passphrase=protection)
+        return cls.open(path)
+
+    @property
+    def file(self) -> JournalledFile[CaseLayout]:
+        """A saved case's."""
+        assert self._file
+        return self._file
+
+    @property
+    def protection(self) -> Protection | None:
+        return self._file.protection if self._file else None
+
+    @property
+    def needs_protection(self) -> bool:
+        """Whether it draws on a protected gallery."""
+        return any(step.needs_protection for step in self.contents.steps)
+
+    def refresh(self) -> None:
+        """Take in what other writers have added."""
+        with self._turn:
+            if not self._file:
+                return
+            known = self.contents.steps
+            with self._file.reading() as layout:
+                if layout.log.hash_at(len(known)) != self.contents.log_hash:
+                    raise GalleryError(
+                        f"{self.path} has been replaced by another case, or by an earlier copy."
+                        " Open it again."
+                    )
+                if len(layout.log) == len(known):
+                    return
+                arrived = read_steps(layout, len(known))
+            self._others_edits.note(known, arrived)
+            self.contents = Contents((*known, *arrived))
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """In the block `contents` is the latest state, and no one else adds to it."""
+        with self._turn, ExitStack() as stack:
+            if self._file and not self.read_only:
+                stack.enter_context(self._file.alone())
+            self.refresh()
+            yield
+
+    def save_as(self, path: Path | str, passphrase: Passphrase = None) -> None:
         """Give a quick search a file, with all that was done so far and when."""
         with self._turn:
             if self.path:
                 raise InputError(f"The case is already saved, in {self.path}.")
-            with creating(path, FORMAT) as root:
+            protection = protection_from(passphrase)
+            if self.needs_protection and not protection:
+                raise InputError("The work draws on a protected gallery. Protect the case too.")
+            with creating(Path(path), FORMAT, protection) as root:
                 layout = CaseLayout(root)
                 layout.create()
                 layout.keep(self._unsaved)
                 for step in (*self.contents.steps, Step("save", self.contents.details)):
                     step.write(layout)
                 layout.flush()
-            self._attach(JournalledFile(path, FORMAT))
+            self._attach(path, False, protection)
             self._unsaved = {}
 
-    def save_part_as(self, path: Path, photos: Collection[Digest]) -> Self:
+    def save_part_as(
+        self, path: Path, photos: Collection[Digest], passphrase: Passphrase = None
+    ) -> Self:
         """A new case, of a quick search's work on those questioned photos and nothing else."""
         part = type(self)()
         with self._turn:
             part._hold(tuple(steps_on(self.contents, photos)), self._unsaved)
-        part.save_as(path)
+        part.save_as(path, passphrase)
         return part
 
     def close(self) -> None:
@@ -110,25 +183,25 @@ class Case:
         self.close()
 
     def edit_details(self, **changes: str) -> Details:
-        with self._turn:
+        with self.changing():
             return self._edit("edit details", self.contents.details, changes)
 
     def add_probe(self, photo: Photo) -> Probe:
         return self.add("add probe", Probe(picture_of(photo)), Attachments.of(photo.data))
 
     def edit_probe(self, number: int, **changes: Any) -> Probe:
-        with self._turn:
+        with self.changing():
             action = "mark face" if "marking" in changes else "edit probe"
             return self._edit(action, self.contents.get(Probe, number), changes)
 
     def show_list(self, search: int) -> None:
         """Note that its names and scores are on show, after which no review of them is blind."""
-        with self._turn:
+        with self.changing():
             if self.contents.get(Search, search).candidates and not self.contents.list_seen(search):
                 self.add("show list", Showing(search))
 
     def add_review(self, search: int, order: Sequence[int], chosen: Sequence[int]) -> BlindReview:
-        with self._turn:
+        with self.changing():
             if not self.contents.get(Search, search).candidates:
                 raise InputError(f"Search {search} listed no one to review.")
             seen = self.contents.list_seen(search)
@@ -136,7 +209,7 @@ class Case:
 
     def examine_candidate(self, search: int, rank: int) -> Examination:
         """The examination of that face and that photo, begun now unless there is one."""
-        with self._turn:
+        with self.changing():
             examination = self.contents.examination_of(search, rank)
             return examination if examination.number else self.add("examine", examination)
 
@@ -148,7 +221,7 @@ class Case:
         return self.add("examine", Examination(one, other, CURRENT), originals)
 
     def edit_examination(self, number: int, **changes: Any) -> Examination:
-        with self._turn:
+        with self.changing():
             before = self.contents.get(Examination, number)
             after = replace(before, **changes)
             checklist(after.checklist).require_fitting(after)
@@ -178,14 +251,14 @@ class Case:
 
     def add(self, action: str, record: Kind, values: Mapping[Digest, bytes] | None = None) -> Kind:
         """Number a new record and save it, with the photos and arrays that it names."""
-        with self._turn:
+        with self.changing():
             number = max(self.contents.latest(type(record)), default=0) + 1
             return self._save(action, replace(record, number=number), values or {})
 
     @contextmanager
     def adding(self, action: str, record: Kind) -> Iterator[Contents]:
         """A saved case's contents with a new record, which is kept only if the block succeeds."""
-        with self._turn:
+        with self.changing():
             assert self._file
             number = max(self.contents.latest(type(record)), default=0) + 1
             with self._file.writing() as layout:
@@ -217,7 +290,7 @@ class Case:
     def check_values(self) -> Workflow[None]:
         """Check every photo and array, and the rest of the file. Opening it checked the steps."""
         assert self._file
-        with self._file.reading() as layout:
+        with self._file.reading("verifying it") as layout:
             digests = list(layout)
             layout.check_unused_room()
         self._file.try_change()
@@ -238,7 +311,10 @@ class Case:
         self.contents = Contents(steps)
         self._unsaved = {key: value for key, value in values.items() if key in named}
 
-    def _attach(self, file: JournalledFile[CaseLayout]) -> None:
+    def _attach(self, path: Path | str, read_only: bool, passphrase: Passphrase) -> None:
+        file = JournalledFile(
+            Path(path), FORMAT, read_only=read_only, passphrase=passphrase, migration=MIGRATION
+        )
         try:
             with file.reading() as layout:
                 self.contents = Contents(tuple(read_steps(layout)))
@@ -249,11 +325,24 @@ class Case:
 
     def _edit(self, action: str, record: Kind, changes: Mapping[str, Any]) -> Kind:
         edited = replace(record, **changes)
-        return record if plain(edited) == plain(record) else self._save(action, edited, {})
+        if plain(edited) == plain(record):
+            return record
+        self._save(action, edited, {})
+        self._others_edits.tell(record, edited)
+        return edited
+
+    def _require_protected(self) -> None:
+        if not self.protection:
+            raise InputError(
+                f"{self.path} is not protected, so it takes nothing from a protected gallery."
+                " Protect the case first, or start a new one."
+            )
 
     def _save(self, action: str, record: Kind, values: Mapping[Digest, bytes]) -> Kind:
         step = Step(action, record)
         if self._file:
+            if not self.protection and step.needs_protection:
+                self._require_protected()
             with self._file.writing() as layout:
                 layout.keep(values)
                 step = step.write(layout)

@@ -5,7 +5,8 @@ last hash thus stands for everything in the case.
 """
 
 import hashlib
-from collections.abc import Iterator, Mapping
+import json
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import h5py
@@ -59,6 +60,11 @@ class CaseLayout:
                 spans[digest] = self._values.add(value)
                 self._index[len(self._index)] = digest.encode(), spans[digest]
 
+    def log_event(self, action: str, _: Sequence[str]) -> None:
+        """Every entry needs a step, so one about the file as a whole repeats the latest details."""
+        steps = (Digest(entry.ids[0]) for entry in reversed(self.log.entries(0, len(self.log))))
+        self.log.add(action, next(s for s in steps if json.loads(self[s])["kind"] == "details"))
+
     def check_unused_room(self) -> None:
         """A dataset's last chunk is zeros past its end."""
         for column in (part.column for part in self._parts):
@@ -80,4 +86,4 @@ class CaseLayout:
         return self._spans
 
 
-FORMAT = FileFormat("case", 2, CaseLayout)
+FORMAT = FileFormat("case", 2, CaseLayout, CaseLayout.log_event)

@@ -212,6 +212,7 @@ class GalleryState:
     log_hash: str
     subjects: int
     photos: int
+    protected: bool = False  # then no plain case may be given a record that has this
 
 
 @dataclass(frozen=True)

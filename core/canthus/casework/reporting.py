@@ -21,6 +21,7 @@ def reporting(
 
     The hash that it prints covers that entry, so other changes to the case wait for the block.
     """
+    case.refresh()
     disclosure = Disclosure.of(case, options)
     _require_free(path)
     if case.read_only:

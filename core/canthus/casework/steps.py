@@ -6,7 +6,7 @@ import secrets
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, is_dataclass, replace
 from datetime import datetime
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from cattrs.preconf.json import make_converter
@@ -20,6 +20,8 @@ from canthus.face.face import Face
 from canthus.storage.damage import DamageError
 from canthus.storage.heap import as_json
 from canthus.storage.log import LogEntry
+
+Part = TypeVar("Part")
 
 KINDS: dict[str, type[Record]] = {
     "details": records.Details,
@@ -100,27 +102,32 @@ class Step:
     @property
     def digests(self) -> set[Digest]:
         """Those of the photos and arrays that it names."""
-        return set(_digests(self.record))
+        return set(_parts(self.record, Digest))
+
+    @property
+    def needs_protection(self) -> bool:
+        """Whether it draws on a protected gallery."""
+        return any(state.protected for state in _parts(self.record, records.GalleryState))
 
 
-def _digests(value: object) -> Iterator[Digest]:
-    if isinstance(value, Digest):
+def _parts(value: object, kind: type[Part]) -> Iterator[Part]:
+    if isinstance(value, kind):
         yield value
     elif isinstance(value, Mapping):
-        yield from _digests(tuple(value.values()))
+        yield from _parts(tuple(value.values()), kind)
     elif isinstance(value, tuple):
         for each in value:
-            yield from _digests(each)
+            yield from _parts(each, kind)
     elif is_dataclass(value):
-        yield from _digests(vars(value))
+        yield from _parts(vars(value), kind)
 
 
-def read_steps(layout: CaseLayout) -> list[Step]:
+def read_steps(layout: CaseLayout, start: int = 0) -> list[Step]:
     if not len(layout.log):
         raise DamageError("its log is empty")
-    layout.log.verify(np.arange(len(layout.log)))
+    layout.log.verify(np.arange(start, len(layout.log)))
     steps = []
-    for entry in layout.log.entries(0, len(layout.log)):
+    for entry in layout.log.entries(start, len(layout.log)):
         stored = json.loads(layout[Digest(entry.ids[0])])
         record = _converter.structure(stored["record"], KINDS[stored["kind"]])
         steps.append(Step(entry.action, record, entry.time, entry, stored.get("format", 1)))

@@ -129,11 +129,12 @@ class AccessLog:
         return hashes
 
     def stored(self) -> list[tuple[Any, bytes, bytes]]:
-        """Each entry's row of the chain, body and note, for `continue_with`."""
+        """Each entry's row of the chain with its key, body and note, for `continue_with`."""
         rows = np.arange(len(self))
         spans = self.rows.take(rows)
         texts = self.bodies.take(spans["body"]), self.notes.take(spans["note"])
-        return list(zip(self.chain.table.rows(rows), *texts))
+        links = zip(self.chain.table.rows(rows), map(self.chain.key_at, rows.tolist()))
+        return list(zip(links, *texts))
 
     def continue_with(self, later: Sequence[tuple[Any, bytes, bytes]]) -> None:
         """Become the `stored` log of a later state of the gallery, in place of this one."""
@@ -142,7 +143,8 @@ class AccessLog:
         del self._root[GROUP]
         self._open()
         self.create()
-        for number, (link, body, note) in enumerate(later):
+        for number, ((link, key), body, note) in enumerate(later):
+            self.chain.use_key(key)
             self.chain.table[number] = link
             note_span = self.notes.add(note) if note else self.rows.blank.note
             self.rows[number] = AccessRow(self.bodies.add(body), note_span)

@@ -18,6 +18,9 @@ from canthus.storage.creation import replacing
 from canthus.storage.damage import DamageError
 from canthus.storage.drafts import beside, real_path
 from canthus.storage.header import FileHeader
+from canthus.storage.keys import Passphrase, Protection
+from canthus.storage.passphrases import PassphraseError
+from canthus.storage.snapshot import protection_of
 from canthus.storage.unfinished import discard_unfinished, noting_copy
 
 ERASED_RETURN = "Anyone who was erased after the backup was made is in the gallery again."
@@ -32,32 +35,64 @@ class _Later:
     erased: list[bytes]
 
 
-def back_up(gallery: Gallery, path: Path, replace: bool = False) -> Workflow[None]:
-    """`replace` applies only to an earlier copy of the same gallery, which loses nothing."""
+def back_up(gallery: Gallery, path: Path | str, replace: bool = False) -> Workflow[None]:
+    """The copy has the gallery's protection.
+
+    Args:
+        replace: applies only to an earlier copy of the same gallery, which loses nothing.
+    """
+    path = Path(path)
     with _drafting(gallery.path, path, replace) as partial:
         if path.exists():
             _require_earlier_copy(path, gallery)
-        yield from _copy(gallery.path, partial)
+        with (
+            Gallery.open(gallery.path, True, gallery.protection) as own,
+            partial.open("wb") as file,
+        ):
+            yield from own.file.copy_to(file)
+        yield from _require_sound(partial, own.protection, gallery.path)
 
 
 def restore(
-    backup: Path, path: Path, replace: bool = False, holds_from: Path | None = None
+    backup: Path | str,
+    path: Path | str,
+    replace: bool = False,
+    holds_from: Path | None = None,
+    passphrase: Passphrase = None,
+    backup_passphrase: Passphrase = None,
 ) -> Workflow[str]:
-    """Returns what the analyst should know. No instance may have `path` open for writing.
+    """Returns what the analyst should know. Whoever has `path` open goes on in the restored one.
 
     Args:
-        replace: applies only to the gallery that the backup was made from. Its holds are kept.
-        holds_from: that gallery, if it is not the one replaced, to have its holds placed too.
+        replace: applies only to the gallery that the backup was made from. Its holds are kept, and
+            so are its keys: a restore lets no one back in who was revoked.
+        holds_from: that gallery, if it is not the one replaced, to have its holds and keys too.
+        backup_passphrase: if it was another at the time than `passphrase`.
     """
+    backup, path = Path(backup), Path(path)
     notes, replaced = [ERASED_RETURN], None
-    with _drafting(backup, path, replace) as partial:
-        identity = _identity(backup)
-        other = _later_state(holds_from, identity) if holds_from else None
+    with (
+        Gallery.open(backup, True, backup_passphrase or passphrase) as source,
+        _drafting(backup, path, replace) as partial,
+    ):
+        identity, later_keys = _identity(source), None
+        if holds_from:
+            later_keys = protection_of(holds_from, passphrase)
+        other = _later_state(holds_from, identity, later_keys) if holds_from else None
         if path.exists():
             with suppress(DamageError):
-                replaced = _later_state(path, identity)
-        yield from _copy(backup, partial)
-        with Gallery.open(partial) as restored, restored.writing() as layout:
+                own_keys = protection_of(path, passphrase)
+                later_keys = own_keys or later_keys
+                replaced = _later_state(path, identity, own_keys)
+        if (protection := later_keys or source.protection) and not later_keys:
+            names = ", ".join(holder.name for holder in protection.holders)
+            notes.append(f"It has the backup's keys ({names}): revoke any that have ended since.")
+        try:
+            yield from source.file.convert_to(partial, protection)
+        except DamageError as error:
+            raise _not_copied(backup, f"Damage: {error.detail}.") from error
+        yield from _require_sound(partial, protection, backup)
+        with Gallery.open(partial, passphrase=protection) as restored, restored.writing() as layout:
             layout.log.add("restore")
             if replaced and (missing := _carry_over(layout, replaced)):
                 raise InputError(
@@ -66,18 +101,20 @@ def restore(
                 )
             if other and (missing := _carry_over(layout, other)):
                 notes.append(f"The backup lacks {missing}, so keep {holds_from}.")
+            if protection:
+                FORMAT.log_keys_changed(layout, "protect", protected=True)
         if path.exists() and not replaced:
             notes.append(_set_aside(real_path(path)))
     return " ".join(notes)
 
 
-def same_gallery(one: Path, other: Path) -> bool:
+def same_gallery(one: Gallery, other: Gallery) -> bool:
     """Whether one file began as a copy of the other, or both as copies of a third."""
     return _identity(one) == _identity(other)
 
 
-def _identity(path: Path) -> str:
-    with Gallery.open(path, read_only=True) as gallery, gallery.reading() as layout:
+def _identity(gallery: Gallery) -> str:
+    with gallery.reading() as layout:
         return layout.identity
 
 
@@ -87,35 +124,39 @@ def _drafting(source: Path, path: Path, replace: bool) -> Iterator[Path]:
     if real_path(path) == source:
         raise InputError("A gallery cannot be copied onto itself. Choose another name.")
     discard_unfinished(source, FORMAT.title)
-    with ExitStack() as note, replacing(path) as partial:
+    with ExitStack() as note, replacing(path, "copying a gallery into it") as partial:
         if path.exists():
             _require_replaceable(path, replace)
         note.enter_context(noting_copy(source, path))
         yield partial
 
 
-def _copy(source: Path, partial: Path) -> Workflow[None]:
-    with Gallery.open(source, read_only=True) as original, partial.open("wb") as file:
-        yield from original.file.copy_to(file)
-    if problems := (yield from check_file(partial)):
-        raise GalleryError(f"{source} is damaged, so it was not copied. {problems[0]}")
+def _require_sound(copy: Path, protection: Protection | None, source: Path) -> Workflow[None]:
+    if problems := (yield from check_file(copy, protection)):
+        raise _not_copied(source, problems[0])
+
+
+def _not_copied(source: Path, problem: str) -> GalleryError:
+    return GalleryError(f"{source} is damaged, so it was not copied. {problem}")
 
 
 def _require_replaceable(path: Path, replace: bool) -> None:
     if not replace:
         raise InputError(f"{path} already exists. Choose another name, or ask to replace it.")
     with path.open("rb", buffering=0) as file:
-        if FileHeader.read(file).title != FORMAT.title:
+        if FileHeader.read(file).plain_title != FORMAT.title:
             raise InputError(f"{path} is not a Canthus gallery, so it was not replaced.")
 
 
 def _require_earlier_copy(path: Path, gallery: Gallery) -> None:
     """Its whole log must be the start of the gallery's."""
     try:
-        with Gallery.open(path, read_only=True) as copy, copy.reading() as old:
+        with Gallery.open(path, True, gallery.protection) as copy, copy.reading() as old:
             identity, revision, last = old.identity, len(old.log), old.log.hash_at(len(old.log))
     except DamageError:
         cause = "is damaged, and may be no copy of"
+    except PassphraseError:
+        cause = "has other keys, and may be no copy of"
     else:
         with gallery.reading() as layout:
             if layout.log.hash_at(revision) == last:
@@ -128,8 +169,8 @@ def _require_earlier_copy(path: Path, gallery: Gallery) -> None:
     )
 
 
-def _later_state(path: Path, identity: str) -> _Later:
-    with Gallery.open(path, read_only=True) as gallery, gallery.reading() as layout:
+def _later_state(path: Path, identity: str, protection: Protection | None) -> _Later:
+    with Gallery.open(path, True, protection) as gallery, gallery.reading() as layout:
         if layout.identity != identity:
             raise InputError(f"The backup is of another gallery than {path}. Nothing was restored.")
         return _Later(holds_of(layout), *erased_files.listed(layout))

@@ -21,6 +21,7 @@ from canthus.storage.damage import DamageError
 from canthus.storage.file import JournalledFile
 from canthus.storage.hash_index import HashIndex, bucket
 from canthus.storage.heap import Heap, Span, as_json
+from canthus.storage.keys import Passphrase
 from canthus.storage.table import blocks
 
 if TYPE_CHECKING:
@@ -34,12 +35,13 @@ ENDINGS = ("erase", "merge", "remove photo", "erase unsolved")  # they end their
 
 def check(gallery: "Gallery") -> Workflow[list[str]]:
     """The problems, in words; none for a sound gallery. Changes wait until it is done."""
-    return check_file(gallery.path)
+    return check_file(gallery.path, gallery.protection)
 
 
-def check_file(path: Path) -> Workflow[list[str]]:
+def check_file(path: Path, passphrase: Passphrase = None) -> Workflow[list[str]]:
     # An instance of its own reads the disk afresh, and holds up none of the gallery's readers.
-    with closing(JournalledFile(path, FORMAT, read_only=True)) as own, own.reading() as layout:
+    own = JournalledFile(path, FORMAT, read_only=True, passphrase=passphrase)
+    with closing(own), own.reading("checking it") as layout:
         problems: list[str] = []
         with _noting(problems):
             yield from _Inspection(layout, problems).run()

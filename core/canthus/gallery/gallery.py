@@ -1,7 +1,7 @@
 """An open gallery, and looking things up in it. The modules beside this one change and scan it."""
 
 import os
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Literal, Self
 
@@ -11,15 +11,16 @@ from canthus.arrays import Integers
 from canthus.gallery import photos, subjects
 from canthus.gallery.column_cache import ColumnCache
 from canthus.gallery.layout import FORMAT, GalleryLayout, State
-from canthus.gallery.migration import migrate
+from canthus.gallery.migration import MIGRATION
 from canthus.gallery.records import Origin, Particulars, ReviewItem, StoredPhoto, Subject, Summary
-from canthus.storage.creation import creating
+from canthus.storage.creation import AlreadyThereError, creating
 from canthus.storage.file import JournalledFile
+from canthus.storage.keys import Passphrase, Protection, protection_from
 from canthus.storage.log import LogEntry
 
 
 class Gallery:
-    """Any thread may call it, and any call may have to wait for another thread's."""
+    """Any thread may call it, and others may have the file open too. Any call may have to wait."""
 
     def __init__(self, file: JournalledFile[GalleryLayout]) -> None:
         self.file = file
@@ -28,19 +29,36 @@ class Gallery:
         self.column_cache = ColumnCache()
 
     @classmethod
-    def create(cls, path: Path) -> Self:
-        with creating(path, FORMAT) as root:
+    def create(cls, path: Path | str, passphrase: Passphrase = None) -> Self:
+        """With a passphrase, the gallery is protected."""
+        protection = protection_from(passphrase)
+        with creating(Path(path), FORMAT, protection) as root:
             GalleryLayout(root).create()
-        return cls.open(path)
+        return cls.open(path, passphrase=protection)
 
     @classmethod
-    def open(cls, path: Path, read_only: bool = False) -> Self:
-        """A gallery that this instance cannot change opens read-only."""
-        return cls(JournalledFile(path, FORMAT, read_only=read_only, migrate=migrate))
+    def open(cls, path: Path | str, read_only: bool = False, passphrase: Passphrase = None) -> Self:
+        """A gallery that this instance cannot change opens read-only.
+
+        A protected one takes `passphrase`, or else the file that CANTHUS_PASSPHRASE_FILE names.
+        """
+        return cls(
+            JournalledFile(
+                Path(path), FORMAT, read_only=read_only, passphrase=passphrase, migration=MIGRATION
+            )
+        )
 
     @classmethod
-    def open_or_create(cls, path: Path) -> Self:
-        return cls.open(path) if os.path.lexists(path) else cls.create(path)
+    def open_or_create(cls, path: Path | str, passphrase: Passphrase = None) -> Self:
+        if not os.path.lexists(path):
+            with suppress(AlreadyThereError):
+                return cls.create(path, passphrase)
+        return cls.open(path, passphrase=passphrase)
+
+    @property
+    def protection(self) -> Protection | None:
+        """As the `passphrase` of a new case, it lets the same people open that."""
+        return self.file.protection
 
     def close(self) -> None:
         self.file.close()
@@ -52,9 +70,9 @@ class Gallery:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def reading(self) -> AbstractContextManager[GalleryLayout]:
-        """Calls inside the block all see one state."""
-        return self.file.reading()
+    def reading(self, doing: str = "") -> AbstractContextManager[GalleryLayout]:
+        """Calls inside the block all see one state. Writers wait for it, and are told `doing`."""
+        return self.file.reading(doing)
 
     def writing(self) -> AbstractContextManager[GalleryLayout]:
         return self.file.writing()

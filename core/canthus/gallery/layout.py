@@ -184,7 +184,7 @@ class GalleryLayout:
         self.unsolved.flush()
 
 
-FORMAT = FileFormat("gallery", 2, GalleryLayout)
+FORMAT = FileFormat("gallery", 2, GalleryLayout, other_logs=lambda layout: [layout.access.chain])
 
 _ID = re.compile(r"([spuh])(0|[1-9][0-9]{0,9})-([0-9a-f]{8})")
 

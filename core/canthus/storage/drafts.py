@@ -4,7 +4,7 @@ import errno
 import os
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from io import FileIO
 from pathlib import Path
@@ -50,7 +50,7 @@ def sync(descriptor: int) -> None:
 
 
 @contextmanager
-def draft(path: Path) -> Iterator[Path]:
+def draft(path: Path, rename: Callable[[Path, Path], object] = os.replace) -> Iterator[Path]:
     """An empty file to fill, which takes the place of `path` if the block succeeds."""
     partial = beside(path, "partial")
     discard_draft(path)
@@ -59,7 +59,7 @@ def draft(path: Path) -> Iterator[Path]:
         yield partial
         with partial.open("r+b") as file:
             sync(file.fileno())
-        partial.replace(path)
+        rename(partial, path)
         sync_folder(path.parent)
     finally:
         discard_draft(path)
@@ -71,13 +71,18 @@ def discard_draft(path: Path) -> None:
     if not os.path.lexists(partial):
         return
     discard_draft(partial)
-    for file in (beside(partial, "journal"), beside(partial, "lock"), partial):
-        with suppress(OSError):  # as on a full disk, where removing it is all that can be done
-            status = file.lstat()
-            if stat.S_ISREG(status.st_mode) and status.st_nlink == 1:  # a link's bytes are not ours
-                with FileIO(file, "r+") as opened:
-                    overwrite(opened)
-        file.unlink(missing_ok=True)
+    for file in (*(beside(partial, role) for role in ("journal", "lock", "replaced")), partial):
+        wipe(file)
+
+
+def wipe(file: Path) -> None:
+    """Overwrite and remove it, if it is there."""
+    with suppress(OSError):  # as on a full disk, where removing it is all that can be done
+        status = file.lstat()
+        if stat.S_ISREG(status.st_mode) and status.st_nlink == 1:  # a link's bytes are not ours
+            with FileIO(file, "r+") as opened:
+                overwrite(opened)
+    file.unlink(missing_ok=True)
 
 
 def overwrite(file: FileIO) -> None:

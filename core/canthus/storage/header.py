@@ -6,6 +6,7 @@ from io import RawIOBase
 from typing import NamedTuple
 
 USER_BLOCK = 512
+_PROTECTED = b"protected "
 _FORM = struct.Struct("32s32s4s")
 
 
@@ -20,9 +21,22 @@ class FileHeader(NamedTuple):
         title, generation, state = _FORM.unpack(file.read(_FORM.size).ljust(_FORM.size))
         return cls(title.rstrip(b"\0"), generation, state == b"done")
 
+    @property
+    def protected(self) -> bool:
+        return self.title.startswith(b"Canthus " + _PROTECTED)
+
+    @property
+    def plain_title(self) -> bytes:
+        """What kind of file it is, protected or not."""
+        return self.title.replace(_PROTECTED, b"", 1)
+
     def write(self, file: RawIOBase) -> None:
         file.seek(0)
         file.write(_FORM.pack(self.title, self.generation, b"done" if self.whole else b"busy"))
+
+
+def protected_title(title: bytes) -> bytes:
+    return title.replace(b" ", b" " + _PROTECTED, 1)
 
 
 def new_generation() -> bytes:

@@ -6,13 +6,15 @@ is wiped, with a sync after each step. The change takes effect once the journal 
 
 import hashlib
 import os
+import stat
 import struct
 from contextlib import suppress
 from io import FileIO
 from pathlib import Path
 
-from canthus.storage.drafts import overwrite, private, sync, sync_folder
-from canthus.storage.header import FileHeader, new_generation
+from canthus.storage.access import opener_like
+from canthus.storage.drafts import overwrite, sync, sync_folder
+from canthus.storage.header import FileHeader
 from canthus.storage.pages import PAGE, Pages
 
 MAGIC = b"Canthus journal1"
@@ -21,11 +23,12 @@ _PAGE = struct.Struct("<QI")  # offset, length
 _DIGEST = hashlib.sha256().digest_size
 
 
-def commit(pages: Pages, journal: Path) -> None:
+def commit(disk: FileIO, pages: Pages, journal: Path, generation: bytes) -> None:
+    """`pages` lie over `disk`, and `generation` names the state that they make."""
     old = {offset: pages.on_disk(offset) for offset in sorted({0, *pages.changed})}
     changed = [offset for offset, page in old.items() if pages.changed.get(offset, page) != page]
-    before = FileHeader.read(pages.disk)
-    after = before._replace(generation=new_generation())
+    before = FileHeader.read(disk)
+    after = before._replace(generation=generation)
     after._replace(whole=False).write(pages)
     offsets = sorted({0, *changed})
     record = b"".join(
@@ -33,18 +36,18 @@ def commit(pages: Pages, journal: Path) -> None:
         + [_PAGE.pack(offset, len(old[offset])) + old[offset] for offset in offsets]
     )
     try:
-        with FileIO(journal, "x", opener=private) as file:
+        with FileIO(journal, "x", opener=opener_like(Path(disk.name))) as file:
             _write(file, 0, record + hashlib.sha256(record).digest())
             sync(file.fileno())
         sync_folder(journal.parent)
         for offset in offsets:
-            _write(pages.disk, offset, pages.changed[offset])
-        _write(pages.disk, pages.size, pages.tail)
-        after.write(pages.disk)
-        sync(pages.disk.fileno())
+            _write(disk, offset, pages.changed[offset])
+        _write(disk, pages.size, pages.tail)
+        after.write(disk)
+        sync(disk.fileno())
     except BaseException:
         with suppress(OSError):  # then whoever opens the file next will do it
-            recover(pages.disk, journal)
+            recover(disk, journal)
         raise
     discard(journal)
 
@@ -53,7 +56,7 @@ def last_committed(disk: FileIO, journal: Path) -> Pages:
     """The file as it would be after `recover`. Nothing is written."""
     pages = Pages(disk, os.fstat(disk.fileno()).st_size)
     try:
-        content = journal.read_bytes()
+        content = journal.read_bytes() if journal.stat().st_size else b""  # see `discard`
     except FileNotFoundError:
         return pages
     if undo := _parse(content, FileHeader.read(disk).generation, pages.size):
@@ -95,8 +98,11 @@ def discard(journal: Path) -> None:
     """Old pages hold personal data, so they are overwritten."""
     if not journal.exists():
         return
-    with journal.open("r+b", buffering=0) as file:
-        overwrite(file)
+    status = journal.lstat()
+    # An empty one may still be private to a writer who was killed. A link's bytes are not ours.
+    if status.st_size and stat.S_ISREG(status.st_mode) and status.st_nlink == 1:
+        with journal.open("r+b", buffering=0) as file:
+            overwrite(file)
     journal.unlink()
 
 

@@ -11,7 +11,7 @@ PAGE = 4096
 class Pages(io.RawIOBase):
     """The first `size` bytes of `disk`, with changed pages laid over them and a tail after them."""
 
-    def __init__(self, disk: io.FileIO, size: int) -> None:
+    def __init__(self, disk: io.RawIOBase, size: int) -> None:
         self.disk = disk
         self.size = size
         self.changed: dict[int, bytearray] = {}  # by offset
@@ -67,7 +67,7 @@ class Pages(io.RawIOBase):
 
     def on_disk(self, offset: int) -> bytes:
         self.disk.seek(offset)
-        return self.disk.read(min(PAGE, self.size - offset))
+        return self.disk.read(min(PAGE, self.size - offset)) or b""
 
 
 def _pieces(start: int, stop: int) -> Iterator[tuple[int, slice, slice]]:

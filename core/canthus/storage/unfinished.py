@@ -10,9 +10,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from canthus.storage.drafts import beside, discard_draft, private, real_path, sync, sync_folder
+from canthus.storage.access import opener_like
+from canthus.storage.drafts import beside, discard_draft, real_path, sync, sync_folder
 from canthus.storage.header import FileHeader
-from canthus.storage.locks import WriterLock
+from canthus.storage.locks import BusyError, WriterLock
 
 _ROLE = "copying-"
 
@@ -22,7 +23,7 @@ def noting_copy(source: Path, target: Path) -> Iterator[None]:
     """Enter it once the target's draft exists, and leave it once that is gone."""
     note = beside(source, _ROLE + secrets.token_hex(4))
     # Where no note can be written, no journal can be either, and so nothing is erased from here.
-    with suppress(OSError), open(note, "xb", opener=private) as file:
+    with suppress(OSError), open(note, "xb", opener=opener_like(source)) as file:
         file.write(os.fsencode(real_path(target)))
         file.flush()
         sync(file.fileno())
@@ -44,7 +45,7 @@ def discard_unfinished(source: Path, title: bytes) -> list[Path]:
             if target.is_absolute():
                 _discard(target, title)
             note.unlink(missing_ok=True)
-        except OSError:
+        except (OSError, BusyError):
             left.append(note if target == note else beside(target, "partial"))
     return left
 
@@ -54,11 +55,12 @@ def _discard(target: Path, title: bytes) -> None:
     partial = beside(target, "partial")
     if not os.path.lexists(partial):
         return
-    lock = WriterLock(target)  # which a copy that is still running holds
-    try:
+    with WriterLock(target, "removing an unfinished copy", patience=0):  # a running copy holds it
         with partial.open("rb", buffering=0) as file:
-            ours = FileHeader.read(file).title in (title, b"", b" " * 32)  # or blank, or empty
+            ours = FileHeader.read(file).plain_title in (
+                title,
+                b"",
+                b" " * 32,
+            )  # or blank, or empty
         if ours:
             discard_draft(target)
-    finally:
-        lock.release()

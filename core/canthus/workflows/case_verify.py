@@ -8,6 +8,7 @@ from canthus.casework.replaying import replay
 from canthus.engine import Engine
 from canthus.progress import Progress, Workflow
 from canthus.storage.damage import DamageError
+from canthus.storage.keys import Passphrase
 from canthus.workflows.case_recompute import Recomputation
 
 
@@ -29,13 +30,15 @@ class Verification:
         return "Verified in part." if self.unchecked else "Verified."
 
 
-def verify(engine: Engine, path: Path, noted_hash: str | None = None) -> Workflow[Verification]:
+def verify(
+    engine: Engine, path: Path, noted_hash: str | None = None, passphrase: Passphrase = None
+) -> Workflow[Verification]:
     """`noted_hash` is the log's last hash at some time, as from a report.
 
-    The log has no key, so only such a hash shows a case that was cut short or wholly rewritten.
+    Only such a hash shows a case that was put back to an earlier state, or wholly rewritten.
     """
     try:
-        with Case.open(path, read_only=True) as case:
+        with Case.open(path, read_only=True, passphrase=passphrase) as case:
             yield from case.check_values()
             problems, replayed = yield from replay(case)
             if problems:  # scores and landmarks say nothing about other pixels than their own

@@ -60,7 +60,7 @@ def open_demo(engine: "Engine") -> Workflow[Demo]:
 
     path = user_cache_path("canthus", appauthor=False, ensure_exists=True) / "demo.h5"
     with Gallery.open_or_create(path) as gallery:
-        if not gallery.read_only:  # or else another window has it open, and has done this
+        if not gallery.read_only:
             with closing(
                 enrol(engine, gallery, list_entries([PEOPLE]), "largest", insist=True)
             ) as reports:

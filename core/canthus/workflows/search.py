@@ -78,4 +78,5 @@ def gallery_state(gallery: Gallery) -> GalleryState:
         summary.log_hash,
         summary.subjects,
         summary.photos,
+        gallery.protection is not None,
     )

@@ -107,14 +107,14 @@ def test_a_change_that_could_not_be_saved_is_kept_for_another_try(
     assert not window.case_banner.isVisible()
 
 
-def test_a_reopened_first_opinion_is_hidden_and_a_case_in_use_is_read_only(
+def test_a_reopened_first_opinion_is_hidden_and_a_case_in_use_can_be_changed(
     window, pair, saved, opine, new_window, under_examination, click, wait, contents
 ):
     opine(pair, 2, "A. Novak")
     path, other = saved(), new_window()
     other.open_file(path)
     wait(lambda: other.tabs[3].workspace and other.tabs[3].workspace.work.items)
-    assert "read-only" in other.case_banner.text()
+    assert not other.state.case_state.read_only
     click(other.tabs[3].workspace.record.open_button)
     findings = under_examination(other).findings
     assert not findings.opinion.cards[0].isVisible()

@@ -1,0 +1,1 @@
+"""Protecting and sharing the open gallery and case."""
