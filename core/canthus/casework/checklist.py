@@ -18,11 +18,15 @@ CURRENT = 2
 
 
 @dataclass(frozen=True)
-class Component:
+class Characteristic:
     key: str
     name: str
     consider: str  # what to look at
-    characteristics: tuple["Component", ...] = ()  # its finer parts, with keys as in "nose/tip"
+
+
+@dataclass(frozen=True)
+class Component(Characteristic):
+    characteristics: tuple[Characteristic, ...] = ()  # its finer parts, with keys as "nose/tip"
 
 
 @dataclass(frozen=True)
