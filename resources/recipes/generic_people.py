@@ -16,7 +16,8 @@ from canthus.face.choice import choose_face
 from canthus.face.face import Face
 from canthus.face.finder import Finder
 from canthus.matchers.spartans.recipe import Features
-from canthus.matchers.spartans.training import Generic, photo_features, view_features
+from canthus.matchers.spartans.training import Generic, training_views
+from canthus.matchers.spartans.views import periocular
 from canthus.media.photo import read_photo
 
 Seen: TypeAlias = tuple[Pixels, Face]
@@ -43,10 +44,13 @@ class GenericPhotos:
                 people.append([photo, *(central(harm(*photo, random)) or photo for harm in harms)])
         return cls(people, list(islice(_frontal_adults(fairface_table, fairface), OTHERS)))
 
-    def features(self, features: Features, degraded: bool = True) -> Generic:
+    def views(self, features: Features, degraded: bool = True) -> Generic:
         people = self.people if degraded else [copies[:1] for copies in self.people]
-        others = np.array([photo_features(*seen, features) for seen in self.others])
-        return Generic(view_features(people, features), others)
+        random = np.random.default_rng(0)
+        return Generic(
+            [training_views(copies, features, random) for copies in people],
+            [periocular(*seen, features) for seen in self.others],
+        )
 
 
 @cache

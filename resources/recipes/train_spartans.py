@@ -1,41 +1,40 @@
-"""Train the shipped Spartans model.
+"""Train one of the two shipped Spartans models.
 
-python resources/recipes/train_spartans.py LFW FAIRFACE_TRAIN.csv FAIRFACE
+python resources/recipes/train_spartans.py LFW FAIRFACE_TRAIN.csv FAIRFACE [--recipe paper]
 
 Only the metric sees who is who, and only in View 1's training pairs.
 """
 
 import argparse
-from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from canthus.evaluation.pair_list import read_pair_list
-from canthus.matchers.spartans.describer import MODEL_FILE, Spartans
-from canthus.matchers.spartans.metric import learn_metric
-from canthus.matchers.spartans.recipe import Recipe
+from canthus.matchers.spartans.describer import MODEL_FILE, PAPER_FILE
+from canthus.matchers.spartans.labelled import train_metric
+from canthus.matchers.spartans.recipe import RECIPES
 from canthus.matchers.spartans.training import train
+from canthus.matchers.spartans.views import periocular
+from canthus.progress import finish
 from generic_people import GenericPhotos, read_face
+
+FILES = {"default": MODEL_FILE, "paper": PAPER_FILE}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     for name in ("lfw", "table", "fairface"):
         parser.add_argument(name, type=Path)
+    parser.add_argument("--recipe", choices=FILES, default="default")
     arguments = parser.parse_args()
-    recipe = Recipe()
+    recipe = RECIPES[arguments.recipe]
     photos = GenericPhotos.read(arguments.lfw, arguments.table, arguments.fairface)
-    model = train(recipe, photos.features(recipe.features))
+    model = finish(train(recipe, photos.views(recipe.features)))
 
     protocol = read_pair_list(arguments.lfw / "pairsDevTrain.txt")
-    unlabelled = Spartans(model, "unlabelled")
-    rows = np.full((len(protocol.photos), unlabelled.size), np.nan, np.float32)
-    for index, path in enumerate(protocol.photos):
-        if seen := read_face(path):
-            rows[index] = unlabelled.describe(*seen)
-    metric = learn_metric(recipe.metric, rows, protocol.pairs, protocol.same)
-    replace(model, metric=metric).save(MODEL_FILE)
+    faces = map(read_face, protocol.photos)
+    pictures = [periocular(*seen, recipe.features) if seen else None for seen in faces]
+    model = finish(train_metric(model, pictures, protocol.pairs, protocol.same))
+    model.save(FILES[arguments.recipe])
 
 
 if __name__ == "__main__":

@@ -13,9 +13,11 @@ from scipy.linalg import eigh
 from sklearn.decomposition import KernelPCA
 from sklearn.neighbors import kneighbors_graph
 
+from canthus.matchers.spartans.features import extract
 from canthus.matchers.spartans.projection import unit
 from canthus.matchers.spartans.recipe import Recipe
 from canthus.matchers.spartans.training import principal_axes, train
+from canthus.progress import finish
 from spartans_trials import read_data
 
 BASIS = 960  # principal axes kept first, as these methods need more views than dimensions
@@ -55,11 +57,10 @@ def linear_methods(rows, people):
 def main():
     lfw, photos = read_data(__doc__)
     recipe = Recipe()
-    generic = photos.features(recipe.features)
-    generic = replace(generic, others=generic.others[:0])
-    model = train(recipe, generic)
-    people, _, *shape = generic.people.shape
-    views = model.centred(generic.people.reshape(-1, *shape))
+    generic = replace(photos, others=[]).views(recipe.features)
+    model, people = finish(train(recipe, generic)), len(generic.people)
+    views = [extract(view, recipe.features) for own in generic.people for view in own]
+    views = model.centred(np.array(views))
     centre = views.mean(0)
     basis, _ = principal_axes(views - centre, BASIS)
     views = (views - centre) @ basis

@@ -13,9 +13,10 @@ sys.path.append(str(Path(__file__).parents[2] / "resources" / "recipes"))
 
 from canthus.evaluation import metrics
 from canthus.evaluation.pair_list import read_pair_list
+from canthus.matchers.spartans.features import extract
 from canthus.matchers.spartans.metric import learn_metric
 from canthus.matchers.spartans.projection import unit
-from canthus.matchers.spartans.training import photo_features
+from canthus.matchers.spartans.views import periocular
 from canthus.media.photo import read_photo
 from generic_people import GenericPhotos, read_face
 
@@ -48,7 +49,8 @@ class Lfw:
     def describe(self, features, makers, paths=None):
         """For each of `makers`, which turn features into rows, {path: row}."""
         paths = self.faces(paths) if paths else self.paths
-        each = (photo_features(read_photo(p).pixels, self.found[p], features) for p in paths)
+        pictures = (periocular(read_photo(p).pixels, self.found[p], features) for p in paths)
+        each = (extract(picture, features) for picture in pictures)
         parts = []
         while batch := list(islice(each, BATCH)):
             parts.append([make(np.array(batch)) for make in makers])

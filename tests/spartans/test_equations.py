@@ -1,11 +1,12 @@
 """Each stage against a slow, literal form of its equation."""
 
-from itertools import product
+from itertools import islice, product
 
 import numpy as np
 import pytest
 
-from canthus.matchers.spartans import kcfa, lapaofs, metric, walsh
+from canthus.errors import InputError
+from canthus.matchers.spartans import channels, kcfa, lapaofs, metric, walsh
 from canthus.matchers.spartans.projection import Projection, unit
 from canthus.matchers.spartans.walsh import Pattern
 
@@ -36,6 +37,35 @@ def test_walsh_codes(random, pattern):
         assert codes[y, x] == pytest.approx(code / largest, abs=1e-5)
 
 
+@pytest.mark.parametrize("size", [3, 5, 7])
+def test_the_walsh_matrix_samples_the_walsh_functions(size):
+    def function(index, t):
+        if not 0 <= t < 1:
+            return 0
+        if index == 0:
+            return 1
+        j, q = divmod(index, 2)
+        halves = function(j, 2 * t) + (-1) ** (j + q) * function(j, 2 * t - 1)
+        return (-1) ** (j // 2 + q) * halves
+
+    sampled = [[function(index, i / size) for i in range(size)] for index in range(size)]
+    np.testing.assert_array_equal(walsh.walsh_matrix(size), sampled)
+
+
+@pytest.mark.parametrize("pattern", [Pattern(3, 4, dilation=2), Pattern(5, 1), Pattern(7, 4)])
+def test_a_pixel_votes_for_the_codes_of_its_lowest_coefficients(random, pattern):
+    grey = random.normal(0, 25, (20, 30)).astype(np.float32)
+    size = pattern.size
+    g = walsh.walsh_coefficients(channels._detail(grey, pattern), size, pattern.dilation)
+    lowest = g.reshape(size, size, 20, 30)[:3, :3].reshape(9, 20, 30)
+    bits = np.delete(lowest, pattern.pivot, 0) > lowest[pattern.pivot]
+    votes = channels.code_planes(grey, pattern).reshape(16, 2, 20, 30)
+    for half in range(2):
+        codes = sum(2**place * bit for place, bit in enumerate(bits[half::2]))
+        np.testing.assert_array_equal(votes[:, half].argmax(0), codes)
+    np.testing.assert_allclose(votes[:, 0].sum(0), votes[:, 1].sum(0), atol=1e-5)
+
+
 def test_the_walsh_picture_ignores_contrast(random):
     pixels = random.integers(0, 128, (50, 128, 1), np.uint8).repeat(3, 2)
     picture = walsh.walsh_picture(pixels)
@@ -61,7 +91,7 @@ def test_lapaofs(random):
         inverse = np.linalg.inv(m + images[:, chosen] @ images[:, chosen].T)
         scores = [s @ inverse @ m @ inverse @ s / (1 + s @ inverse @ s) for s in images.T]
         chosen.append(max(set(range(60)) - set(chosen), key=scores.__getitem__))
-    assert lapaofs.select_features(images, 40).tolist() == chosen
+    assert list(islice(lapaofs.ranked_features(images), 40)) == chosen
 
 
 @pytest.mark.parametrize("mace", [True, False])
@@ -107,18 +137,21 @@ def test_pooling(how, expected):
 
 def test_the_hinge_metric_walks_down_its_loss(random):
     differences, same = random.normal(size=(60, 4)) / 2, random.random(60) < 0.5
-    weights = metric.FIRST_GAIN * np.eye(2, 4)
-    threshold = np.mean([np.sum((weights @ d) ** 2) for d in differences])
-    violated = 0
+    weights, violated = metric.FIRST_GAIN * np.eye(4), []
     for d, y in zip(differences, np.where(same, 1, -1)):
-        if max(0, 1 - y * (threshold - np.sum((weights @ d) ** 2))) > 0:
-            weights = weights - metric.RATE * y * weights @ np.outer(d, d)
-            threshold += metric.RATE * y
-            violated += 1
-    learned = metric.hinge(differences, same, rank=2)
-    assert 0 < violated < 60
-    np.testing.assert_allclose(learned.weights, weights)
-    assert learned.threshold == pytest.approx(threshold)
+        if max(0, 1 - y * (metric.THRESHOLD - np.sum((weights @ d) ** 2))) > 0:
+            weights = weights - 4 * metric.RATE * y * weights @ np.outer(d, d)
+            violated.append(y)
+    assert 0 < violated.count(-1) < np.sum(~same)
+    np.testing.assert_allclose(metric.hinge(differences, same), weights)
+
+
+@pytest.mark.parametrize("kind", ["hinge", "whitening"])
+def test_a_metric_is_not_learned_from_copies_of_one_photo(kind):
+    with pytest.raises(InputError, match="two different photos of one person"):
+        metric.learn_metric(
+            kind, np.eye(2)[[0, 0, 1]], np.array([[0, 1], [1, 2]]), np.arange(2) < 1
+        )
 
 
 def test_whitening_makes_same_person_differences_round(random):

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pytest
@@ -7,15 +8,32 @@ from canthus.evaluation.conditions import DEGRADATIONS
 from canthus.face import landmarks
 from canthus.face.face import Face
 from canthus.face.shape import mean_shape
-from canthus.matchers.spartans.describer import MODEL_FILE, Spartans
+from canthus.matchers.spartans.describer import MODEL_FILE, PAPER_FILE, Spartans
 from canthus.matchers.spartans.metric import learn_metric
 from canthus.matchers.spartans.projection import unit
-from canthus.matchers.spartans.recipe import Recipe
+from canthus.matchers.spartans.recipe import RECIPES
+
+
+@pytest.fixture(scope="module", params=["shipped", "paper"])
+def spartans(request):
+    return getattr(Spartans, request.param)()
 
 
 @pytest.fixture(scope="module")
-def spartans():
-    return Spartans.shipped()
+def probes(engine, demo):
+    """The second photos in one condition, with their faces found once for both models."""
+    harms = DEGRADATIONS | {
+        "clean": lambda pixels, *_: pixels,
+        "grey": lambda pixels, *_: pixels[..., [1, 1, 1]].copy(),
+    }
+
+    @cache
+    def harmed(condition):
+        random = np.random.default_rng(0)
+        photos = [harms[condition](*photo, random) for photo in demo[1]]
+        return [(pixels, engine.finder.find(pixels)[0]) for pixels in photos]
+
+    return harmed
 
 
 @pytest.fixture(scope="module")
@@ -27,23 +45,25 @@ def describe(spartans, photos):
     return np.array([spartans.describe(*photo) for photo in photos])
 
 
-def test_the_model_is_the_default_recipes_and_gives_unit_vectors(spartans, gallery):
-    assert spartans.model.recipe == Recipe()
+def test_each_model_follows_its_recipe_and_is_small():
+    assert Spartans.shipped().model.recipe == RECIPES["default"]
     assert MODEL_FILE.stat().st_size < 13e6
+    assert PAPER_FILE.stat().st_size < 5e6
+    paper = Spartans.paper()
+    assert paper.kind.startswith("spartans_paper-")
+    assert paper.model.recipe == RECIPES["paper"]
+    assert (len(paper.model.kept), len(paper.model.filters)) == (6400, 2)
+
+
+def test_templates_are_unit_vectors(spartans, gallery):
     assert gallery.shape == (12, spartans.size)
     assert gallery.dtype == np.float32
     np.testing.assert_allclose(np.linalg.norm(gallery, axis=1), 1, atol=1e-5)
 
 
 @pytest.mark.parametrize("condition", ["clean", "grey", *DEGRADATIONS])
-def test_a_second_photo_finds_its_person(engine, spartans, demo, gallery, condition):
-    harms = DEGRADATIONS | {
-        "clean": lambda pixels, *_: pixels,
-        "grey": lambda pixels, *_: pixels[..., [1, 1, 1]].copy(),
-    }
-    random = np.random.default_rng(0)
-    probes = [harms[condition](*photo, random) for photo in demo[1]]
-    scores = describe(spartans, [(p, engine.finder.find(p)[0]) for p in probes]) @ gallery.T
+def test_a_second_photo_finds_its_person(spartans, probes, gallery, condition):
+    scores = describe(spartans, probes(condition)) @ gallery.T
     assert np.sum(scores.argmax(1) == np.arange(12)) >= (8 if condition == "small" else 11)
 
 
@@ -80,5 +100,5 @@ def test_refitting_forgets_the_shipped_metric(spartans, demo, gallery):
     same = np.ones(12, bool)
     refitted = spartans.refit(gallery, describe(spartans, demo[1]), same)
     plain = describe(Spartans(replace(spartans.model, metric=None), "plain"), demo[0] + demo[1])
-    afresh = learn_metric("whitening", plain, np.arange(24).reshape(2, 12).T, same)
+    afresh = learn_metric(spartans.model.recipe.metric, plain, np.arange(24).reshape(2, 12).T, same)
     np.testing.assert_allclose(unit(refitted(gallery)), unit(afresh(plain[:12])), atol=1e-3)

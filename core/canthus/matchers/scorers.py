@@ -67,7 +67,8 @@ class SpartansMetric(Cosine):
     def refitted(self, a: Sequence[Sample], b: Sequence[Sample], same: Booleans) -> Self:
         from canthus.matchers.spartans.describer import Spartans
 
-        projection = Spartans.shipped().refit(self._rows(a), self._rows(b), same)
+        spartans = Spartans.paper() if self.terms[0][1] == "spartans_paper" else Spartans.shipped()
+        projection = spartans.refit(self._rows(a), self._rows(b), same)
         identity = np.eye(self._rows(a[:1]).size, dtype=np.float32)
         return replace(self, arrays={"change": projection(identity)})
 

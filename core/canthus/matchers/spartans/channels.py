@@ -4,10 +4,12 @@ import cv2
 import numpy as np
 
 from canthus.arrays import Floats
-from canthus.matchers.spartans.walsh import Pattern, walsh_bits, walsh_margins
+from canthus.matchers.spartans.walsh import LOWEST, Pattern, walsh_bits, walsh_margins
 
 _CONTRAST = 25  # grey levels of standard deviation that every picture is brought to
 _FLAT = 4  # margins this small, in those levels, are noise more than pattern
+_CODE_BITS = 4
+_NEAR_TIE = 0.15  # a margin under this share of the local contrast leaves its bit in doubt
 _DIRECTIONS = 12
 _FAINT_HUE = 0.01  # no more than compression leaves in a grey photo
 
@@ -28,17 +30,36 @@ def normalized(grey: Floats, shown: Floats) -> Floats:
 
 
 def hard_bits(grey: Floats, pattern: Pattern) -> Floats:
-    """Eq. 5 as it stands."""
+    """A plane of 0 and 1 for each of the pattern's bits."""
     return walsh_bits(_detail(grey, pattern), pattern).astype(np.float32)
 
 
 def soft_bits(grey: Floats, pattern: Pattern) -> Floats:
-    """Eq. 5's comparisons, each as how far above the pivot and how far below, for its contrast."""
+    """Two planes for each bit: its margin above the pivot and below, over the local contrast."""
     margins = walsh_margins(_detail(grey, pattern), pattern)
     energy = np.einsum("chw,chw->hw", margins, margins) / len(margins)
     margins /= np.sqrt(_blur(energy, max(pattern.dilation, 2))) + _FLAT
     planes: Floats = np.maximum(np.concatenate([margins, -margins]), 0)
     return planes
+
+
+def code_planes(grey: Floats, pattern: Pattern) -> Floats:
+    """A plane for each value of a code, so that their means over a cell are a histogram of codes.
+
+    The nine lowest coefficients give eight bits, which are read as two codes of four: a cell has
+    too few pixels to fill 256 bins. A pixel votes with the strength of its pattern, and a bit that
+    is nearly a tie splits the vote between the two codes that it could give.
+    """
+    margins = walsh_margins(_detail(grey, pattern), pattern, LOWEST)
+    energy = np.einsum("chw,chw->hw", margins, margins) / len(margins)
+    contrast = np.sqrt(_blur(energy, max(pattern.dilation, 2))) + _FLAT
+    bits = np.clip(0.5 + margins / (2 * _NEAR_TIE * contrast), 0, 1)
+    planes = np.empty((2**_CODE_BITS, len(bits) // _CODE_BITS, *grey.shape), np.float32)
+    planes[0] = np.sqrt(energy) / contrast
+    for place, bit in enumerate(bits.reshape(_CODE_BITS, -1, *grey.shape)):
+        clear, raised = planes[: 2**place], planes[2**place : 2 ** (place + 1)]
+        clear -= np.multiply(clear, bit, out=raised)
+    return planes.reshape(-1, *grey.shape)
 
 
 def gradients(grey: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """Spartans as a maker of templates."""
 
+import hashlib
 import zlib
 from dataclasses import dataclass
 
@@ -17,8 +18,8 @@ from canthus.synthesis.mesh import DEPTH_FILE
 from canthus_resources import FOLDER
 
 MODEL_FILE = FOLDER / "spartans.npz"
+PAPER_FILE = FOLDER / "spartans_paper.npz"
 REVISION = 1  # raise it when a change to the code changes templates
-LEAST_SHOWN = 0.25  # the share of the feature below which a photo says nothing of the eyes
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,15 +32,29 @@ class Spartans:
         kind = template_kind("spartans", REVISION, MODEL_FILE, DEPTH_FILE)
         return cls(Model.load(MODEL_FILE), kind)
 
+    @classmethod
+    def paper(cls) -> "Spartans":
+        """The shipped model that has every stage of the paper."""
+        kind = template_kind("spartans_paper", REVISION, PAPER_FILE, DEPTH_FILE)
+        return cls(Model.load(PAPER_FILE), kind)
+
+    @classmethod
+    def of(cls, name: str, model: Model) -> "Spartans":
+        """For any model. Its kind and templates are the same before and after it is saved."""
+        arrays, digest = model.arrays(), hashlib.sha256()
+        for key in sorted(arrays):
+            digest.update(key.encode() + arrays[key].tobytes())
+        kind = template_kind(name, f"{REVISION} {digest.hexdigest()}", DEPTH_FILE)
+        return cls(Model.from_arrays(arrays), kind)
+
     @property
     def size(self) -> int:
-        assert self.model.recipe.size, "a recipe without a size makes no templates to store"
-        return self.model.recipe.size
+        return self.model.size
 
     def describe(self, pixels: Pixels, face: Face) -> Floats:
         features = self.model.recipe.features
         feature = extract(periocular(pixels, face, features), features)
-        if feature[1, self.model.kept].mean() < LEAST_SHOWN:
+        if not self.model.can_describe(feature):
             return self._like_nobody(face)
         template: Floats = self.model.templates(feature[None])[0]
         return template
@@ -47,7 +62,7 @@ class Spartans:
     def refit(self, a: Floats, b: Floats, same: Booleans) -> Projection:
         """Learn the metric anew from pairs of templates (P, size), with no trace of the old one.
 
-        Returns the map from this describer's templates to the new ones, short of `unit`.
+        Returns a map from this describer's templates to new ones, which still need unit length.
         """
         assert self.model.metric
         undo = np.linalg.inv(self.model.metric.weights * self.model.metric.scales)
@@ -56,6 +71,6 @@ class Spartans:
         return Projection.of(undo @ metric.weights)
 
     def _like_nobody(self, face: Face) -> Floats:
-        """A direction of its own. Else all faces with hidden eyes would match one another."""
+        """A random template, seeded by the face, or faces with hidden eyes would all match."""
         random = np.random.default_rng(zlib.crc32(face.points.astype(np.float32).tobytes()))
         return unit(random.standard_normal(self.size, np.float32))

@@ -12,6 +12,11 @@ from canthus.matchers.spartans.recipe import Features
 from canthus.matchers.spartans.views import WIDE, Periocular
 from canthus.matchers.spartans.walsh import to_grey, walsh_codes
 
+_PLANES = {
+    "bits": channels.hard_bits,
+    "soft bits": channels.soft_bits,
+    "code histograms": channels.code_planes,
+}
 # The side of a part's cells, and its weight beside the Walsh bits.
 _GRADIENTS, _COLOUR = (4, 0.8), (3, 0.8)
 _SHAPE_POINTS, _SHAPE_WEIGHT = np.arange(landmarks.PERIOCULAR.start, landmarks.NOSE_RIDGE[2]), 5.0
@@ -43,10 +48,9 @@ def _parts(view: Periocular, features: Features) -> Iterator[Floats]:
     shown = _side_by_side(view.shown)
     colour = channels.filled(_side_by_side(view.pixels), shown)
     grey = channels.normalized(to_grey(colour), shown)
-    bits = channels.soft_bits if features.encoding == "soft bits" else channels.hard_bits
     for pattern in features.patterns:
         cell = 4 if pattern.size == 3 and pattern.dilation <= 2 else 6
-        yield pooled(bits(grey, pattern), shown, cell, 1)
+        yield pooled(_PLANES[features.encoding](grey, pattern), shown, cell, 1)
     if "gradients" in features.extras:
         yield pooled(channels.gradients(grey), shown, *_GRADIENTS)
     if "colour" in features.extras:

@@ -1,8 +1,10 @@
 """Laplacian regularized A-optimal feature selection (eq. 7-12)."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from canthus.arrays import Floats, Integers
+from canthus.arrays import Floats
 
 NEIGHBOURS = 4
 SMOOTHNESS = RIDGE = 0.01  # the paper's lambda 1 and lambda 2
@@ -20,25 +22,27 @@ def laplacian(images: Floats) -> Floats:
     return result
 
 
-def select_features(images: Floats, count: int) -> Integers:
-    """The columns of `images` (m, D) that LapAOFS chooses, in its order.
+def ranked_features(images: Floats) -> Iterator[int]:
+    """Eq. 12: the columns of `images` (m, D), in the order in which LapAOFS chooses them.
 
-    With M = R R' and t = R^-1 s, the score s' A^-1 M A^-1 s / (1 + s' A^-1 s) becomes
-    |B^-1 t|^2 / (1 + t' B^-1 t), where B is the identity plus t t' for each chosen feature.
-    Choosing one changes B^-1, and both terms of every score, by rank one.
+    Write M for lambda 2 (I + lambda 1 L)^-1, and A for M plus s s' of each feature chosen so far.
+    The next is the feature s with the highest score s' A^-1 M A^-1 s / (1 + s' A^-1 s).
+
+    With M = R R' and t = R^-1 s, that score is |B^-1 t|^2 / (1 + t' B^-1 t), where B is the
+    identity plus t t' of each chosen feature. A choice changes B^-1 by rank one, so the numerators
+    and denominators of all scores are updated and never computed afresh.
     """
     identity = np.eye(len(images))
     whitened = np.linalg.cholesky((identity + SMOOTHNESS * laplacian(images)) / RIDGE).T @ images
     inverse = identity
     numerators = np.einsum("md,md->d", whitened, whitened)
     denominators = 1 + numerators
-    chosen = np.empty(min(count, images.shape[1]), int)
-    for step in range(len(chosen)):
-        chosen[step] = best = np.argmax(numerators / denominators)
+    for _ in range(images.shape[1]):
+        best = int(np.argmax(numerators / denominators))
+        yield best
         once = inverse @ whitened[:, best] / np.sqrt(denominators[best])
         first, second = once @ whitened, inverse @ once @ whitened
         numerators += first * (first * (once @ once) - 2 * second)
         denominators -= first**2
         inverse = inverse - np.outer(once, once)
         numerators[best] = -np.inf
-    return chosen

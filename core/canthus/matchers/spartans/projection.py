@@ -33,6 +33,9 @@ class Projection:
         return centred @ self.weights.astype(np.float32, copy=False) * self.scales
 
     def quantized(self) -> "Projection":
+        """The same map with each weight rounded to a byte."""
+        if self.weights.dtype == np.int8:
+            return self
         steps = np.abs(self.weights).max(0) / 127 + 1e-30
         weights = np.rint(self.weights / steps).astype(np.int8)
         return Projection(self.centre, weights, (self.scales * steps).astype(np.float32))

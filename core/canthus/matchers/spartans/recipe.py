@@ -1,4 +1,4 @@
-"""Which form each stage takes. The defaults are the shipped recipe; `PAPER` is the literal one."""
+"""Which form each stage takes. The defaults are the recipe of the `spartans` matcher."""
 
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeAlias
@@ -6,7 +6,7 @@ from typing import Any, Literal, TypeAlias
 from canthus.matchers.spartans.walsh import Pattern
 
 Alignment: TypeAlias = Literal["levelled", "frontal", "shape-free"]
-Encoding: TypeAlias = Literal["pixels", "codes", "bits", "soft bits"]
+Encoding: TypeAlias = Literal["pixels", "codes", "bits", "soft bits", "code histograms"]
 Extra: TypeAlias = Literal["colour", "gradients", "shape"]
 Filters: TypeAlias = Literal["mace", "ecpsdf", "max", "min", "sum"]
 Metric: TypeAlias = Literal["hinge", "whitening"]
@@ -31,6 +31,7 @@ class Recipe:
     selected: int | None = None  # features that LapAOFS keeps
     subspace: int | None = 640  # principal axes; without them the filters use Fourier's
     filters: Filters | None = "mace"  # one kernel filter, or a pooling of both
+    most_filters: int = 1500  # of each kind; further generic people only train the other stages
     sigma: float = 1.4  # the RBF kernel's, between unit vectors
     noise: float = 1.0  # white noise added to MACE's power spectrum, in units of its mean
     ridge: float = 3.0  # how far the filters' constraints may give
@@ -49,9 +50,28 @@ class Recipe:
         return replace(cls(**saved), features=Features(**features))
 
 
-# The paper's three sizes, each with two off-centre pivots and two bases.
-_PATTERNS = tuple(Pattern(k, pivot, base) for k in (3, 5, 7) for pivot, base in ((1, 2), (k, 1.3)))
+# Every stage of the paper, each in the form that measured best on LFW View 1.
 PAPER = Recipe(
+    Features(
+        encoding="code histograms",
+        patterns=(
+            Pattern(3, 4, dilation=2),
+            Pattern(5, 4),
+            Pattern(7, 4),
+            Pattern(5, 4, dilation=2),
+        ),
+    ),
+    selected=6400,
+    subspace=448,
+    filters="max",
+    most_filters=900,
+    noise=0.5,
+    size=448,
+    metric="hinge",
+)
+# The paper read word for word: three sizes, each with two off-centre pivots and two bases.
+_PATTERNS = tuple(Pattern(k, pivot, base) for k in (3, 5, 7) for pivot, base in ((1, 2), (k, 1.3)))
+LITERAL = Recipe(
     Features("levelled", "codes", _PATTERNS, mirror=False, extras=()),
     selected=6400,
     subspace=None,
@@ -61,3 +81,4 @@ PAPER = Recipe(
     reduced_support=False,
     metric="hinge",
 )
+RECIPES = {"default": Recipe(), "paper": PAPER, "literal": LITERAL}

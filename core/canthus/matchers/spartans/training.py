@@ -1,7 +1,8 @@
 """Training every stage before the metric, from one photo of each of many generic people."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 from sklearn.utils.extmath import randomized_svd
@@ -10,104 +11,124 @@ from canthus.arrays import Floats, Pixels
 from canthus.face.face import Face
 from canthus.matchers.spartans.features import extract
 from canthus.matchers.spartans.kcfa import KernelFilters, design, mace_gain
-from canthus.matchers.spartans.lapaofs import select_features
+from canthus.matchers.spartans.lapaofs import ranked_features
 from canthus.matchers.spartans.metric import whitening
 from canthus.matchers.spartans.model import Model
 from canthus.matchers.spartans.projection import Projection
 from canthus.matchers.spartans.recipe import Features, Recipe
-from canthus.matchers.spartans.views import periocular, synthesized
+from canthus.matchers.spartans.views import Periocular, periocular, synthesized
+from canthus.progress import Progress, Workflow
 
 SYNTHESIZED = 2  # views for each photo, besides its own
 _SELECTION_PHOTOS = 300  # LapAOFS's time grows with them
 _SELDOM_SHOWN = 0.2  # features that photos show less than this lie beside the face
-_OTHERS_WEIGHT = 0.6
-_VIEW_SHRINKAGE = 3.0
+_OTHERS_WEIGHT = 0.6  # in the principal axes, beside a weight of 1 for the generic people
+_VIEW_SHRINKAGE = 3.0  # see `whitening`
 
 
 @dataclass(frozen=True, eq=False)
 class Generic:
-    """Features from `extract`. No two photos are known to show one person."""
+    """The training set, as periocular pictures. Who is who plays no part."""
 
-    people: Floats  # (N, views, 2, D): a filter is designed for each; the photo's own view first
-    others: Floats  # (M, 2, D): more photos, which only widen the subspaces
-
-
-def photo_features(pixels: Pixels, face: Face, features: Features) -> Floats:
-    """(2, D), in half precision, as thousands are held at once."""
-    return extract(periocular(pixels, face, features), features).astype(np.float16)
+    people: Sequence[Sequence[Periocular]]  # from `training_views`; the first ones get filters
+    others: Sequence[Periocular] = ()  # more photos, which only widen the subspaces
 
 
-def view_features(people: Iterable[Sequence[tuple[Pixels, Face]]], features: Features) -> Floats:
-    """`Generic.people`, from each person's one photo followed by any degraded copies of it."""
-    random = np.random.default_rng(0)
-    rows = []
-    for copies in people:
-        views = [periocular(pixels, face, features) for pixels, face in copies]
-        views += synthesized(*copies[0], features, SYNTHESIZED, random)
-        rows.append(np.array([extract(view, features) for view in views], np.float16))
-    return np.array(rows)
+def training_views(
+    copies: Sequence[tuple[Pixels, Face]], features: Features, random: np.random.Generator
+) -> list[Periocular]:
+    """From a photo and any degraded copies of it: their views, then 3D-GEM's of the photo."""
+    views = [periocular(pixels, face, features) for pixels, face in copies]
+    return views + synthesized(*copies[0], features, SYNTHESIZED, random)
 
 
-def train(recipe: Recipe, generic: Generic) -> Model:
-    model = _choose_features(recipe, generic.people[:, 0])
-    people, each, *shape = generic.people.shape
-    views = generic.people.reshape(-1, *shape)
+def train(recipe: Recipe, generic: Generic) -> Workflow[Model]:
+    """A model without its metric. A stage that the data cannot fill is made smaller."""
+    model = yield from _choose_features(recipe, [views[0] for views in generic.people])
+    pictures = [*(view for views in generic.people for view in views), *generic.others]
+    rows = np.empty((len(pictures), len(model.kept)), np.float32)
+    for index, picture in enumerate(pictures):
+        yield Progress("Taking the features of the training views", index, len(pictures))
+        rows[index] = model.centred(extract(picture, recipe.features)[None])[0]
+    views, others = np.split(rows, [len(rows) - len(generic.others)])
+    views = views.reshape(len(generic.people), -1, rows.shape[1])
     if recipe.subspace:
-        model = replace(model, subspace=_subspace(model, generic, recipe.subspace))
+        yield Progress("Finding the principal axes")
+        model = replace(model, subspace=_subspace(recipe, views, others, recipe.subspace))
+    photos = np.vstack([views[:, 0], others])
     if recipe.filters:
-        spectra = model.spectra(views).reshape(people, each, -1)
-        photos = np.vstack([spectra[:, 0], model.spectra(generic.others)])
-        model = replace(model, filters=_filters(recipe, spectra, photos))
-    return _compacted(model, generic, recipe.size) if recipe.size else model
+        yield Progress("Designing the correlation filters")
+        spectra = np.stack([model.spectra(view) for view in views.swapaxes(0, 1)], 1)
+        model = replace(
+            model, filters=_filters(recipe, spectra[: recipe.most_filters], model.spectra(photos))
+        )
+    if recipe.size:
+        yield Progress("Shortening the templates")
+        model = _compacted(model, model.responses(photos), len(views), recipe.size)
+    return model
 
 
 def principal_axes(rows: Floats, count: int) -> tuple[Floats, Floats]:
-    """The leading axes (d, count) of centred `rows` (n, d), and the variance along each."""
+    """The leading axes (d, count) of centred `rows` (n, d), and the variance along each.
+
+    Fewer are returned if the rows span fewer.
+    """
     _, lengths, axes = randomized_svd(
         rows, min(count, *rows.shape), n_oversamples=count // 3, n_iter=2, random_state=0
     )
-    return axes.T, lengths**2 / len(rows)
+    spanned = lengths > 1e-4 * lengths[0]  # the rest are rounding error
+    return axes[spanned].T, lengths[spanned] ** 2 / len(rows)
 
 
-def _choose_features(recipe: Recipe, photos: Floats) -> Model:
-    values, shown = photos[:, 0].astype(np.float32), photos[:, 1].astype(np.float32)
-    kept = np.flatnonzero(shown.mean(0) > _SELDOM_SHOWN)
-    model = Model(recipe, kept, (values * shown).sum(0)[kept] / shown.sum(0)[kept])
-    if recipe.selected is None:
+def _choose_features(recipe: Recipe, pictures: Sequence[Periocular]) -> Workflow[Model]:
+    """Those that photos usually show and, of those, the ones that LapAOFS keeps."""
+    totals = np.zeros_like(extract(pictures[0], recipe.features), np.float64)
+    for index, picture in enumerate(pictures):
+        yield Progress("Finding the average face's features", index, len(pictures))
+        values, shown = extract(picture, recipe.features)
+        totals += [values * shown, shown]
+    kept = np.flatnonzero(totals[1] > _SELDOM_SHOWN * len(pictures))
+    model = Model(recipe, kept, (totals[0, kept] / totals[1, kept]).astype(np.float32))
+    if recipe.selected is None or recipe.selected >= len(kept):
         return model
-    images = model.centred(photos[:_SELECTION_PHOTOS]).astype(np.float64)
-    length = np.sqrt(np.mean(np.sum(images**2, axis=0)))
-    chosen = np.sort(select_features(images / length, recipe.selected))
+    features = np.array([extract(each, recipe.features) for each in pictures[:_SELECTION_PHOTOS]])
+    images = model.centred(features).astype(np.float64)
+    images /= np.sqrt(np.mean(np.sum(images**2, axis=0)))  # LapAOFS's lambdas assume this scale
+    chosen: list[int] = []
+    for feature in islice(ranked_features(images), recipe.selected):
+        yield Progress("Selecting features", len(chosen), recipe.selected)
+        chosen.append(feature)
+    chosen.sort()
     return Model(recipe, kept[chosen], model.mean[chosen])
 
 
-def _subspace(model: Model, generic: Generic, count: int) -> Projection:
-    """Principal axes, once the ways in which one photo's views differ have been shrunk."""
-    own = model.centred(generic.people[:, 0])
-    photos = np.vstack([own, _OTHERS_WEIGHT * model.centred(generic.others)])
+def _subspace(recipe: Recipe, views: Floats, others: Floats, count: int) -> Projection:
+    """Principal axes, once the ways in which one photo's `views` differ have been shrunk."""
+    photos = np.vstack([views[:, 0], _OTHERS_WEIGHT * others])
     wide, _ = principal_axes(photos, count * 3 // 2)
-    changes = [(model.centred(view) - own) @ wide for view in generic.people.swapaxes(0, 1)[1:]]
+    changes = [(view - views[:, 0]) @ wide for view in views.swapaxes(0, 1)[1:]]
     steady = wide @ whitening(np.vstack(changes), _VIEW_SHRINKAGE).astype(np.float32)
     axes, variances = principal_axes(photos @ steady, count)
-    if model.recipe.filters is None:  # with no MACE to whiten it, this is whitened PCA
-        axes = axes / np.sqrt(variances + model.recipe.noise * variances.mean())
+    if recipe.filters is None:  # with no MACE to whiten it, this is whitened PCA
+        axes = axes / np.sqrt(variances + recipe.noise * variances.mean())
     return Projection.of(steady @ axes)
 
 
-def _compacted(model: Model, generic: Generic, size: int) -> Model:
-    """With the responses cut down to their principal axes."""
-    own = model.responses(generic.people[:, 0])
-    centre = own.mean(0)
-    axes, _ = principal_axes(np.vstack([own, model.responses(generic.others)]) - centre, size)
+def _compacted(model: Model, responses: Floats, people: int, size: int) -> Model:
+    """With the `responses`, the generic people's first, cut down to their principal axes."""
+    centre = responses[:people].mean(0)
+    axes, _ = principal_axes(responses - centre, size)
     if len(model.filters) != 1:
         return replace(model, compaction=Projection.of(axes, centre))
-    # One filter's responses are linear in its coefficients and centred already, so the two fold.
+    # One filter's responses are linear in its coefficients and centred already, so the axes can
+    # be multiplied into the coefficients.
     (filters,) = model.filters
     folded = Projection.of(filters.coefficients.weights @ axes, filters.coefficients.centre)
     return replace(model, filters=(replace(filters, coefficients=folded),))
 
 
 def _filters(recipe: Recipe, views: Floats, photos: Floats) -> tuple[KernelFilters, ...]:
+    """MACE's, ECPSDF's or, for pooling, both. The `photos` give MACE its power spectrum."""
     mace = mace_gain(photos, recipe.noise, paired=recipe.subspace is None)
     gains = {"mace": [mace], "ecpsdf": [np.ones_like(mace)]}
     return tuple(

@@ -57,14 +57,14 @@ def synthesized(
 
 
 def _framed(pixels: Pixels, shown: Floats, model: FaceModel, face: Face) -> Periocular:
-    return Periocular(
-        pixels, shown, model.yaw, model.vertices[: len(face.points), :2], face.visible
-    )
+    points = model.vertices[: len(face.points), :2].copy()  # a slice would keep the mesh alive
+    return Periocular(pixels, shown, model.yaw, points, face.visible)
 
 
 def _render(model: FaceModel, features: Features, yaw: float, pitch: float) -> View:
     vertices = generic_face()[1] if features.alignment == "shape-free" else model.vertices
-    # With no yaw on record the far half keeps its own texture, which is evidence if not pretty.
+    # A yaw of 0 stops the renderer from replacing the far half by the near half's mirror image.
+    # The far half's own texture looks worse, but tells more about the person.
     return render(replace(model, vertices=vertices, yaw=0.0), yaw, pitch, window_of(features))
 
 
