@@ -85,6 +85,15 @@ class Sets:
         seconds = [photos[1] for photos in people if len(photos) > 1]
         return Photos.of_people([photos[0] for photos in people]), Photos.of_people(seconds)
 
+    def several(self, in_view_1: bool, people: int) -> tuple[Photos, Photos]:
+        """Of people with four photos or more: the first of each, and the three after it."""
+        named = set(self.view_1[0].labels.tolist())
+        folders = sorted((self.data / "lfw/people").iterdir())
+        each = (sorted(one.iterdir()) for one in folders if (one.name in named) == in_view_1)
+        chosen = [photos for photos in each if len(photos) >= 4][:people]
+        others = [photo for photos in chosen for photo in photos[1:4]]
+        return Photos.of_people([photos[0] for photos in chosen]), Photos.of_people(others)
+
     @cached_property
     def train_people(self) -> Photos:
         return train_people(self.data / "lfw")

@@ -21,6 +21,7 @@ STEPS = {
     "fit_allowances": EVERYTHING,
     "fit_thresholds": EVERYTHING,
     "fit_ratios": EVERYTHING,
+    "fit_sets": EVERYTHING,
     "measure_error_rates": EVERYTHING,
     "make_correlation": ("fairface",),
     "measure_psr": ("data",),

@@ -37,7 +37,9 @@ class ProbeQueue(QWidget):
 
     def _follow(self) -> None:
         probes, number = self._case_state.case.contents.probes, self._search.number
-        self.setVisible(bool(probes.keys() - {number}))
+        self.setVisible(
+            bool(probes.keys() - {number, *(x.loaded.number for x in self._search.images)})
+        )
         self.probes.clear()
         for probe in probes.values():
             mark = icon("check") if probe.reviewed else QIcon()

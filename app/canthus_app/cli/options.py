@@ -5,6 +5,7 @@ import math
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from canthus.gallery.fields import fold
+from canthus.gallery.ranges import split_condition
 from canthus.matchers.families import DEFAULT, FAMILIES
 
 if TYPE_CHECKING:
@@ -89,7 +90,7 @@ def _eyes(text: str) -> tuple[tuple[float, float], tuple[float, float]]:
 def add_field_option(parser: argparse.ArgumentParser, flag: str, meaning: str) -> None:
     parser.add_argument(
         flag,
-        type=_field_value,
+        type=_condition if flag == "--where" else _field_value,
         action=_OneValueEach,
         default=[],
         metavar="FIELD=VALUE",
@@ -114,3 +115,9 @@ def _field_value(text: str) -> tuple[str, str]:
     if not equals or not name.strip():
         raise argparse.ArgumentTypeError(f"expected FIELD=VALUE, not {text!r}")
     return name, value
+
+
+def _condition(text: str) -> tuple[str, str]:
+    if not (condition := split_condition(text)):
+        raise argparse.ArgumentTypeError(f"expected FIELD=VALUE, not {text!r}")
+    return condition

@@ -1,7 +1,7 @@
 """`canthus search`: rank a gallery against each probe."""
 
 import argparse
-from contextlib import closing, nullcontext
+from contextlib import ExitStack, closing, nullcontext
 from dataclasses import asdict
 from functools import partial
 from itertools import repeat
@@ -12,6 +12,7 @@ from canthus.errors import InputError
 from canthus.matchers.frequency import frequency
 from canthus.progress import Progress
 from canthus_app.cli import options, preparing
+from canthus_app.cli.gallery_verb import add_reason
 from canthus_app.cli.output import ProgressLines, RowPrinter, cell, print_notes
 
 if TYPE_CHECKING:
@@ -42,6 +43,7 @@ def add_parser(commands: options.Commands) -> None:
     parser.add_argument(
         "--case", type=Path, metavar="FILE", help="record every search there; created if needed"
     )
+    add_reason(parser)
     preparing.add_options(parser, "preparing each probe")
     parser.set_defaults(run=run, refuse=parser.error)
 
@@ -73,15 +75,17 @@ def run(arguments: argparse.Namespace) -> int:
     together, with_pixels = arguments.together, bool(arguments.case or arguments.psr)
     searching = partial(search_files, together=together, with_pixels=with_pixels)
     with (
-        Gallery.open(arguments.gallery, read_only=True) as gallery,
+        Gallery.open(arguments.gallery) as gallery,
         Case.open_or_create(arguments.case, gallery) if arguments.case else nullcontext() as case,
-        closing(searching(engine, gallery, paths, wanted, settings, preparation)) as results,
+        ExitStack() as stack,
     ):
         try:
             matching(gallery, settings.where)
         except InputError as error:  # it is no probe's fault
             arguments.refuse(cell(error))
-        for done, searched in enumerate(results, 1):
+        settings = settings.logged(arguments.reason, case)
+        results = searching(engine, gallery, paths, wanted, settings, preparation)
+        for done, searched in enumerate(stack.enter_context(closing(results)), 1):
             lines(Progress("Searching", done, len(paths)))
             if case and (
                 kept := record_files(engine, case, gallery, searched, settings, preparation)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from canthus.gallery import ranges
 from canthus.gallery.browse import field_values
 from canthus.gallery.gallery import Gallery
 from canthus_app.jobs import Job
@@ -47,7 +48,7 @@ class LimitsDialog(QDialog):
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         advice = "Only people with all of these values are searched. Anyone whose record lacks a "
-        advice += "value, or has it wrong, is left out."
+        advice += f"value, or has it wrong, is left out. {ranges.ADVICE}"
         layout = column(Label(advice, "muted", wrap=True), scroll, notice, buttons, spacing=MARGIN)
         layout.setContentsMargins(*[MARGIN + 4] * 4)
         self.setLayout(layout)

@@ -3,12 +3,14 @@
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QStackedWidget
 
 from canthus.casework.probes import probe_for
 from canthus.casework.records import Marking
 from canthus_app.case.probe_queue import ProbeQueue
 from canthus_app.case.queueing import Queueing
+from canthus_app.search.image_strip import ImageStrip
 from canthus_app.search.preparing import Preparing
 from canthus_app.search.state import SearchState
 from canthus_app.widgets.controls import action, button, column, holder, tool_button
@@ -21,7 +23,11 @@ from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.opening import ask_for_photos
 from canthus_app.widgets.panel import Panel
 from canthus_app.widgets.progress import JobProgress
+from canthus_app.widgets.scrolling import scrolling
 from canthus_app.wording import place_in_file
+
+LEAST_PHOTO = 160  # pixels
+MOST_FACTS = 9  # lines in sight
 
 
 class ProbePanel(Panel):
@@ -36,26 +42,36 @@ class ProbePanel(Panel):
         self.queue, self.queueing = ProbeQueue(self, search), Queueing(self, search.app.case_state)
         self.queue_faces = action(self, "&Queue every face", self._queue_faces)
         self.queue_faces.setEnabled(False)
+        self.strip = ImageStrip(search)
         self.refused = Notice()  # files left out of the queue, which outlasts the next probe
         self.demo_probes = QMenu(self)
         self._demo_button = menu_button("Demo probes", self.demo_probes, flat=True)
         self.header.addWidget(self._demo_button)
         self.header.addWidget(self.preparing.prepare_button)
         opening = action(self, "Open a probe…", self.ask_for_probe, icon="folder")
+        self.header.addWidget(tool_button(self.strip.add))
         self.header.addWidget(tool_button(opening))
         self.open_button = button("Open a probe…", self.ask_for_probe, primary=True)
         advice = "Drop a photo or a video here, or paste a picture. Several photos make a queue."
         self._pages = QStackedWidget()
         self._pages.addWidget(EmptyState("photo", "No probe yet", advice, self.open_button))
-        filled = column(self.editor, self.facts, self.cautions, self.preparing, spacing=10)
+        facts = scrolling(self.facts)  # which give way to the photo in a short window
+        facts.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        facts.setMaximumHeight(MOST_FACTS * (self.fontMetrics().lineSpacing() + 3))
+        self.editor.view.setMinimumHeight(LEAST_PHOTO)
+        filled = column(self.editor, facts, self.cautions, self.preparing, spacing=10)
         filled.setStretch(0, 1)
+        filled.setStretch(1, 1)
         self._pages.addWidget(holder(filled))
         progress = JobProgress(search.reading), JobProgress(self.queueing.job)
-        self.body.addLayout(column(self.queue, self.refused, self.notice, self._pages, *progress))
+        self.body.addLayout(
+            column(self.queue, self.strip, self.refused, self.notice, self._pages, *progress)
+        )
         self.queueing.queued.connect(self._start_queue)
         self.queueing.job.failed.connect(self.refused.error)
         search.picture_wanted.connect(self._choose_picture)
         search.probe_changed.connect(self._show_probe)
+        search.images_remarked.connect(lambda remarks: self._start_queue([], remarks))
         search.quality_changed.connect(self._describe)
         search.reading.failed.connect(self.notice.error)
         search.assessing.failed.connect(self.cautions.error)
@@ -118,7 +134,7 @@ class ProbePanel(Panel):
         self.subtitle.setText(probe.photo.name if probe else "")
         self.queue_faces.setEnabled(bool(probe and probe.number and len(probe.faces) > 1))
         kept = self._search.app.case_state.case.contents.probes.get(self._search.number or 0)
-        self._earlier = was = kept.marking if kept else None
+        self._earlier = was = self._search.marking or (kept.marking if kept else None)
         earlier = Marked(was.found or was.face, was.face, was.pins) if was else None
         if probe:
             self.editor.resume(probe.photo.pixels, earlier, probe.faces)

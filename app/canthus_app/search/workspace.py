@@ -84,6 +84,8 @@ class SearchWorkspace(Workspace):
             self.probe_panel.preparing.revert,
             *self.probe_panel.editor.menu_actions(),
             None,
+            self.probe_panel.strip.add,
+            self.probe_panel.strip.remove,
             self.probe_panel.queue_faces,
             queue.previous,
             queue.next,

@@ -242,7 +242,7 @@ class ProbeFace:
 
 @dataclass(frozen=True)
 class Search(Record):
-    probe: int | None  # of the face that counts most. None where the file could not be read.
+    probe: int | None  # of the clearest face. None where the file could not be read.
     status: Status
     message: str
     settings: Settings

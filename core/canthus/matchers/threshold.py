@@ -27,6 +27,7 @@ class StrangerScores:
     margins: list[list[float]]  # (SIZES, RATES): a stranger's best score over the runners-up's mean
     look_alikes: list[float]  # (CHANCES,): scores within the most alike group of people or photos
     deviation: float  # of the scores between different people
+    set_margin: float = 0.0  # how much higher they reach against several faces together
 
     def threshold(self, best: Floats, people: int, photos: int, rate: ArrayLike) -> Floats:
         """At each rate. `best` holds each leading person's best score, in falling order."""
@@ -48,6 +49,10 @@ class StrangerScores:
     def margin(self, people: int, rate: ArrayLike) -> Floats:
         at_size = [np.interp(np.log(people), np.log(SIZES), r) for r in np.array(self.margins).T]
         return _along(_rarity(RATES), at_size, _rarity(rate))
+
+    def for_sets(self) -> "StrangerScores":
+        margins, floor = (np.add(x, self.set_margin) for x in (self.margins, self.look_alikes))
+        return StrangerScores(margins.tolist(), floor.tolist(), self.deviation)
 
     def in_units(self, deviation: float) -> "StrangerScores":
         """For a matcher with that deviation. Its look-alikes are unknown, so it has no floor."""

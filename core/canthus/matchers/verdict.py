@@ -82,7 +82,7 @@ def judge_leaders(
     outside = np.broadcast_to(unmeasured(*faces).max(0), len(scores))
     excess: Floats | int = 0  # standardized scores have had the allowance taken off already
     if not matcher.scorer.standardized:
-        excess = probe.combined(np.maximum(allowance(weights, *faces), 0))
+        excess = allowance(weights, *faces).max(0, initial=0)
     line = float(strangers.threshold(*basis, rate))
     above = (scores - excess > line) & (outside == 0)
     rates = np.where(outside == 0, strangers.rates_reaching(scores - excess, *basis), np.nan)

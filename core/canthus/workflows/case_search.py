@@ -1,7 +1,7 @@
 """Keeping a search in a case, with all that is needed to show it and compute it again."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from canthus.casework import records
 from canthus.casework.case import Case
@@ -85,7 +85,9 @@ def assessment_of(sample: Sample) -> records.Assessment:
 
 
 def _settings(chosen: SearchSettings) -> records.Settings:
-    return records.Settings(**asdict(chosen))
+    return records.Settings(
+        chosen.matcher, chosen.top, chosen.false_alarm_rate, dict(chosen.where), chosen.override
+    )
 
 
 def _ranking(result: SearchResult, attachments: Attachments) -> records.Ranking | None:
@@ -108,13 +110,13 @@ def _ranking(result: SearchResult, attachments: Attachments) -> records.Ranking 
 def _faces(
     probes: Sequence[tuple[int, Marking]], result: SearchResult, attachments: Attachments
 ) -> tuple[ProbeFace, ...]:
-    weights = result.basis.probe.weights.tolist() if result.basis else result.shares
+    probe = result.basis.probe if result.basis else None
     return tuple(
         ProbeFace(
             *probes[place],
             assessment_of(sample),
             attachments.add_arrays(sample.templates),
-            weights[place],
+            float(probe.weights[place]) if probe else 0,
             result.left_out.get(place),
         )
         for place, sample in enumerate(result.samples)

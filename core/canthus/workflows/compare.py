@@ -36,7 +36,7 @@ class UnsuitableError(InputError):
 @dataclass(frozen=True, repr=False)
 class ComparisonResult:
     score: float
-    parts: dict[str, float]  # these two, and the plane, are of the face that counts most
+    parts: dict[str, float]  # these two, and the plane, are of the clearest face
     votes: Votes | None
     conditions: str  # as "masked against clean"
     ratio: LikelihoodRatio | None

@@ -10,7 +10,10 @@ from canthus.engine import Engine
 from canthus.errors import InputError
 from canthus.face.choice import FaceChoice, choose_face
 from canthus.face.face import Face
+from canthus.matchers.probe_set import ProbeSet
+from canthus.matchers.sample import stack
 from canthus.media.photo import Photo, read_photo
+from canthus.media.placement import pointed_face
 from canthus.media.preparation import UNPREPARED, Preparation
 
 # A rule for choosing among the faces, the face itself, or its two eye centres, (2, 2).
@@ -44,11 +47,11 @@ class Refusal:
 
 
 def locate(
-    engine: Engine, path: Path, wanted: Wanted = None, preparation: Preparation = UNPREPARED
+    engine: Engine, path: Path | str, wanted: Wanted = None, preparation: Preparation = UNPREPARED
 ) -> Located | Refusal:
     """A face or eyes that are given, and the face that is found, are in the prepared pixels."""
     try:
-        photo = read_photo(path, preparation)
+        photo = read_photo(Path(path), preparation)
     except InputError as error:
         return Refusal("unreadable", str(error))
     try:
@@ -82,7 +85,19 @@ def pick_face(
         except InputError as error:
             raise InputError(f"{photo.name}: {error}") from None
     found = tuple((find or engine.finder.find)(photo.pixels))
+    if photo.face_at:
+        missed = Refusal("no_face", f"{photo.name} shows no face at that place.")
+        return pointed_face(photo, found) or missed, found
     return choose_face(found, wanted, photo.pixels) or _why(photo.name, len(found), wanted), found
+
+
+def most_alike(
+    engine: Engine, known: Sequence[tuple[Pixels, Face]], photo: Photo, faces: Sequence[Face]
+) -> Face:
+    """Of a group photo's faces, the one that scores highest against known faces of one person."""
+    probe = ProbeSet.of(engine.matcher(), [engine.sample(*pair) for pair in known])
+    samples = [engine.sample(photo.pixels, face) for face in faces]
+    return faces[int(probe.scores(stack(samples, probe.matcher.kinds)).argmax())]
 
 
 def _why(name: str, faces: int, choice: FaceChoice) -> Refusal:

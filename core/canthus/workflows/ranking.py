@@ -11,7 +11,7 @@ from canthus.gallery import search as index
 from canthus.gallery.gallery import Gallery
 from canthus.matchers import error_rates, traits
 from canthus.matchers.pairs import part_scores
-from canthus.matchers.probe_set import ProbeSet, why_unsuitable
+from canthus.matchers.probe_set import SOMEONE_ELSE, ProbeSet, why_unsuitable
 from canthus.matchers.sample import Sample
 from canthus.matchers.traits import Traits
 from canthus.matchers.verdict import Leaders, Verdict, best_of_each, judge_leaders
@@ -30,6 +30,7 @@ EXCLUDES_NO_ONE = "No one scored above the threshold. That excludes no one."
 NO_THRESHOLD = "Without a threshold, the list raises no candidate. That excludes no one."
 WITHHELD = "The best score raises no candidate. {reason} That excludes no one."
 CROWDED = "Unusually many people resemble this face, which has raised the threshold."
+LEFT_OUT = "Left out, as seeming to show someone else: image {places}."
 ALIASES = (
     "{count:,} of the leading ids seem to be of someone who ranks higher under another id."
     " Check the gallery for duplicates."
@@ -58,7 +59,7 @@ def rank(
             return SearchResult("no_candidate", f"{cause}, so no one was searched.", *asked)
         kinds, notes = _usable_kinds(engine, gallery, scope)
         probe = ProbeSet.of(engine.matcher(settings.matcher, kinds), samples)
-        leaders, verdict = _judge(gallery, probe, kinds, scope, settings)
+        leaders, verdict = judge(gallery, probe, kinds, scope, settings)
         # Pairs with no verdict must not push the best candidate off a short list.
         length = max(settings.top, int(verdict.above.argmax()) + 1)
         candidates = _candidates(engine, gallery, probe, kinds, length, leaders, verdict)
@@ -66,6 +67,8 @@ def rank(
         notes.append(f"No threshold can be set for {probe.matcher.name} on so few people.")
     notes += [ALIASES.format(count=verdict.aliases)] * bool(verdict.aliases)
     notes += [CROWDED] * verdict.crowded
+    others = [str(place + 1) for place, why in probe.left_out.items() if why == SOMEONE_ELSE]
+    notes += [LEFT_OUT.format(places=", ".join(others))] * bool(others)
     rests_on = tuple(verdict.best.tolist()), scope.photos, verdict.aliases
     basis = Basis(probe, kinds, *rests_on, _error_rates(probe, leaders, verdict))
     found = *asked, verdict.threshold, candidates, scope.people, tuple(notes), basis
@@ -74,7 +77,7 @@ def rank(
     return SearchResult("no_candidate", _why_no_one(candidates[0], verdict.threshold), *found)
 
 
-def _judge(
+def judge(
     gallery: Gallery,
     probe: ProbeSet,
     kinds: dict[str, str],

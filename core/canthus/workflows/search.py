@@ -8,6 +8,7 @@ from canthus.casework.records import GalleryState
 from canthus.correlation.distributions import Pair
 from canthus.engine import Engine
 from canthus.face.face import Face
+from canthus.gallery import audit
 from canthus.gallery.gallery import Gallery
 from canthus.matchers.probe_set import require_size
 from canthus.matchers.sample import Sample
@@ -66,7 +67,12 @@ def search_described(
                 for each in result.candidates
             )
             result = replace(result, candidates=copied, planes=PlaneCache(faces))
-        return replace(result, gallery=gallery_state(gallery))
+        result = replace(result, gallery=gallery_state(gallery))
+    if not result.basis:
+        return result
+    listed = (name for each in result.candidates for name in (each.subject_id, each.photo_id))
+    unlogged = audit.record(gallery, "search", listed, settings.purpose, settings.kept_in)
+    return replace(result, notes=(*result.notes, unlogged)) if unlogged else result
 
 
 def gallery_state(gallery: Gallery) -> GalleryState:

@@ -42,7 +42,7 @@ class FileSearch:
 
     @property
     def leading(self) -> ProbeFile:
-        """The file whose face counts most, or the first if none gave one."""
+        """The file with the clearest face, or the first if none gave one."""
         result = self.result
         return self.files[0] if isinstance(result, Refusal) else self.described[result.leading]
 

@@ -2,10 +2,12 @@
 
 import threading
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Literal
 
 from canthus.arrays import Pixels
+from canthus.casework.case import Case
 from canthus.casework.records import GalleryState
 from canthus.correlation.distributions import Pair
 from canthus.correlation.pairs import PlaneOf, planes_against
@@ -27,11 +29,20 @@ class SearchSettings:
     false_alarm_rate: float = 0.01  # the share of strangers' searches that may raise a candidate
     where: Mapping[str, str] = field(default_factory=dict)  # only subjects with these field values
     override: str | None = None  # the reason for searching with an unsuitable probe
+    # These two are for the gallery's log: the case or the reason, and the file that keeps the list.
+    purpose: str = ""
+    kept_in: Path | None = None
 
     def __post_init__(self) -> None:
         family(self.matcher)
         if self.top < 1 or not 0 < self.false_alarm_rate < 1:
             raise InputError("A search needs a top of 1 or more, and a rate between 0 and 1.")
+
+    def logged(self, reason: str, case: Case | None = None) -> "SearchSettings":
+        """With what the gallery's log is to say: the case's reference, and any stated reason."""
+        reference = case.contents.details.reference if case else ""
+        purpose = ": ".join(filter(None, (reference.strip(), reason.strip())))
+        return replace(self, purpose=purpose, kept_in=case.path if case else None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +65,7 @@ class Candidate:
     photo_id: str  # the subject's best-scoring photo
     score: float
     above_threshold: bool
-    parts: dict[str, float]  # each describer's own similarity, for the face that counts most
+    parts: dict[str, float]  # each describer's own similarity, for the clearest face
     votes: Votes | None
     # At most this share of searches for someone who is not enrolled reaches the score.
     stranger_rate: float | None
@@ -115,7 +126,7 @@ class SearchResult:
 
     @property
     def leading(self) -> int:
-        """The place of the face that counts most."""
+        """The place of the clearest face."""
         return self.basis.probe.leading if self.basis else 0
 
     @property
@@ -132,7 +143,7 @@ class SearchResult:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        """About the quality of the face that counts most."""
+        """About the quality of the clearest face."""
         quality = self.samples[self.leading].quality
         return quality.warnings if quality else ()
 

@@ -23,7 +23,7 @@ from canthus.matchers.matcher import Matcher
 from canthus.matchers.threshold import LOOK_ALIKES
 from canthus.matchers.verdict import judge_scores
 from canthus.progress import Progress, Workflow
-from canthus.workflows.ranking import _judge
+from canthus.workflows.ranking import judge
 from canthus.workflows.search_result import SearchSettings
 from canthus.workflows.unsolved_probes import (
     UnsolvedProbes,
@@ -179,7 +179,7 @@ def _search(
     """An ordinary search, in which each photo may spend that share of the face's rate."""
     rate = _rate_for(probes.faces["rate"][place] * share, scope.photos)
     kinds, settings = dict(probes.matcher.named_kinds), SearchSettings(false_alarm_rate=rate)
-    leaders, verdict = _judge(gallery, probes.probe(place), kinds, scope, settings)
+    leaders, verdict = judge(gallery, probes.probe(place), kinds, scope, settings)
     found = zip(leaders.rows[verdict.above].tolist(), leaders.scores[verdict.above].tolist())
     face = int(probes.rows[place])
     return [Match(face, photo, -1, score, verdict.threshold or 0) for photo, score in found]
