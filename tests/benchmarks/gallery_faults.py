@@ -1,6 +1,6 @@
 """Does a gallery come through kills, power cuts and full disks in its old or its new state?
 
-python tests/benchmarks/gallery_faults.py [--kills 240] [--small-disk FOLDER]
+python tests/benchmarks/gallery_faults.py [--kills 240] [--protected] [--small-disk FOLDER]
 
 FOLDER is on a file system of about 16 MB that nothing else uses, which the benchmark fills.
 """
@@ -60,12 +60,13 @@ CHANGES = {"enrol": enrol, "merge": merge_two, "erase": erase_one, "rebuild": re
 class Trials:
     """One change, made again and again on copies of one gallery."""
 
-    def __init__(self, folder, change):
-        self.change = change
+    def __init__(self, folder, change, passphrase=None):
+        self.change, self.passphrase = change, passphrase
         self.path = folder / "gallery.h5"
         self.journal = beside(self.path, "journal")
         self.path.unlink(missing_ok=True)
-        with Gallery.create(self.path) as gallery:
+        with Gallery.create(self.path, passphrase) as gallery:
+            self.keys = gallery.protection
             add_photos(gallery, [made_up(f"person {i % 6}", i, size=20_000) for i in range(18)])
             self.start = self.path.read_bytes()
             self.states = [contents(gallery), *(contents(gallery) for _ in change(gallery))]
@@ -79,7 +80,7 @@ class Trials:
     def verdict(self, reported):
         """What opens, given how many commits had been reported as done."""
         try:
-            with Gallery.open(self.path, read_only=True) as gallery:
+            with Gallery.open(self.path, True, self.keys) as gallery:
                 if finish(check(gallery)) or self.journal.exists():
                     return "BAD"
                 found = contents(gallery)
@@ -111,7 +112,9 @@ class Trials:
         context = multiprocessing.get_context("forkserver" if "forkserver" in methods else "spawn")
         context.set_forkserver_preload(["canthus.gallery.check", "canthus.gallery.editing"])
         reports, sender = context.Pipe(duplex=False)
-        child = context.Process(target=_work, args=(self.path, self.change, sender))
+        child = context.Process(
+            target=_work, args=(self.path, self.passphrase, self.change, sender)
+        )
         child.start()
         sender.close()
         times = [reports.recv()]
@@ -150,7 +153,7 @@ class Trials:
                     durable[path] = path.read_bytes()
             real_sync(descriptor)
 
-        with Gallery.open(self.path) as gallery, patch("os.fsync", sync):
+        with Gallery.open(self.path, False, self.keys) as gallery, patch("os.fsync", sync):
             for _ in self.change(gallery):
                 reported += 1
                 cut()
@@ -164,7 +167,7 @@ class Trials:
             self.put(self.start)
             ballast.write_bytes(bytes(shutil.disk_usage(self.path).free - free))
             reported, refused = 0, False
-            with Gallery.open(self.path) as gallery:
+            with Gallery.open(self.path, False, self.keys) as gallery:
                 try:
                     for _ in self.change(gallery):
                         reported += 1
@@ -175,8 +178,8 @@ class Trials:
             yield refused, verdict if verdict == ("old" if refused else "new") else "BAD"
 
 
-def _work(path, change, reports):
-    with Gallery.open(path) as gallery:
+def _work(path, passphrase, change, reports):
+    with Gallery.open(path, passphrase=passphrase) as gallery:
         reports.send(time.monotonic())
         for _ in change(gallery):
             reports.send(time.monotonic())
@@ -198,18 +201,21 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=240)
     parser.add_argument("--small-disk", type=Path)
+    parser.add_argument("--protected", action="store_true")
     arguments = parser.parse_args()
+    passphrase = "a benchmark's passphrase" if arguments.protected else None
     random, bad = np.random.default_rng(0), 0
     print(f"{'fault':10} {'change':8} trials  mid-commit  old  new  bad")
     with tempfile.TemporaryDirectory() as folder:
         for name, change in CHANGES.items():
-            trials = Trials(Path(folder), change)
+            trials = Trials(Path(folder), change, passphrase)
             faults = {
                 "kill": trials.kills(arguments.kills // len(CHANGES), random),
                 "power cut": trials.power_cuts(10, random),
             }
             if arguments.small_disk:
-                faults["full disk"] = Trials(arguments.small_disk, change).full_disks(15)
+                cramped = Trials(arguments.small_disk, change, passphrase)
+                faults["full disk"] = cramped.full_disks(15)
             for fault, results in faults.items():
                 midway, verdicts = zip(*results)
                 count = Counter(verdicts)

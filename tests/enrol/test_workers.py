@@ -110,6 +110,16 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_gallery(
     assert_same(gallery, reference)
 
 
+def test_what_a_worker_could_spill_is_encrypted(engine, monkeypatch):
+    pytest.importorskip("distributed")
+    from canthus.workers import cluster
+
+    monkeypatch.setattr(cluster, "_matching_engine", lambda *_: engine)
+    key = cluster.Fernet.generate_key()
+    kept = cluster._run(lambda _: "Annabel", engine.models, ("a test's",), key)
+    assert b"Annabel" not in kept and b"Annabel" in cluster.Fernet(key).decrypt(kept)
+
+
 def test_a_worker_with_other_models_is_refused(engine):
     pytest.importorskip("distributed")
     from canthus.workers.cluster import _matching_engine

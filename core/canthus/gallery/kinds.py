@@ -43,9 +43,12 @@ def drop_kind(gallery: Gallery, kind: str) -> Workflow[None]:
         for start in range(0, len(rows), BLOCK):
             yield Progress("Removing old templates", start, len(rows))
             with gallery.writing() as layout:
+                if kind not in layout.totals.kinds:  # another writer has finished the job
+                    return
                 layout.totals.kinds[kind] -= layout.store(kind).wipe(rows[start : start + BLOCK])
                 layout.log.add("drop templates")
         with gallery.writing() as layout:
-            if not layout.store(kind).scales.read(0, len(layout.photos)).any():
+            store = kind in layout.totals.kinds and layout.store(kind)
+            if store and not store.scales.read(0, len(layout.photos)).any():
                 layout.remove_store(kind)
                 layout.log.add("drop templates")

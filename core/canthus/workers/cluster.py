@@ -1,12 +1,19 @@
-"""A laboratory's Dask cluster. Photos travel as bytes, so the workers need no shared folder."""
+"""A laboratory's Dask cluster. Photos travel as bytes, so the workers need no shared folder.
+
+A worker that is short of memory writes finished results to its disk, though never waiting calls. So
+results are encrypted, under a key that travels with the calls and ends with the job.
+"""
 
 import logging
+import pickle
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
+
+from cryptography.fernet import Fernet
 
 from canthus.engine import Engine
 from canthus.errors import CanthusError, InputError
@@ -30,6 +37,7 @@ class Cluster:
 
     def __init__(self, engine: Engine, address: str) -> None:
         self._address, self._setup = address, (engine.models, _make_up(engine))
+        self._key = Fernet.generate_key()
         for name in ("distributed", "distributed.client"):
             logging.getLogger(name).setLevel(logging.CRITICAL)  # failures come as exceptions
         dask.config.set({"distributed.admin.large-graph-warning-threshold": "2GB"})
@@ -49,7 +57,7 @@ class Cluster:
 
         def deliver(remote: Any) -> None:
             try:
-                local.set_result(remote.result())
+                local.set_result(pickle.loads(Fernet(self._key).decrypt(remote.result())))
             except distributed.KilledWorker:
                 local.set_result(stopped_worker())
             except CanthusError as error:
@@ -58,7 +66,8 @@ class Cluster:
                 local.set_exception(self._lost(error))
 
         try:
-            self._client.submit(_run, call, *self._setup, pure=False).add_done_callback(deliver)  # type: ignore[no-untyped-call]
+            remote = self._client.submit(_run, call, *self._setup, self._key, pure=False)  # type: ignore[no-untyped-call]
+            remote.add_done_callback(deliver)
         except Exception as error:
             raise self._lost(error) from None
         return local
@@ -82,11 +91,11 @@ def _make_up(engine: Engine) -> tuple[str, ...]:
 
 
 def _run(
-    call: Callable[[Engine], Result], models: Path, make_up: tuple[str, ...]
-) -> Result | InputError:
+    call: Callable[[Engine], Result], models: Path, make_up: tuple[str, ...], key: bytes
+) -> bytes:
     if getattr(_engines, "make_up", None) != make_up:
         _engines.engine, _engines.make_up = _matching_engine(models, make_up), make_up
-    return attempt(call, _engines.engine)
+    return Fernet(key).encrypt(pickle.dumps(attempt(call, _engines.engine)))
 
 
 def _matching_engine(models: Path, wanted: tuple[str, ...]) -> Engine:
