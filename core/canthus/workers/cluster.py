@@ -66,8 +66,8 @@ class Cluster:
                 local.set_exception(self._lost(error))
 
         try:
-            remote = self._client.submit(_run, call, *self._setup, self._key, pure=False)  # type: ignore[no-untyped-call]
-            remote.add_done_callback(deliver)
+            remote = self._client.submit(_run, call, *self._setup, self._key, pure=False)
+            remote.add_done_callback(deliver)  # type: ignore[no-untyped-call]
         except Exception as error:
             raise self._lost(error) from None
         return local
