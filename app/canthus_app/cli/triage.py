@@ -43,7 +43,7 @@ def run(arguments: argparse.Namespace) -> int:
     from canthus.casework.case import Case
     from canthus.engine import Engine
     from canthus.gallery.gallery import Gallery
-    from canthus.triage.table import rows, write_table
+    from canthus.triaging.table import rows, write_table
     from canthus.workflows.search import SearchSettings
     from canthus.workflows.triage import TriageSettings, triage
 

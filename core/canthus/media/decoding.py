@@ -1,6 +1,6 @@
 """Decoding a camera from a key frame on, so that each frame is what playing the file would give."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Container, Generator, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -12,6 +12,7 @@ from av.container import InputContainer
 from av.video.frame import PictureType, VideoFrame
 from av.video.stream import VideoStream
 
+from canthus.arrays import Integers
 from canthus.media.container import Packet, camera_stream, open_container, read_packets
 from canthus.media.timeline import Timeline
 
@@ -30,22 +31,25 @@ class Decoded:
 
 
 def decode_from(
-    path: Path, camera: int, timeline: Timeline, start: int
+    path: Path, camera: int, timeline: Timeline, start: int, needed: Container[int] | None = None
 ) -> Generator[Decoded, None, None]:
     """The frames from the packet `start` on, in the order of showing.
 
     Unless that is the file's first packet, they begin at the first key frame that is whole, since
     frames before it would differ from those that playing gives.
+
+    Args:
+        needed: frames' numbers. Any other may be left out, if no frame builds on it.
     """
     with open_container(path) as container:
         stream = camera_stream(container, camera, path.name)
         if packets := _seek(container, stream, timeline, start):
-            yield from _frames(stream, packets, timeline, start)
+            yield from _frames(stream, packets, timeline, start, needed)
             return
     with open_container(path) as container:  # counting packets is slower, and always right
         stream = camera_stream(container, camera, path.name)
         packets = islice(read_packets(container, stream), start, None)
-        yield from _frames(stream, packets, timeline, start)
+        yield from _frames(stream, packets, timeline, start, needed)
 
 
 def _seek(
@@ -70,9 +74,15 @@ def _seek(
 
 
 def _frames(
-    stream: VideoStream, packets: Iterator[Packet], timeline: Timeline, start: int
+    stream: VideoStream,
+    packets: Iterator[Packet],
+    timeline: Timeline,
+    start: int,
+    needed: Container[int] | None,
 ) -> Iterator[Decoded]:
     faults: set[int] = set()
+    if needed is not None and timeline.frames is not None and not timeline.after_loss:
+        packets = _sparing(stream, packets, timeline.frames[start:], needed, faults)
     decoded = _numbered(_decode(stream, packets, timeline, start, faults), timeline)
     as_played = start == 0
     for each in _with_damage(decoded, faults, timeline, as_played):
@@ -82,6 +92,19 @@ def _frames(
         as_played = as_played or not (each.damaged or uncertain)
         if as_played:
             yield each
+
+
+def _sparing(
+    stream: VideoStream,
+    packets: Iterator[Packet],
+    frames: Integers,
+    needed: Container[int],
+    faults: set[int],
+) -> Iterator[Packet]:
+    """Tells the decoder, before each packet, whether it may pass over it. After damage, never."""
+    for frame, packet in zip(frames, packets):
+        stream.codec_context.skip_frame = "DEFAULT" if faults or frame in needed else "NONREF"
+        yield packet
 
 
 def _decode(

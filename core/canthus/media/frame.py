@@ -35,7 +35,8 @@ class Frame:
         frame = self.decoded.frame
         check_size(frame.width, frame.height, self._name)
         lines = np.asarray(frame.to_ndarray(format="rgb24", threads=1), np.uint8)
-        upright = turned_upright(lines, self._orientation)
+        plain = self._orientation == 1 and lines.flags.c_contiguous
+        upright = lines if plain else turned_upright(lines, self._orientation)
         recorded = RecordedPicture(
             upright, self._orientation, field="top" if frame.interlaced_frame else "both"
         )

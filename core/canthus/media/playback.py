@@ -1,9 +1,9 @@
 """Playing one camera of a video file from any time, and saying what was found on the way."""
 
 from bisect import bisect_right
-from collections.abc import Generator, Iterator
+from collections.abc import Container, Generator, Iterator
 from contextlib import closing
-from itertools import chain, pairwise
+from itertools import chain, pairwise, takewhile
 from pathlib import Path
 
 import numpy as np
@@ -41,12 +41,15 @@ class Playback:
         self.duration = round(float(self._times[-1]) + max(timeline.interval, 0.001), 3)
         self.notes = tuple(self._stream_notes())
 
-    def frames(self, start: float) -> Generator[Frame, None, None]:
+    def frames(
+        self, start: float, needed: Container[int] | None = None
+    ) -> Generator[Frame, None, None]:
         wanted, groups_back = self._number_at(start), 0
         key = bisect_right(self._timeline.keys, wanted) - 1
         while True:
             packet = self._timeline.keys[key - groups_back] if key > groups_back else 0
-            with closing(decode_from(self.path, self.camera, self._timeline, packet)) as decoded:
+            decoding = decode_from(self.path, self.camera, self._timeline, packet, needed)
+            with closing(decoding) as decoded:
                 first = next(decoded, None)
                 if first and first.number <= wanted:
                     timed = self._timed(chain([first], decoded))
@@ -62,6 +65,22 @@ class Playback:
             if packet == 0:
                 raise InputError(f"{self.path.name} has changed since it was opened.")
             groups_back = 2 * groups_back or 1
+
+    def glimpses(self, start: float, end: float, interval: float) -> Generator[Frame, None, None]:
+        """The first frame of each interval from `start` until `end`, and any with a new note.
+
+        It is quicker than playing, since most other frames need not be decoded.
+        """
+        first, stop = np.searchsorted(self._times, (start, end))
+        slots = (self._times[first:stop] - start + 0.002) // interval
+        needed = self._first + first + np.unique(slots, return_index=True)[1]
+        slot, notes = -1.0, self.notes
+        with closing(self.frames(start, set(needed.tolist()))) as frames:
+            for frame in takewhile(lambda each: each.time < end, frames):
+                before, slot = slot, (frame.time - start + 0.002) // interval
+                if frame.time >= start and (slot > before or frame.file_notes != notes):
+                    yield frame
+                notes = frame.file_notes
 
     def stretches(self, least: float) -> list[tuple[float, float]]:
         """The whole length, cut at key frames into parts of about `least` seconds or more."""

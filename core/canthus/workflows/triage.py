@@ -16,15 +16,15 @@ from canthus.gallery.gallery import Gallery
 from canthus.media.container import SUFFIXES
 from canthus.media.preparation import Preparation
 from canthus.progress import Progress, Workflow
-from canthus.triage import scanning
-from canthus.triage.gathering import Gathering
-from canthus.triage.grouping import group
-from canthus.triage.likeness import Likeness
-from canthus.triage.listing import list_files
-from canthus.triage.material import Material, Source, Track
-from canthus.triage.people import Person, Triage, order_seen
-from canthus.triage.saving import ScanStore, save_triage, saved_triage
-from canthus.triage.scanning import Findings
+from canthus.triaging import scanning
+from canthus.triaging.gathering import Gathering
+from canthus.triaging.grouping import group
+from canthus.triaging.likeness import Likeness
+from canthus.triaging.listing import list_files
+from canthus.triaging.material import Material, Source, Track
+from canthus.triaging.people import Person, Triage, order_seen
+from canthus.triaging.saving import ScanStore, save_triage, saved_triage
+from canthus.triaging.scanning import Findings
 from canthus.workers.tasks import run_tasks
 from canthus.workflows.search import SearchSettings
 from canthus.workflows.triage_files import SourcePart, TaskMaker

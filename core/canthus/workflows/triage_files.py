@@ -13,10 +13,10 @@ from canthus.media.nist import is_transaction
 from canthus.media.original import page_count
 from canthus.media.playback import Playback
 from canthus.media.still import working_memory
-from canthus.triage.listing import refused
-from canthus.triage.material import Source
-from canthus.triage.saving import ScanStore
-from canthus.triage.scanning import Findings, scan_still, scan_stretch
+from canthus.triaging.listing import refused
+from canthus.triaging.material import Source
+from canthus.triaging.saving import ScanStore
+from canthus.triaging.scanning import Findings, scan_still, scan_stretch
 from canthus.workers.tasks import Task
 
 STRETCH = 10.0  # seconds of video for one task, which is also the most that a crash loses of each

@@ -22,9 +22,9 @@ from canthus.media.files import file_sha256
 from canthus.media.original import whole_sha256
 from canthus.media.photo import Photo, read_photo
 from canthus.progress import Progress, Workflow, finish
-from canthus.triage.material import FaceView
-from canthus.triage.people import ListedSubject, Person, PersonSearch, Triage
-from canthus.triage.saving import save_triage
+from canthus.triaging.material import FaceView
+from canthus.triaging.people import ListedSubject, Person, PersonSearch, Triage
+from canthus.triaging.saving import save_triage
 from canthus.workflows.case_search import record_search
 from canthus.workflows.ranking import rank
 from canthus.workflows.search import SearchResult, SearchSettings, search_described

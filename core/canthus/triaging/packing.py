@@ -13,7 +13,7 @@ from canthus.arrays import Floats
 from canthus.face.face import Face
 from canthus.face.quality import Quality
 from canthus.matchers.sample import Sample
-from canthus.triage.material import FaceView, Track
+from canthus.triaging.material import FaceView, Track
 
 converter = make_converter()
 converter.register_unstructure_hook(float, float)  # numpy's, too

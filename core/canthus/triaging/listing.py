@@ -10,7 +10,7 @@ from canthus.media import archive
 from canthus.media.address import Address
 from canthus.media.entries import is_system_file, walk
 from canthus.media.files import open_file
-from canthus.triage.material import Source
+from canthus.triaging.material import Source
 
 
 def list_files(paths: Iterable[Path], own: Iterable[Path] = ()) -> Iterator[Source]:

@@ -13,10 +13,10 @@ from canthus.casework.case import Case
 from canthus.casework.records import Digest
 from canthus.casework.steps import Attachments
 from canthus.casework.triage_records import TriageEntry
-from canthus.triage.material import Material, Source
-from canthus.triage.packing import converter, pack, unpack
-from canthus.triage.people import Person, PersonSearch, Triage
-from canthus.triage.scanning import Findings
+from canthus.triaging.material import Material, Source
+from canthus.triaging.packing import converter, pack, unpack
+from canthus.triaging.people import Person, PersonSearch, Triage
+from canthus.triaging.scanning import Findings
 
 _TRACKS_AT_ONCE = 500
 

@@ -1,5 +1,6 @@
 """Joining one camera's pieces into tracks, where both their places and their faces agree."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
@@ -7,15 +8,30 @@ from itertools import groupby
 import numpy as np
 
 from canthus.arrays import Floats
-from canthus.triage.likeness import Likeness
-from canthus.triage.material import LOOK_INTERVAL, Track
-from canthus.triage.views import best_and_varied
+from canthus.triaging.likeness import Likeness
+from canthus.triaging.material import LOOK_INTERVAL, Track
+from canthus.triaging.views import best_and_varied
 
 LONGEST_GAP = 2.0  # seconds for which a face can be hidden
-# How often a look-alike who took a face's place would pass for it: at once, and after a gap.
-CHANCE_AT_ONCE, CHANCE_AFTER_GAP = 0.03, 0.005
+# How often a look-alike who took a face's place would pass for it: after a gap; at once; and at
+# once while it moves on at its own speed with no one else near, which hardly any cut would give.
+CHANCE_AFTER_GAP, CHANCE_AT_ONCE, CHANCE_IN_STRIDE = 0.005, 0.02, 0.5
 _REACH, _DRIFT = 1.0, 1.5  # face heights from where it is expected, and more for each second
-_SMOOTH = 0.5  # face heights
+_SMOOTH, _EXACT = 0.5, 0.3  # face heights from there
+_STRIDE = 0.8  # face heights a second
+
+
+@dataclass(frozen=True)
+class _Course:
+    """How well a piece goes on from a track. Distances are in face heights."""
+
+    gap: float  # seconds
+    off: float  # from where it would be, had it stopped or gone on
+    in_stride: bool
+
+    @property
+    def smooth(self) -> bool:
+        return self.gap < 2.5 * LOOK_INTERVAL and self.off < _SMOOTH
 
 
 @dataclass(eq=False)
@@ -49,15 +65,19 @@ class Linker:
     def _link(self, pieces: list[Track]) -> None:
         """They all start in one frame."""
         pairs = [
-            (each, piece, off)
+            (each, piece, course)
             for piece in pieces
             for each in self._open
-            if (off := _off_course(each.track, piece)) is not None
+            if (course := _course(each.track, piece))
         ]
         scores = self._likeness.of_pairs(
             [((*each.last.views, *each.track.views), piece.views) for each, piece, _ in pairs]
         )
-        margins = [self._margin(*pair, score) for pair, score in zip(pairs, scores)]
+        claims = Counter(end for *ends, course in pairs if course.off < _REACH for end in ends)
+        margins = [
+            self._margin(each.track, piece, course, claims[each] == claims[piece] == 1, score)
+            for (each, piece, course), score in zip(pairs, scores)
+        ]
         linked: set[Track | _OpenTrack] = set()
         for place in np.argsort(margins)[::-1]:
             each, piece, _ = pairs[place]
@@ -66,30 +86,38 @@ class Linker:
                 each.track, each.last = _joined(each.track, piece), piece
         self._open += (_OpenTrack(piece, piece) for piece in pieces if piece not in linked)
 
-    def _margin(self, each: _OpenTrack, piece: Track, off: float, scores: Floats) -> float:
+    def _margin(
+        self, track: Track, piece: Track, course: _Course, unrivalled: bool, scores: Floats
+    ) -> float:
         """By how much the piece's claim to go on with the track exceeds what it needs."""
-        gap = piece.times[0] - each.track.times[-1]
-        smooth = gap < 2.5 * LOOK_INTERVAL and off < _SMOOTH
         if np.isnan(scores).all():
             # Faces that cannot be told apart go by their places alone. A usable face never joins
             # them, or one person could be handed on to the next through a poor stretch.
-            both_poor = all(t.views[0].quality.unsuitable for t in (each.track, piece))
-            return 1e-3 * (_SMOOTH - off) if smooth and both_poor else -1
-        line = self._likeness.line(1, CHANCE_AT_ONCE if smooth else CHANCE_AFTER_GAP)
-        return float(np.nanmax(scores) + np.nanmean(scores)) / 2 - line
+            both_poor = all(each.views[0].quality.unsuitable for each in (track, piece))
+            return 0 if course.smooth and unrivalled and both_poor else -1
+        chance = CHANCE_AT_ONCE if course.smooth else CHANCE_AFTER_GAP
+        if course.in_stride and unrivalled and not piece.views[0].overlapped:
+            chance = CHANCE_IN_STRIDE
+        return float(np.nanmax(scores) + np.nanmean(scores)) / 2 - self._likeness.line(1, chance)
 
 
-def _off_course(track: Track, piece: Track) -> float | None:
-    """In face heights, or None if the piece cannot be where the track goes on."""
+def _course(track: Track, piece: Track) -> _Course | None:
+    """None if the piece cannot be where the track goes on."""
     gap = float(piece.times[0] - track.times[-1])
     recent, first = track.boxes[-4:], piece.boxes[0]
-    if gap <= 0 or not 0.5 < first[3] / recent[-1, 3] < 2:
+    if gap <= 0 or not 0.5 < (growth := first[3] / recent[-1, 3]) < 2:
         return None
-    centres, there = recent[:, :2] + recent[:, 2:] / 2, first[:2] + first[2:] / 2
+    height = max(first[3], recent[-1, 3])
+    centres, there = (
+        (recent[:, :2] + recent[:, 2:] / 2) / height,
+        (first[:2] + first[2:] / 2) / height,
+    )
     speed = (centres[-1] - centres[0]) / max(track.times[-1] - track.times[-len(recent)], 1e-3)
-    expected = np.array([centres[-1], centres[-1] + gap * speed])
-    off = float(np.linalg.norm(expected - there, axis=1).min() / max(first[3], recent[-1, 3]))
-    return off if off < _REACH + _DRIFT * gap else None
+    stopped, gone_on = np.linalg.norm(there - centres[-1] - [0 * speed, gap * speed], axis=1)
+    if (off := float(min(stopped, gone_on))) > _REACH + _DRIFT * gap:
+        return None
+    moving = np.linalg.norm(speed) > _STRIDE and gone_on < min(_EXACT, stopped)
+    return _Course(gap, off, bool(moving and gap < 1.5 * LOOK_INTERVAL and 0.8 < growth < 1.25))
 
 
 def _joined(track: Track, piece: Track) -> Track:

@@ -13,7 +13,6 @@ _LEAST_STEP = 8  # grey levels
 _GRAIN_STEP = 4  # the least step in a noisy picture, in median differences
 _LEAST_PIXELS = 2  # of a cell's, after shrinking
 _MOVED = 0.03  # the share of changed cells from which the camera itself may have moved
-_CUT = 0.5  # the share from which the scene is taken for another
 _STILL = np.eye(2, 3)
 
 
@@ -21,10 +20,6 @@ _STILL = np.eye(2, 3)
 class Change:
     cells: Booleans  # (rows, columns)
     motion: Floats  # (2, 3): from a place in the last frame to the same one in this
-
-    @property
-    def is_cut(self) -> bool:
-        return bool(self.cells.mean() > _CUT)
 
 
 def shrunk(pixels: Pixels) -> Pixels:

@@ -6,22 +6,25 @@ few nearest groups by the descriptor alone are scored, so the cost grows about a
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 import numpy as np
 
 from canthus.arrays import Floats
 from canthus.matchers.traits import shipped_cohort
 from canthus.progress import Progress, Workflow
-from canthus.triage.company import seen_together
-from canthus.triage.likeness import Likeness, mean_score
-from canthus.triage.material import FaceView, Track
-from canthus.triage.views import vector_of
+from canthus.triaging.company import seen_together
+from canthus.triaging.likeness import Likeness, mean_score
+from canthus.triaging.material import FaceView, Track
+from canthus.triaging.views import vector_of
 
 # The cut is what a face's best match among so many look-alikes reaches at this rate.
-RATE, LEAST_COMPARISONS = 0.5, 300
+RATE, LEAST_COMPARISONS = 0.75, 400
 NEIGHBOURS = 5
 MOST_SCORED = 8  # views that stand for a group
 _LEAST_COSINE = 0.15  # no pair under it comes near the cut
+_JITTER = 1e-3
+_LARGE = 8  # tracks, and times another group's, from which one more hardly changes a group
 _ROWS = 256  # groups whose neighbours are sought at once
 
 
@@ -32,6 +35,15 @@ class _Group:
     mean: Floats  # of its tracks' centred vectors
     apart: set[Track]  # the tracks that one of its own is seen with
     scores: "dict[_Group, float]" = field(default_factory=dict)  # of the matches that pass the cut
+
+    def take(self, other: "_Group") -> None:
+        share = len(other.tracks) / (len(self.tracks) + len(other.tracks))
+        count = max(round(share * MOST_SCORED), MOST_SCORED - len(self.views))
+        theirs = _spread(other.views, count)
+        self.views = _spread(self.views, MOST_SCORED - len(theirs)) + theirs
+        self.mean = (1 - share) * self.mean + share * other.mean
+        self.tracks += other.tracks
+        self.apart |= other.apart
 
 
 def cut(likeness: Likeness, faces: int) -> float:
@@ -71,7 +83,8 @@ def _group_of(tracks: list[Track], company: dict[Track, set[Track]]) -> _Group:
     views = [view for track in tracks for view in track.views]
     centred = np.array(list(map(vector_of, views))) - shipped_cohort().centre
     mean = (centred / np.linalg.norm(centred, axis=1, keepdims=True)).mean(0)
-    return _Group(tracks, _spread(views, MOST_SCORED), mean, set().union(*map(company.get, tracks)))  # type: ignore[arg-type]
+    apart = {other for track in tracks for other in company[track]}
+    return _Group(tracks, _spread(views, MOST_SCORED), mean, apart)
 
 
 def _spread(views: list[FaceView], count: int) -> list[FaceView]:
@@ -83,12 +96,16 @@ def _score_neighbours(
     likeness: Likeness, fresh: list[_Group], groups: list[_Group], means: Floats, line: float
 ) -> None:
     cosines = np.array([each.mean for each in fresh]) @ means.T
-    pairs = []
+    pairs, random = [], np.random.default_rng(len(groups))
     for one, row in zip(fresh, cosines):
         near = np.flatnonzero(row > _LEAST_COSINE)
+        if len(near) > (most := NEIGHBOURS + 1 + len(one.apart)):
+            # Among copies of one photo, not all may choose the same few.
+            jittered = row[near] + _JITTER * random.random(len(near), np.float32)
+            near = near[np.argpartition(-jittered, most)[:most]]
         others = (groups[place] for place in near[np.argsort(-row[near], stable=True)])
         allowed = (g for g in others if g is not one and one.apart.isdisjoint(g.tracks))
-        pairs += [(one, other) for other, _ in zip(allowed, range(NEIGHBOURS))]
+        pairs += [(one, other) for other in islice(allowed, NEIGHBOURS) if other not in one.scores]
     scores = likeness.of_pairs([(one.views, other.views) for one, other in pairs])
     for (one, other), score in zip(pairs, map(mean_score, scores)):
         if score > line:
@@ -98,25 +115,22 @@ def _score_neighbours(
 def _join_best(groups: list[_Group]) -> tuple[list[_Group], list[_Group]]:
     """All the groups after a round, and those whose neighbours must be sought again."""
     best = {each: max(each.scores.values()) for each in groups if each.scores}
+    sizes = {each: len(each.tracks) for each in best}
+    grown: dict[_Group, None] = {}
     gone: set[_Group] = set()
-    joined = []
-    for one in sorted(best, key=lambda each: -best[each]):
-        free = (g for g, score in one.scores.items() if score == best[one] == best[g])
-        if one not in gone and (other := next((g for g in free if g not in gone), None)):
-            gone |= {one, other}
-            joined.append(_joined(one, other))
-    for each in gone:
-        for other in each.scores.keys() - gone:
-            del other.scores[each]
-    return [each for each in groups if each not in gone] + joined, joined
-
-
-def _joined(one: _Group, other: _Group) -> _Group:
-    tracks = one.tracks + other.tracks
-    share = len(one.tracks) / len(tracks)
-    own = int(np.clip(round(share * MOST_SCORED), MOST_SCORED - len(other.views), MOST_SCORED))
-    views = _spread(one.views, own)
-    views += _spread(other.views, MOST_SCORED - len(views))
-    return _Group(
-        tracks, views, share * one.mean + (1 - share) * other.mean, one.apart | other.apart
-    )
+    for one in sorted(best, key=lambda each: (-best[each], sizes[each])):
+        for other in (g for g, score in one.scores.items() if score == best[one]):
+            mutual = other not in grown and best[other] == best[one]
+            # A large group takes many small ones in a round, which saves as many rounds.
+            large = other in grown and sizes[other] >= _LARGE * sizes[one]
+            free = one not in grown and gone.isdisjoint((one, other))
+            if free and (mutual or large) and one.apart.isdisjoint(other.tracks):
+                other.take(one)
+                grown[other] = None
+                gone.add(one)
+    changed, fresh = gone | grown.keys(), list(grown)
+    for each in best:
+        each.scores = {g: s for g, s in each.scores.items() if changed.isdisjoint((each, g))}
+        if each not in changed and not each.scores:
+            fresh.append(each)
+    return [each for each in groups if each not in gone], fresh

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from canthus.errors import InputError
 from canthus.media.frame import clock
-from canthus.triage.likeness import Likeness
-from canthus.triage.linking import Linker
-from canthus.triage.material import Material, Source, Track
-from canthus.triage.scanning import Findings
+from canthus.triaging.likeness import Likeness
+from canthus.triaging.linking import Linker
+from canthus.triaging.material import Material, Source, Track
+from canthus.triaging.scanning import Findings
 
 MOST_NOTES = 20  # of a source. A recorder that pauses can give one for every visitor.
 

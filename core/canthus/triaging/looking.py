@@ -1,7 +1,6 @@
 """Running the detector on only those parts of a frame where a face can have come or gone."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import TypeAlias
 
 import cv2
@@ -11,13 +10,15 @@ from canthus.arrays import Booleans, Pixels
 from canthus.face.face import Face
 from canthus.face.finder import SEARCHED_AREA, Finder
 from canthus.face.frame import CropFrame
-from canthus.triage.changes import CELL
+from canthus.triaging.changes import CELL
 
 Proposal: TypeAlias = tuple[CropFrame, float]  # with the detector's score
 Window: TypeAlias = tuple[int, int, int, int]  # left, top, right and bottom
 
-BUDGET = 500_000  # pixels a frame. Where more have changed, they are looked at smaller,
-LEAST_SCALE = 0.5  # but never so small that a face that can be searched would be lost.
+# The detector finds faces from 16 pixels high, and one that can be searched is 27 or more.
+USUAL_SCALE, LEAST_SCALE = 2 / 3, 0.5
+BUDGET = 400_000  # pixels a frame, after shrinking. Where more have changed, they are shrunk more.
+_STEP = 96  # of a window's sides, since the network is slow to adapt to each new size
 _MARGIN = 2  # cells around a change
 _AROUND = 1.0  # face heights each way from where a known face is expected
 _KNOWN_HEIGHT = 48  # pixels, to which a known face is shrunk
@@ -47,15 +48,15 @@ def look(
     known: Iterable[CropFrame],
     thorough: bool,
 ) -> tuple[list[Proposal], bool]:
-    """The proposals, best first, and whether every change was seen in full detail."""
+    """The proposals, best first, and whether every change was seen in enough detail."""
     height, width = pixels.shape[:2]
-    whole = (0, 0, width, height)
-    windows = [whole] if thorough else _windows(changed, width, height)
-    area = sum(map(_area, windows))
-    if area > 0.7 * width * height:
-        windows, area = [whole], width * height
-    finest = min(1, (SEARCHED_AREA / (width * height)) ** 0.5)
-    scale = finest if thorough else float(np.clip((BUDGET / max(area, 1)) ** 0.5, LEAST_SCALE, 1))
+    windows = [_rounded(window, width, height) for window in _windows(changed)]
+    if thorough or sum(map(_area, windows)) > 0.7 * width * height:
+        windows = [(0, 0, width, height)]
+    affordable = (BUDGET / max(sum(map(_area, windows)), 1)) ** 0.5
+    scale = USUAL_SCALE if affordable >= USUAL_SCALE else LEAST_SCALE
+    if thorough or width * height <= BUDGET:
+        scale = float(np.clip((SEARCHED_AREA / (width * height)) ** 0.5, USUAL_SCALE, 1))
     found = [each for window in windows for each in _propose(finder, pixels, window, scale)]
     for frame in known:
         if not any(_same_place(frame, other) for other, _ in found):
@@ -68,10 +69,10 @@ def look(
     for frame, score in sorted(found, key=lambda proposal: -proposal[1]):
         if not any(_same_place(frame, other) for other, _ in distinct):
             distinct.append((frame, score))
-    return distinct, scale >= finest
+    return distinct, scale >= USUAL_SCALE
 
 
-def _windows(changed: Booleans, width: int, height: int) -> list[Window]:
+def _windows(changed: Booleans) -> list[Window]:
     """Rectangles around the changes, none of which overlap."""
     marked = cv2.dilate(changed.astype(np.uint8), np.ones((2 * _MARGIN + 1,) * 2, np.uint8))
     while True:
@@ -79,19 +80,30 @@ def _windows(changed: Booleans, width: int, height: int) -> list[Window]:
         for x, y, across, down in boxes.tolist():
             marked[y : y + down, x : x + across] = 1
         if marked.sum() == before:
-            return [
-                (x * CELL, y * CELL, min((x + w) * CELL, width), min((y + h) * CELL, height))
-                for x, y, w, h in boxes.tolist()
-            ]
+            edges = CELL * np.hstack([boxes[:, :2], boxes[:, :2] + boxes[:, 2:]])
+            return list(map(tuple, edges.tolist()))
+
+
+def _rounded(window: Window, width: int, height: int) -> Window:
+    """Grown to whole steps, within the frame."""
+    start, stop, size = np.array(window[:2]), np.array(window[2:]), np.array((width, height))
+    sides = np.minimum(np.maximum(-((start - stop) // _STEP), 3) * _STEP, size)
+    start = np.clip((start + stop - sides) // 2, 0, size - sides)
+    left, top, right, bottom = (*start.tolist(), *(start + sides).tolist())
+    return left, top, right, bottom
 
 
 def _propose(finder: FrameFinder, pixels: Pixels, window: Window, scale: float) -> list[Proposal]:
     left, top, right, bottom = window
     if min(right - left, bottom - top) < CELL:
         return []
+    part = pixels[top:bottom, left:right]
+    # Down to a half, plain interpolation skips no pixel, and is far quicker than averaging.
+    if (first := max(scale, LEAST_SCALE)) < 1:
+        part = np.asarray(cv2.resize(part, None, None, first, first, cv2.INTER_LINEAR), np.uint8)
     return [
-        (replace(frame, x=frame.x + left, y=frame.y + top), score)
-        for frame, score in finder.propose(pixels[top:bottom, left:right], scale)
+        (CropFrame(at.x / first + left, at.y / first + top, at.height / first, at.roll), score)
+        for at, score in finder.propose(part, scale / first)
     ]
 
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from canthus.media.frame import clock
 from canthus.storage.spreadsheet import write_csv
-from canthus.triage.browsing import Order, sorted_people
-from canthus.triage.material import Source
-from canthus.triage.people import Person, Triage
+from canthus.triaging.browsing import Order, sorted_people
+from canthus.triaging.material import Source
+from canthus.triaging.people import Person, Triage
 
 _COLUMNS = (
     *("person", "status", "appearances", "file", "start", "end", "sha256", "best"),

@@ -17,6 +17,7 @@ from canthus.media.preparation import Preparation
 Box: TypeAlias = tuple[float, float, float, float]  # x, y, width and height
 
 LOOK_INTERVAL = 0.2  # seconds between the frames that are looked at
+_HIDDEN = 0.5  # seconds without a sighting, in which someone else may have been there
 
 
 @dataclass(frozen=True)
@@ -87,13 +88,14 @@ class Track:
         return float(self.times[-1]) if len(self.times) else None
 
     def box_at(self, seconds: float) -> Box | None:
-        """Between the frames that were looked at, it moves evenly. A still's is always there."""
+        """It moves evenly between the frames that were looked at. A still's is always there."""
         times, row = self.times, self.boxes[0]
         if len(times):
-            if not times[0] - LOOK_INTERVAL / 2 <= seconds <= times[-1] + LOOK_INTERVAL / 2:
-                return None
             after = int(np.searchsorted(times, seconds))
             near = slice(max(after - 1, 0), after + 1)
+            between = 0 < after < len(times) and np.ptp(times[near]) < _HIDDEN
+            if not between and np.abs(times[near] - seconds).min() > LOOK_INTERVAL / 2:
+                return None
             row = np.array([np.interp(seconds, times[near], side) for side in self.boxes[near].T])
         x, y, width, height = row.tolist()
         return x, y, width, height

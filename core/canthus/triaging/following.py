@@ -14,18 +14,19 @@ from canthus.arrays import Floats, Pixels
 from canthus.engine import Engine
 from canthus.face.face import Face
 from canthus.face.frame import CropFrame, crop, transform
-from canthus.triage.changes import Change, change, shrunk
-from canthus.triage.looking import FrameFinder, Proposal, look
-from canthus.triage.material import FaceView, Track
+from canthus.triaging.changes import Change, change, shrunk
+from canthus.triaging.looking import FrameFinder, Proposal, look
+from canthus.triaging.material import FaceView, Track
 
-LONGEST_PIECE = 2.0  # seconds
-THOROUGH_EVERY = 10.0  # seconds between looks at the whole frame in full detail,
+LONGEST_PIECE, LONGEST_STILL = 2.0, 10.0  # seconds; the latter for a face that has not changed
+THOROUGH_EVERY = 15.0  # seconds between looks at the whole frame in full detail,
 HASTY_FOR = 4.0  # or after a change that was seen only shrunk
 _REACH = 1.2  # face heights that a face can be from where it was expected
 _TOUCHING = 0.9  # face heights between two faces' centres
 _PATCH, _SLIP = 20, 3  # pixels of a face's patch, and how far it may be out of place
 _ALIKE = 0.6  # the correlation of two patches under which a piece always ends
 _SUDDEN = 0.12  # and by how much it may fall short of the piece's steps so far
+_UNCHANGED = 0.95  # the correlation with a piece's first patch
 _TRIES = 2  # frames of a piece in which the landmarker may confirm it
 
 Describe = Callable[[Pixels, Face, float, bool], FaceView | None]
@@ -60,11 +61,10 @@ class _Piece:
 
     def goes_on_with(self, sighting: _Sighting) -> bool:
         first, last = self.sightings[0], self.sightings[-1]
-        inner = last.patch[_SLIP:-_SLIP, _SLIP:-_SLIP]
-        step = float(cv2.matchTemplate(sighting.patch, inner, cv2.TM_CCOEFF_NORMED).max())
+        step, still = _alike(last, sighting), _alike(first, sighting) > _UNCHANGED
         least = max(_ALIKE, min(self.steps, default=0.9) - _SUDDEN)
         self.steps.append(step)
-        young = sighting.time - first.time < LONGEST_PIECE - 0.01
+        young = sighting.time - first.time < (LONGEST_STILL if still else LONGEST_PIECE) - 0.01
         return young and step > least and sighting.overlapped == last.overlapped
 
 
@@ -97,13 +97,11 @@ class Follower:
                 piece.speed = np.subtract((sighting.frame.x, sighting.frame.y), places[owner])
             piece.add(sighting, pixels)
             going.append(piece)
-        self._pieces = [piece for piece in self._pieces if piece not in going]
-        ended, self._pieces = self.finish(), going
-        return ended
+        ended, self._pieces = [piece for piece in self._pieces if piece not in going], going
+        return [track for track in map(self._confirmed, ended) if track]
 
     def finish(self) -> list[Track]:
-        ended, self._pieces = self._pieces, []
-        return [track for track in map(self._confirmed, ended) if track]
+        return [track for track in map(self._confirmed, self._pieces) if track]
 
     def _carried(self, piece: _Piece, changed: Change) -> Floats:
         """Where the camera's movement alone takes it. It is expected further on, at its speed."""
@@ -138,6 +136,11 @@ def _sightings(time: float, pixels: Pixels, proposals: list[Proposal]) -> Iterat
         grey = cv2.cvtColor(crop(pixels, to_photo, side, side), cv2.COLOR_RGB2GRAY)
         fine, coarse = (cv2.GaussianBlur(grey.astype(np.float32), (0, 0), s) for s in (0.7, 3))
         yield _Sighting(time, frame, score, np.asarray(fine - coarse), overlapped, len(proposals))
+
+
+def _alike(one: _Sighting, other: _Sighting) -> float:
+    inner = one.patch[_SLIP:-_SLIP, _SLIP:-_SLIP]
+    return float(cv2.matchTemplate(other.patch, inner, cv2.TM_CCOEFF_NORMED).max())
 
 
 def _assign(known: list[CropFrame], proposals: list[Proposal]) -> dict[int, int]:

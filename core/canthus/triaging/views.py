@@ -6,7 +6,7 @@ import numpy as np
 
 from canthus.arrays import Floats
 from canthus.matchers.deep import OWN
-from canthus.triage.material import FaceView
+from canthus.triaging.material import FaceView
 
 MOST_VIEWS = 5
 _OVERLAPPED = 0.5  # what a view is worth where part of it may be someone else's face

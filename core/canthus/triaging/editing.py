@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from canthus.errors import InputError
 from canthus.media.frame import clock
-from canthus.triage.company import seen_together
-from canthus.triage.people import Person, Triage
+from canthus.triaging.company import seen_together
+from canthus.triaging.people import Person, Triage
 
 
 def merge(triage: Triage, numbers: Collection[int]) -> Triage:

@@ -10,7 +10,7 @@ from canthus.engine import Engine
 from canthus.matchers.allowance import unmeasured
 from canthus.matchers.sample import stack
 from canthus.matchers.traits import Traits
-from canthus.triage.material import FaceView
+from canthus.triaging.material import FaceView
 
 Views: TypeAlias = Sequence[FaceView]
 

@@ -1,6 +1,5 @@
 """The calls that workers run: each finds the faces of one still, or of one stretch of video."""
 
-from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import date
@@ -12,13 +11,12 @@ from canthus.engine import Engine
 from canthus.face.face import Face
 from canthus.face.frame import CropFrame
 from canthus.gallery.thumbnail import make_thumbnail
-from canthus.media.frame import Frame
 from canthus.media.original import unwrap
 from canthus.media.photo import decode
 from canthus.media.playback import Playback
 from canthus.media.preparation import Preparation
-from canthus.triage.following import Follower, box_of
-from canthus.triage.material import LOOK_INTERVAL, FaceView, Track
+from canthus.triaging.following import Follower, box_of
+from canthus.triaging.material import LOOK_INTERVAL, FaceView, Track
 
 REVISION = 1  # raise it when a change to the code changes what a scan finds
 
@@ -56,29 +54,14 @@ def scan_stretch(
         return _view(engine, pixels, face, time, aspects[time], among_others)
 
     follower, pieces, notes = Follower(engine, describe), list[Track](), dict[str, None]()
-    with closing(playback.frames(start)) as frames:
-        for frame in _looked_at(frames, start, end, notes):
+    with closing(playback.glimpses(start, end, LOOK_INTERVAL)) as frames:
+        for frame in frames:
             aspects[frame.time] = aspect or frame.recorded.aspect
-            notes |= dict.fromkeys(preparation.remaining_notes(frame.recorded))
+            notes |= dict.fromkeys(frame.file_notes + preparation.remaining_notes(frame.recorded))
             pieces += follower.see(
                 frame.time, preparation.apply(frame.recorded, playback.path.name)
             )
     return Findings((*pieces, *follower.finish()), tuple(notes))
-
-
-def _looked_at(
-    frames: Iterable[Frame], start: float, end: float, notes: dict[str, None]
-) -> Iterable[Frame]:
-    """The first frame in each interval. What any frame says of the file is added to `notes`."""
-    last = -1
-    for frame in frames:
-        if frame.time >= end:
-            return
-        notes |= dict.fromkeys(frame.file_notes)
-        interval = int((frame.time - start + 0.002) // LOOK_INTERVAL)
-        if interval > last:
-            last = interval
-            yield frame
 
 
 def _view(

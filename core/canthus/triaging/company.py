@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from canthus.triage.material import Track
-from canthus.triage.people import order_seen
+from canthus.triaging.material import Track
+from canthus.triaging.people import order_seen
 
 
 def seen_together(tracks: Iterable[Track]) -> Iterator[tuple[Track, Track]]:

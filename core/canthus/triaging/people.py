@@ -8,8 +8,8 @@ from typing import Literal
 
 from canthus.errors import InputError
 from canthus.media.address import Address
-from canthus.triage.material import FaceView, Material, Source, Track
-from canthus.triage.views import best_and_varied
+from canthus.triaging.material import FaceView, Material, Source, Track
+from canthus.triaging.views import best_and_varied
 
 ABSENCE = 2.0  # seconds. Someone who is out of sight for less has not appeared again.
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from canthus.triage.company import share_a_picture
-from canthus.triage.material import Track
-from canthus.triage.people import Person, Triage, order_seen
+from canthus.triaging.company import share_a_picture
+from canthus.triaging.material import Track
+from canthus.triaging.people import Person, Triage, order_seen
 
 Order: TypeAlias = Literal["lead", "frequency", "time"]
 
