@@ -61,7 +61,7 @@ def open_container(path: Path) -> Iterator[InputContainer]:
             )
         file.seek(0)
         try:
-            container = av.open(file, "r", options=_OPTIONS, metadata_errors="replace")
+            container = av.open(file, "r", options=_OPTIONS)
         except (av.FFmpegError, OSError):  # the latter for a seek to a damaged offset
             raise InputError(f"{path.name} {_why_unreadable(head)}.") from None
         with container:

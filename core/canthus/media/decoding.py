@@ -3,7 +3,6 @@
 from collections.abc import Container, Generator, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from itertools import chain, islice
 from pathlib import Path
 
@@ -115,7 +114,7 @@ def _decode(
     # The container's aspect overrides the codec's, which can change along with the size.
     stated = stream.sample_aspect_ratio
     override = stated if stated != decoder.sample_aspect_ratio else None
-    aspects: dict[int, Fraction | None] = {}
+    aspects: dict[int, av.AVRational | None] = {}
     total = len(timeline.seconds)
     for number, packet in chain(zip(range(start, total), packets), [(total, None)]):
         if packet is not None:

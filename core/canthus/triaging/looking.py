@@ -89,7 +89,7 @@ def _rounded(window: Window, width: int, height: int) -> Window:
     start, stop, size = np.array(window[:2]), np.array(window[2:]), np.array((width, height))
     sides = np.minimum(np.maximum(-((start - stop) // _STEP), 3) * _STEP, size)
     start = np.clip((start + stop - sides) // 2, 0, size - sides)
-    left, top, right, bottom = (*start.tolist(), *(start + sides).tolist())
+    left, top, right, bottom = map(int, np.concatenate([start, start + sides]))
     return left, top, right, bottom
 
 
