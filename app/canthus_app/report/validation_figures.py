@@ -27,7 +27,7 @@ _INTERVALS = (
 )
 _OF_PAIRS = (
     "The threshold is the lowest that keeps false accepts to the set rate on these same pairs, and"
-    " the intervals take it as fixed. It is for one comparison, not for a search. "
+    " the interval takes it as fixed. It is for one comparison, not for a search. "
 )
 
 
@@ -59,17 +59,18 @@ def pairs(evaluation: Evaluation, titles: Mapping[str, str], far: float) -> Stri
     yield from flow.section("Pairs", room=0.3)
     figures, results = evaluation.figures(far), evaluation.results
     if evaluation.can_measure(far):
-        rows = (
-            [titles[r.matcher], *(_counted(s, "pair") for s in accepted_pairs(evaluation, r, far))]
-            for r in results
-        )
+        rows = []
+        for result in results:
+            same, others = accepted_pairs(evaluation, result, far)
+            false_accepts = f"{others:,} of {counted(figures[0].different_pairs, 'pair')}"
+            rows.append([titles[result.matcher], _counted(same, "pair"), false_accepts])
         columns = {"Matcher": 0, "Same person, accepted": 340, "Different people, accepted": 340}
         yield from flow.table(columns, rows)
         yield from flow.paragraph(_OF_PAIRS + _INTERVALS, t.SMALL)
     shown = ("Accuracy", "AUC", "EER", "Threshold", "Rank-1", "Cllr", "No face")
     cells = [[cell for cell in table.cells(row) if cell.heading in shown] for row in figures]
     yield from _cell_table([titles[row.matcher] for row in figures], cells)
-    yield from _key(cells[0], "The other figures of this table have no interval.")
+    yield from _key(cells[0], "Only Accuracy has a standard error.")
     yield from _notes(evaluation.notes(far))
     calibrated = [(titles[r.matcher], c) for r in results for c in r.calibrated if c.fit]
     if calibrated:
@@ -110,7 +111,7 @@ def _counted(share: Share | None, *unit: str) -> str:
 
 
 def _cell_table(matchers: Sequence[str], rows: Sequence[Sequence[table.Cell]]) -> Strips:
-    columns = {"Matcher": 0.0} | {cell.heading: 60 for cell in rows[0]}
+    columns = {"Matcher": 0.0} | {cell.heading: 160 if " " in cell.text else 80 for cell in rows[0]}
     texts: list[list[Cell]] = [[m, *(cell.text for cell in row)] for m, row in zip(matchers, rows)]
     return flow.table(columns, texts)
 

@@ -26,7 +26,7 @@ _FAILURES = {
     "no_face": "no face found",
     "unreadable": "unreadable",
     "unsuitable": "unsuitable for a search",
-    "left_out": "left out, and not counted",
+    "left_out": "not counted, as copies, no photos, or of people who have no reference",
 }
 _LIMITS = (
     "The labels were taken as given. One person under two labels counts as an error of the"
@@ -107,7 +107,7 @@ def _data(validation: Validation, far: float) -> Iterator[tuple[str, Cell]]:
     yield "Files not used", "; ".join(unused) or "None"
     if made.files:
         yield "Digest of the photos", (made.files_digest, t.HASH)
-        how = f"The SHA-256 of the {made.files:,} photos' own SHA-256s, sorted and each on a line."
+        how = f"The SHA-256 of the {made.files:,} used photos' own SHA-256s, sorted, one a line."
         yield "", (how, t.SMALL)
 
 
@@ -117,6 +117,9 @@ def _settings(validation: Validation, far: float) -> Iterator[tuple[str, Cell]]:
     if searches:
         yield "False alarms set to", f"{percent(searches.plan.false_alarm_rate)} of searches"
         yield "Sample", f"At most {searches.plan.sample:,} people for each figure"
+    if pairs and searches:
+        chosen = pairs.plan.reference
+        yield "Reference photos", f"Those that match “{chosen}”" if chosen else "The first by name"
     if pairs:
         yield "False accept rate", f"{percent(far)} of pairs of different people"
     whole = pairs or searches
