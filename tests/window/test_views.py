@@ -11,12 +11,12 @@ from canthus.face.shape import Pose, mean_shape
 from canthus.media.photo import read_photo
 from canthus.synthesis.model import build_model
 from canthus.synthesis.stamp import stamp
-from canthus_app.search.plane_drawing import centre_of
 from canthus_app.search.pose_pictures import LOOKS, PosePainter
 from canthus_app.search.surface import Relief
 from canthus_app.widgets import photo_view
 from canthus_app.widgets.photo_view import PhotoView
 from canthus_app.widgets.pictures import to_image
+from canthus_app.widgets.plane_drawing import centre_of
 
 
 def test_every_synthesized_picture_says_so(engine, demo):

@@ -11,7 +11,7 @@ from canthus.matchers.frequency import HEADING, MEANING, frequency
 from canthus_app.report import figures, flow, wording
 from canthus_app.report import typesetting as t
 from canthus_app.report.flow import Cell, Strip, Strips
-from canthus_app.search.plane_drawing import peak_shift
+from canthus_app.widgets.plane_drawing import peak_shift
 from canthus_app.widgets.text import counted
 
 ACROSS = 4  # planes in a row; the first so many candidates always have theirs

@@ -12,8 +12,8 @@ from canthus.correlation.plane import Plane
 from canthus_app.report import figures, flow, wording
 from canthus_app.report import typesetting as t
 from canthus_app.report.flow import Cell, Drawing, Strips
-from canthus_app.search.plane_drawing import own_levels
 from canthus_app.theme import LIGHT
+from canthus_app.widgets.plane_drawing import own_levels
 from canthus_app.wording import signed
 
 HEIGHT = 204.0

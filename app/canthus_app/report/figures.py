@@ -14,9 +14,9 @@ from canthus.correlation.plane import Plane
 from canthus.face.face import Face
 from canthus_app.report import typesetting as t
 from canthus_app.report.flow import Drawing
-from canthus_app.search.plane_drawing import Levels, draw_plane
 from canthus_app.widgets.face_marks import draw_landmarks
 from canthus_app.widgets.pictures import fitted, reduced, shade, to_image
+from canthus_app.widgets.plane_drawing import Levels, draw_plane
 from canthus_app.wording import signed
 
 FINEST = 2.5  # pixels a length, which is 360 an inch

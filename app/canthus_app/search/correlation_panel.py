@@ -7,13 +7,13 @@ from canthus.workflows.correlate import Inspection, inspect_correlation
 from canthus_app.jobs import Job
 from canthus_app.search import inspector_pages as pages
 from canthus_app.search.filter_controls import CHANNELS, FilterControls
-from canthus_app.search.plane_drawing import peak_shift, plane_picture, psr_terms
 from canthus_app.search.state import SearchState
 from canthus_app.widgets.controls import Segments, action, column, holder, row
 from canthus_app.widgets.empty import EmptyState
 from canthus_app.widgets.menu_buttons import icon_menu_button, menu_of
 from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.panel import Panel
+from canthus_app.widgets.plane_drawing import peak_shift, plane_picture, psr_terms
 from canthus_app.widgets.progress import JobProgress
 from canthus_app.widgets.saving import ask_to_save, ask_to_save_image
 from canthus_app.widgets.text import ElidedLabel, Label

@@ -4,10 +4,10 @@ from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
 
 from canthus.correlation.plane import Plane
-from canthus_app.search import plane_drawing as drawing
-from canthus_app.search.plane_drawing import Levels
 from canthus_app.theme import colours
+from canthus_app.widgets import plane_drawing as drawing
 from canthus_app.widgets.canvas import ARROWS, Canvas
+from canthus_app.widgets.plane_drawing import Levels
 from canthus_app.wording import signed
 
 

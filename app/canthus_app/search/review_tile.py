@@ -99,5 +99,5 @@ class ReviewTile(QWidget):
         self.view.setAccessibleName(f"{title}. {standing}")
         self.title.setText(title)
         self.standing.setText(standing)
-        eyes = portrait and f"Eyes {portrait.eye_distance:.0f} px apart"
+        eyes = f"Eyes {portrait.eye_distance:.0f} px apart" if portrait else ""
         self.detail.setText("  ·  ".join(filter(None, (detail, eyes))))

@@ -10,9 +10,9 @@ from PySide6.QtGui import QColor, QPainter
 from canthus.arrays import Floats, Integers, Pixels
 from canthus.correlation.plane import Plane
 from canthus.synthesis.raster import rasterize
-from canthus_app.search.plane_drawing import own_levels, shares
 from canthus_app.theme import colours, font, theme
 from canthus_app.widgets.pictures import filled, oversampling, reduced, rgb, shade
+from canthus_app.widgets.plane_drawing import own_levels, shares
 from canthus_app.widgets.turntable import Turntable
 
 HEIGHT = 1.15  # of a clear peak above the median, where the longer side runs from -1 to 1
