@@ -185,6 +185,10 @@ class AppState(QObject):
         self._set_summary(None)
         self.count()
         self.rebuild()
+        if self.gallery:
+            from canthus_app.gallery.watch import GalleryWatch
+
+            GalleryWatch.of(self)
         self.gallery_opened.emit()
 
     def count(self) -> None:

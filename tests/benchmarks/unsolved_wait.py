@@ -9,6 +9,7 @@ print only that one.
 
 import os
 import shutil
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -101,6 +102,9 @@ def wait(data, engine, folder):
             f" {searched / len(later):.1%} | after {len(rest):,} enrolments",
             flush=True,
         )
+        # LFW has some people under two names, which only a reader can tell.
+        pairs = [(hit.reference, hit.subject or hit.other_reference) for hit in hits]
+        print(*(f"{a} = {b}" for a, b in pairs if {a, b} & never), sep=", ", file=sys.stderr)
 
 
 def speed(data, engine, folder):

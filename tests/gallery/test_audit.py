@@ -8,6 +8,7 @@ import pytest
 from canthus.gallery import audit, editing, search
 from canthus.gallery.access_log import Note
 from canthus.gallery.adding import add_photos
+from canthus.gallery.backup import back_up, restore
 from canthus.gallery.check import check
 from canthus.gallery.erasure import erase, remove_photo
 from canthus.gallery.gallery import Gallery
@@ -131,3 +132,32 @@ def test_the_export_keeps_text_as_text(gallery, who, tmp_path):
         ("'=1+1", 1),
     ]
     assert accesses(gallery)[-1].action == "export log"
+
+
+def test_a_restore_keeps_who_looked_since_and_knows_its_backup(gallery, who, tmp_path):
+    backup = tmp_path / "monday.h5"
+    assert finish(back_up(gallery, backup, purpose="Weekly")) is None
+    add_photos(gallery, [made_up("Nia Latecomer")])
+    audit.record(gallery, "view", [who("Bob").id], "Seen with Nia Latecomer")
+    finish(restore(backup, gallery.path, replace=True))
+    purposes = [entry.purpose for entry in accesses(gallery, who("Bob").id)]
+    assert purposes[:2] == ["Weekly", "Seen with [name]"] and finish(check(gallery)) == []
+    assert b"Latecomer" not in gallery.path.read_bytes()
+    finish(restore(backup, tmp_path / "apart.h5"))
+    with Gallery.open(tmp_path / "apart.h5") as apart:
+        assert [copy.path for copy in erase(apart, who("Bob").id).copies] == [str(backup)]
+
+
+def test_the_commands_log_views_and_copies(canthus, gallery, who, tmp_path):
+    path, bob = gallery.path, who("Bob")
+    canthus("gallery", "show", path, "Bob", "--reason", "Case 4")
+    canthus("gallery", "export", path, tmp_path / "york", "--where", "Town=York")
+    canthus("gallery", "export", path, tmp_path / "leeds", "--where", "Town=Leeds")
+    canthus("gallery", "backup", path, tmp_path / "all.h5")
+    _, (erased,) = canthus("gallery", "erase", path, "Bob", "--yes", "--reason", "Acquitted")
+    assert [Path(copy["path"]).name for copy in erased["copies"]] == ["york", "all.h5"]
+    _, log = canthus("gallery", "log", path, "--subject", bob.id)
+    assert [(row["action"], row["purpose"]) for row in log[2:]] == [
+        *[("view", "Case 4"), ("export", ""), ("back up", "")],
+        *[("remove photo", ""), ("erase", "Acquitted")],
+    ]

@@ -172,7 +172,7 @@ def test_a_restore_keeps_a_later_hold(gallery, waiting_file, tmp_path):
     (face,) = each_unsolved(gallery)
     edit_unsolved(gallery, face, face.reference, None, True)
     with gallery.reading() as layout:
-        later = LaterState.of(layout)
+        later = LaterState.of(layout, 0)
     with Gallery.open(shutil.copy(waiting_file, tmp_path / "backup.h5")) as backup:
         with backup.writing() as layout:
             assert later.carry_over(layout) == ""

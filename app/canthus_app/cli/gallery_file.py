@@ -7,9 +7,9 @@ from canthus.errors import GalleryError
 from canthus.progress import finish
 from canthus.storage.passphrases import NO_WAY_BACK, read_passphrase
 from canthus_app.cli.gallery_read import add_selection, selection
-from canthus_app.cli.gallery_verb import Arguments, add_plain_verb, add_verb
+from canthus_app.cli.gallery_verb import Arguments, add_plain_verb, add_reason, add_verb
 from canthus_app.cli.options import Commands
-from canthus_app.cli.output import ProgressLines, RowPrinter
+from canthus_app.cli.output import ProgressLines, RowPrinter, print_notes
 from canthus_app.cli.protection import add_first_key_options, first_keys, report
 
 if TYPE_CHECKING:
@@ -22,12 +22,14 @@ def add_verbs(verbs: Commands) -> None:
     add_first_key_options(create)
     add_plain_verb(verbs, "check", "verify every hash and cross-reference", _check)
 
-    export = add_verb(verbs, "export", "write out originals and spreadsheets", _export)
+    export = add_verb(verbs, "export", "write out originals and spreadsheets", _export, logs=True)
     export.add_argument("folder", type=Path, metavar="FOLDER", help="a new or empty one")
     add_selection(export)
+    add_reason(export)
 
-    backup = add_verb(verbs, "backup", "make a checked copy", _back_up)
+    backup = add_verb(verbs, "backup", "make a checked copy", _back_up, logs=True)
     backup.add_argument("backup", type=Path, metavar="BACKUP")
+    add_reason(backup)
     backup.add_argument(
         "--replace", action="store_true", help="replace an earlier copy of this gallery"
     )
@@ -78,10 +80,11 @@ def _print_problems(arguments: Arguments, problems: list[str]) -> None:
 
 
 def _export(gallery: "Gallery", arguments: Arguments) -> None:
-    from canthus.workflows.export import export
+    from canthus.workflows.export import export, export_notes
 
     rows = selection(gallery, arguments)
-    photos = finish(export(gallery, arguments.folder, rows), ProgressLines())
+    photos = finish(export(gallery, arguments.folder, rows, arguments.reason), ProgressLines())
+    print_notes(export_notes(gallery))
     table = RowPrinter(arguments.json, subjects=8, photos=8, folder=0)
     table.print({"subjects": len(rows), "photos": photos, "folder": str(arguments.folder)})
 
@@ -89,7 +92,8 @@ def _export(gallery: "Gallery", arguments: Arguments) -> None:
 def _back_up(gallery: "Gallery", arguments: Arguments) -> None:
     from canthus.gallery.backup import back_up
 
-    finish(back_up(gallery, arguments.backup, arguments.replace), ProgressLines())
+    work = back_up(gallery, arguments.backup, arguments.replace, arguments.reason)
+    print_notes(filter(None, [finish(work, ProgressLines())]))
     report(arguments, "backed_up", f"Later erasures will not reach {arguments.backup}.")
 
 

@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtWidgets import QWidget
 
 from canthus.gallery import audit
 from canthus.workflows.case_audit import log_saved_case
@@ -42,6 +43,9 @@ class AuditTrail(QObject):
         """The open case's reference, with any stated reason."""
         return ": ".join(filter(None, (self.case_reference.strip(), self.reason.strip())))
 
+    def state_reason(self, reason: str) -> None:
+        self.reason = reason
+
     def record(self, action: str, ids: Sequence[str]) -> None:
         if gallery := self._state.gallery:
             self._add(partial(audit.record, gallery, action, ids, self.purpose))
@@ -66,3 +70,26 @@ class AuditTrail(QObject):
         elif note not in self._told:
             self._told.add(note)
             self.not_logged.emit(note)
+
+
+class ViewLog(QObject):
+    """Logs a view of whatever a panel holds, once the panel is in sight, and once for each."""
+
+    def __init__(self, panel: QWidget, state: AppState, action: str = "view") -> None:
+        super().__init__(panel)
+        self._panel, self._trail, self._action = panel, AuditTrail.of(state), action
+        self._held: Sequence[str] = ()
+        self._logged: Sequence[str] = ()
+        panel.installEventFilter(self)
+
+    def holds(self, ids: Sequence[str]) -> None:
+        self._held = tuple(ids)
+        if self._panel.isVisible() and self._held != self._logged:
+            self._logged = self._held
+            if ids:
+                self._trail.record(self._action, ids)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Show:
+            self.holds(self._held)
+        return False

@@ -1,20 +1,28 @@
 """A dialog that makes one change to the gallery."""
 
 from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from canthus.errors import InputError
+from canthus.gallery.conflicts import EditConflict
 from canthus_app.jobs import Job
 from canthus_app.state import AppState
 from canthus_app.widgets.prompt import Prompt
+
+LOOK_AGAIN = "Close this, and look at it again."
 
 
 class ChangeDialog(Prompt):
     """It stays open, with what was typed, until the change is on disk."""
 
     made = Signal(object)  # what the change returned
+    after_conflict = (
+        "Their changes now show here, except where you made your own. Save to keep that."
+    )
 
     def __init__(
         self, state: AppState, parent: QWidget, title: str, verb: str, *, lasting: bool = False
@@ -31,11 +39,20 @@ class ChangeDialog(Prompt):
         """Read the inputs, and return the work for a worker. Raise `InputError` to refuse them."""
         raise NotImplementedError
 
+    def take_up(self, current: Any) -> bool:
+        """After someone else's change to the record: whether the analyst can go on from it."""
+        return False
+
+    def finish(self, outcome: Any) -> None:
+        self.accept()
+        self.made.emit(outcome)
+        self.state.gallery_changed.emit()
+
     def go_on(self) -> None:
         self.notice.clear()
         self._focus = self.focusWidget()
         try:
-            self._job.start(self.change(), self._finish)
+            self._job.start(partial(_attempt, self.change()), self._conclude)
         except InputError as error:
             self.notice.error(str(error))
 
@@ -49,7 +66,18 @@ class ChangeDialog(Prompt):
         if self._focus and not busy:
             self._focus.setFocus()
 
-    def _finish(self, outcome: object) -> None:
-        self.accept()
-        self.made.emit(outcome)
+    def _conclude(self, outcome: object) -> None:
+        if not isinstance(outcome, EditConflict):
+            self.finish(outcome)
+            return
+        can_go_on = self.take_up(outcome.current)
+        self.proceed.setEnabled(can_go_on)
+        self.notice.warning(f"{outcome} {self.after_conflict if can_go_on else LOOK_AGAIN}")
         self.state.gallery_changed.emit()
+
+
+def _attempt(change: Callable[[], object]) -> object:
+    try:
+        return change()
+    except EditConflict as conflict:
+        return conflict

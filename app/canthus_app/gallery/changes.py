@@ -18,6 +18,7 @@ from canthus_app.gallery.photo_dialogs import LandmarksDialog, OriginDialog
 from canthus_app.gallery.regrouping import MergeDialog, MoveDialog, SeparateDialog, SplitDialog
 from canthus_app.gallery.subject_chooser import SubjectChooser
 from canthus_app.gallery.subject_dialog import SubjectDialog
+from canthus_app.gallery.unsolved_dialog import EditUnsolvedDialog, EraseUnsolvedDialog
 from canthus_app.jobs import Job
 from canthus_app.workspace import Workspace
 
@@ -25,6 +26,7 @@ from canthus_app.workspace import Workspace
 class Changes(QObject):
     arose = Signal(str)  # the id of a subject who was added, split off or merged into
     erased = Signal(Erasure)
+    unsolved_erased = Signal(str)  # what to say of it
     photo_removed = Signal(str)  # its id
     noted = Signal(str)  # something that a change left undone
     failed = Signal(str)
@@ -89,6 +91,12 @@ class Changes(QObject):
     def remove_photo(self, photo: Card) -> None:
         dialog = RemovePhotoDialog(self._state, self._over, photo)
         self._open(dialog, lambda outcome: self._removed(*outcome))
+
+    def edit_unsolved(self, face: Card) -> None:
+        self._open(EditUnsolvedDialog(self._state, self._over, face))
+
+    def erase_unsolved(self, face: Card) -> None:
+        self._open(EraseUnsolvedDialog(self._state, self._over, face), self.unsolved_erased.emit)
 
     def _removed(self, photo_id: str, remaining: str) -> None:
         self.photo_removed.emit(photo_id)

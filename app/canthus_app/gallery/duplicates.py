@@ -12,6 +12,7 @@ from canthus.arrays import Integers
 from canthus.errors import InputError
 from canthus.gallery.gallery import Gallery
 from canthus.workflows.duplicates import Duplicate, find_duplicates
+from canthus_app.gallery.audit_trail import ViewLog
 from canthus_app.gallery.card_painting import CardTile
 from canthus_app.gallery.cards import Card, CardListing, on_card
 from canthus_app.gallery.changes import Changes
@@ -74,6 +75,7 @@ class DuplicatesPage(QueuePage):
         self._panel, self._empty, self._changes, self.start = panel, empty, changes, start
         self._found: Sequence[Duplicate] | None = None
         self.finding, self.notice = Job(self), Notice()
+        self._views = ViewLog(self, self.state)
         self.sides = DuplicateSide(self, changes), DuplicateSide(self, changes)
         self._advice = Label(role="muted", wrap=True)
         self.merge = button("Merge…", self._merge)
@@ -112,6 +114,9 @@ class DuplicatesPage(QueuePage):
 
     def show_card(self, card: Card | None) -> None:
         gallery, pair = self.state.gallery, card.record if card else None
+        self._views.holds(
+            [each.record.id for each in (*pair.subjects, *pair.photos)] if pair else ()
+        )
         for index, side in enumerate(self.sides):
             side.owner.set_card(pair.subjects[index] if pair else None)
             side.photo = pair.photos[index] if pair else None

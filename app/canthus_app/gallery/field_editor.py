@@ -63,6 +63,13 @@ class FieldEditor(QWidget):
                 fields[name] = value
         return fields
 
+    def set_fields(self, fields: Mapping[str, str]) -> None:
+        left = dict(fields)
+        for each in (each for each in self.rows if not each.isHidden()):
+            each.value.setText(left.pop(each.name.text(), ""))
+        for name, value in left.items():
+            self._append(name, value)
+
     def _append(self, name: str, value: str) -> FieldRow:
         before: QWidget = self.rows[-1].remove if self.rows else self.add_field
         field = FieldRow(name, value, self._known)

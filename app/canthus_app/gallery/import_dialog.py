@@ -12,6 +12,8 @@ from canthus.gallery.records import Subject
 from canthus.media import table
 from canthus.media.entries import for_subject, list_entries
 from canthus.media.entry import Entry
+from canthus.media.preparation import Preparation, parse_aspect
+from canthus.workflows.enrol import with_options
 from canthus_app.gallery.tables import RowMessage, RowTable, TextModel
 from canthus_app.jobs import Job
 from canthus_app.widgets.controls import column, holder, row
@@ -23,6 +25,12 @@ FACE_CHOICES: dict[str, FaceChoice] = {
     "Wait in the review queue": None,
     "Take the largest": "largest",
     "Take the one nearest the centre": "centre",
+}
+ASPECTS = {
+    "As each file states": None,
+    "Square": 1.0,
+    "Half width (2)": 2.0,
+    "Half height (0.5)": 0.5,
 }
 DATE_ORDERS = {
     "Refuse, unless the column shows the order": None,
@@ -70,6 +78,10 @@ class ImportDialog(Prompt):
         self.source = QLineEdit(placeholderText="Who or what supplied them")
         self.faces = _combo("Several faces", tuple(FACE_CHOICES))
         self.dates = _combo("Order of day and month", tuple(DATE_ORDERS))
+        self.aspect = _combo("Pixel aspect", tuple(ASPECTS))
+        self.aspect.setEditable(True)
+        self.aspect.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self.aspect.setToolTip("For squashed photos: a pixel's width over its height, as in 12/11.")
         self.insist = QCheckBox("Also files that were erased or moved")
         self.insist.setToolTip("Without this, importing again undoes no erasure and no move.")
         self._job = Job(self)
@@ -77,6 +89,7 @@ class ImportDialog(Prompt):
         self._job.failed.connect(self.notice.error)
         self.naming.currentIndexChanged.connect(self._name)
         self.dates.currentIndexChanged.connect(self._preview)
+        self.aspect.currentTextChanged.connect(self._preview)
         self.insist.toggled.connect(self._preview)
         for edit in (self.label, self.source):
             edit.textChanged.connect(self._preview)
@@ -91,6 +104,7 @@ class ImportDialog(Prompt):
             ("Subject", holder(row(self.naming, self.label))),
             ("&Source", self.source),
             ("Several &faces", self.faces),
+            ("Pixel &aspect", self.aspect),
             ("&Dates like 3/4/2024", self.dates),
             ("", self.insist),
         )
@@ -111,19 +125,22 @@ class ImportDialog(Prompt):
         paths, found, subject = self._paths, self._found, self._subject
         day_first, source = DATE_ORDERS[self.dates.currentText()], self.source.text().strip()
         label = self.label.text().strip() if self.naming.currentIndex() == 1 else None
-        insist = self.insist.isChecked()
+        insist, typed = self.insist.isChecked(), self.aspect.currentText().strip()
 
         def work() -> _Preview:
+            aspect = ASPECTS.get(typed) if typed in (*ASPECTS, "") else parse_aspect(typed)
+            Preparation(aspect=aspect)  # which refuses one that is out of range
             if day_first not in found:
                 found[day_first] = list_entries(paths, day_first)
             entries = [_as_asked(each, subject, label, source) for each in found[day_first]]
-            return _previewed([replace(e, insist=True) for e in entries] if insist else entries)
+            return _previewed([with_options(entry, insist, aspect) for entry in entries])
 
         self.proceed.setEnabled(False)
         self._job.start(work, lambda preview: self._show(preview, complete=label != ""))
 
     def _show(self, preview: _Preview, *, complete: bool) -> None:
         self._entries = preview.entries
+        self.notice.clear()
         self.model.replace(preview.rows)
         if preview.rows and preview.rows[0].problem:
             self.table.selectRow(0)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from canthus.gallery.gallery import Gallery
 from canthus.media.entry import Entry
 from canthus.progress import Progress, Workflow
-from canthus.workflows.enrol import Enrolled, EnrolmentRow, enrol
+from canthus.workflows.enrol import Enrolled, EnrolmentRow, HitsRaised, enrol
 from canthus_app.gallery.import_dialog import ImportPlan
 from canthus_app.jobs import Job
 from canthus_app.state import AppState
@@ -24,6 +24,7 @@ class _Account:
     plan: ImportPlan
     rows: list[EnrolmentRow] = field(default_factory=list)
     done: int = 0  # entries
+    hits: int = 0
 
 
 class Importing(QObject):
@@ -45,6 +46,11 @@ class Importing(QObject):
     @property
     def rows(self) -> Sequence[EnrolmentRow]:
         return self._account.rows
+
+    @property
+    def hits(self) -> int:
+        """On unsolved faces."""
+        return self._account.hits
 
     @property
     def remaining(self) -> Sequence[Entry]:
@@ -80,4 +86,6 @@ class Importing(QObject):
                 if isinstance(progress, Enrolled):
                     account.rows += progress.rows
                     account.done = before + progress.done
+                elif isinstance(progress, HitsRaised):
+                    account.hits += len(progress.compared.hits)
                 yield Progress(progress.message, progress.done, progress.total)  # without names

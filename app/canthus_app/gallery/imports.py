@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QStackedWidget
 
+from canthus.gallery.hits import new_hits_message
 from canthus.media.entry import Entry
 from canthus.storage.spreadsheet import write_csv
 from canthus.workflows.enrol import EnrolmentRow
@@ -51,6 +52,7 @@ class _Outcomes(TextModel):
 class ImportPage(Panel):
     started = Signal()
     review_asked = Signal()
+    hits_asked = Signal()
 
     def __init__(self, state: AppState, changes: Changes) -> None:
         super().__init__("Import")
@@ -77,7 +79,8 @@ class ImportPage(Panel):
         self.message = RowMessage(self.table)
         self.resume = button("Resume", self.importing.resume, primary=True)
         self.review = button("Review them", self.review_asked.emit)
-        self.outcome = Notice(self.review, self.resume, closable=False)
+        self.hits = button("Show the hits", self.hits_asked.emit)
+        self.outcome = Notice(self.hits, self.review, self.resume, closable=False)
         self.notice = Notice()
         self.progress = JobProgress(self.importing.job, "Starting…")
         self._stack = QStackedWidget()
@@ -138,13 +141,16 @@ class ImportPage(Panel):
             self._empty.say("This gallery is read-only", "Nothing can be imported into it.")
         self.resume.setVisible(left > 0)
         self.review.setVisible(not left and self._counts["review"] > 0)
+        self.hits.setVisible(self.importing.hits > 0)
+        raised = new_hits_message(self.importing.hits)
         if busy:
             self.notice.clear()
         if left:
-            self.outcome.warning(f"Stopped with {counted(left, 'file')} to go. All below is saved.")
+            stopped = f"Stopped with {counted(left, 'file')} to go. All below is saved."
+            self.outcome.warning(f"{stopped} {raised}".strip())
         else:
-            say = self.outcome.warning if self._counts["rejected"] else self.outcome.info
-            say("" if busy or not begun else _in_words(self._counts))
+            say = self.outcome.warning if self._counts["rejected"] or raised else self.outcome.info
+            say("" if busy or not begun else f"{_in_words(self._counts)} {raised}".strip())
 
     def _export(self) -> None:
         rows, left = list(self.importing.rows), self.importing.remaining

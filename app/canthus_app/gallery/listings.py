@@ -12,6 +12,7 @@ from canthus.arrays import Integers
 from canthus.gallery.browse import subjects_at
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.records import Origin, ReviewItem, StoredPhoto, Subject
+from canthus.gallery.unsolved import UnsolvedFace, unsolved_thumbnail
 from canthus_app.gallery.cards import Card, CardListing
 from canthus_app.widgets.text import counted
 
@@ -60,6 +61,13 @@ def subject_listing(gallery: Gallery, rows: Integers, about: Any = None) -> Card
 def photo_card(gallery: Gallery, photo: StoredPhoto | ReviewItem) -> Card:
     detail = f"{photo.origin.captured or 'No date'}\n{photo.subject}  ·  {photo.subject_id}"
     return Card(photo, file_name(photo.origin), detail, (thumbnail(gallery, photo.id),))
+
+
+def unsolved_card(gallery: Gallery, face: UnsolvedFace) -> Card:
+    picture = QImage.fromData(unsolved_thumbnail(gallery, face.id))
+    review = f"{'Due since' if face.due else 'Review by'} {face.review_by}"
+    marks = [review if face.review_by else "No review date", *["On legal hold"] * face.legal_hold]
+    return Card(face, face.reference, f"{'  ·  '.join(marks)}\n{face.id}", (picture,))
 
 
 def photo_listing(gallery: Gallery, subject: Subject, about: Any = None) -> CardListing:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from canthus.gallery.conflicts import combined, combined_fields
 from canthus.gallery.editing import edit_photo
 from canthus.gallery.records import Particulars, StoredPhoto
 from canthus.workflows.correct import correct, stored_pixels
@@ -43,10 +44,22 @@ class OriginDialog(ChangeDialog):
         source, captured = self.source.text().strip(), self.captured.date()
         origin = replace(photo.origin, source=source, captured=captured)
         came_with = Particulars(self.fields.typed(), self.review_by.date())
-        return lambda: edit_photo(gallery, photo.id, origin, came_with)
+        return lambda: edit_photo(gallery, photo.id, origin, came_with, [photo])
+
+    def take_up(self, current: StoredPhoto) -> bool:
+        seen, self._photo = self._photo, current
+        before, theirs = seen.particulars, current.particulars
+        self.source.setText(combined(seen.origin.source, self.source.text(), current.origin.source))
+        days = seen.origin.captured, self.captured.date(), current.origin.captured
+        self.captured.set_date(combined(*days))
+        self.review_by.set_date(combined(before.review_by, self.review_by.date(), theirs.review_by))
+        self.fields.set_fields(combined_fields(before.fields, self.fields.typed(), theirs.fields))
+        return True
 
 
 class LandmarksDialog(ChangeDialog):
+    after_conflict = "Save again to put your landmarks on the photo as it is now."
+
     def __init__(self, state: AppState, parent: QWidget, card: Card) -> None:
         super().__init__(state, parent, "Correct the landmarks", "Save")
         self.resize(720, 620)
@@ -69,9 +82,13 @@ class LandmarksDialog(ChangeDialog):
         )
 
     def change(self) -> Callable[[], StoredPhoto]:
-        state, gallery, photo_id, face = self.state, self.gallery, self._photo.id, self.editor.face
+        state, gallery, photo, face = self.state, self.gallery, self._photo, self.editor.face
         assert face
-        return lambda: correct(state.engine(), gallery, photo_id, face)
+        return lambda: correct(state.engine(), gallery, photo.id, face, [photo])
+
+    def take_up(self, current: StoredPhoto) -> bool:
+        self._photo = current
+        return True
 
     def _allow(self) -> None:
         corrected = self.editor.face not in (None, self._photo.face)

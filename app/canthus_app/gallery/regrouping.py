@@ -1,6 +1,7 @@
 """Changing which photos are one person's: merging, splitting and moving."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QRadioButton, QWidget
 
@@ -26,8 +27,8 @@ class MergeDialog(ChangeDialog):
     def __init__(self, state: AppState, parent: QWidget, first: Card, second: Card) -> None:
         super().__init__(state, parent, "Merge two subjects into one?", "Merge", lasting=True)
         self.setMinimumWidth(500)
-        self._ids = first.record.id, second.record.id
-        self.keep = [QRadioButton("Keep this label and id") for _ in self._ids]
+        self._subjects: tuple[Subject, Subject] = first.record, second.record
+        self.keep = [QRadioButton("Keep this label and id") for _ in self._subjects]
         self.keep[0].setChecked(True)
         for card, choice in zip((first, second), self.keep):
             self.body.addLayout(row(CardTile(card, TILE), choice))
@@ -38,11 +39,9 @@ class MergeDialog(ChangeDialog):
         self.body.addWidget(Label(words, "muted", wrap=True))
 
     def change(self) -> Callable[[], Subject]:
-        gallery, (keep, absorbed) = (
-            self.gallery,
-            self._ids[:: 1 if self.keep[0].isChecked() else -1],
-        )
-        return lambda: merge(gallery, keep, absorbed)
+        gallery = self.gallery
+        keep, absorbed = self._subjects[:: 1 if self.keep[0].isChecked() else -1]
+        return lambda: merge(gallery, keep.id, absorbed.id, [keep, absorbed])
 
 
 class SplitDialog(ChangeDialog):
@@ -66,7 +65,7 @@ class SplitDialog(ChangeDialog):
         chosen = [every[index.row()] for index in self.grid.selectionModel().selectedRows()]
         if not 0 < len(chosen) < len(every):
             raise InputError("Pick at least one photo, and leave at least one.")
-        return lambda: split(gallery, chosen, label)
+        return partial(split, gallery, chosen, label, [self._subject])
 
 
 class SeparateDialog(ChangeDialog):
@@ -74,7 +73,7 @@ class SeparateDialog(ChangeDialog):
 
     def __init__(self, state: AppState, parent: QWidget, photo: Card) -> None:
         super().__init__(state, parent, "Give this photo to a new subject?", "Add the subject")
-        self._photo_id = photo.record.id
+        self._photo = photo.record
         self.label = QLineEdit(placeholderText="A name or a reference")
         self.body.addWidget(CardTile(photo, TILE))
         self.body.addWidget(CameWith("What came with it goes along", photo.record.particulars))
@@ -82,19 +81,18 @@ class SeparateDialog(ChangeDialog):
         self.label.setFocus()
 
     def change(self) -> Callable[[], Subject]:
-        gallery, photo_id, label = self.gallery, self._photo_id, self.label.text()
-        return lambda: split(gallery, [photo_id], label)
+        return partial(split, self.gallery, [self._photo.id], self.label.text(), [self._photo])
 
 
 class MoveDialog(ChangeDialog):
     def __init__(self, state: AppState, parent: QWidget, photo: Card, subject: Card) -> None:
         super().__init__(state, parent, "Move this photo?", "Move")
-        self._photo_id, self._subject_id = photo.record.id, subject.record.id
+        self._photo, self._subject = photo.record, subject.record
         self.body.addWidget(CardTile(photo, TILE))
         self.body.addWidget(CameWith("What came with it goes along", photo.record.particulars))
         self.body.addWidget(Label("It will belong to", "muted"))
         self.body.addWidget(CardTile(subject, TILE))
 
     def change(self) -> Callable[[], None]:
-        gallery, photo_id, subject_id = self.gallery, self._photo_id, self._subject_id
-        return lambda: move_photo(gallery, photo_id, subject_id)
+        photo, subject = self._photo, self._subject
+        return partial(move_photo, self.gallery, photo.id, subject.id, [photo, subject])

@@ -8,6 +8,7 @@ from canthus.arrays import Integers, Pixels
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.records import ReviewItem
 from canthus.workflows.correct import correct, stored_pixels
+from canthus_app.gallery.audit_trail import ViewLog
 from canthus_app.gallery.card_painting import CardTile
 from canthus_app.gallery.cards import Card, CardListing, on_card
 from canthus_app.gallery.changes import Changes
@@ -32,7 +33,7 @@ class ReviewPage(QueuePage):
         super().__init__(workspace, "Review queue", empty, panel)
         self._panel, self._changes = panel, changes
         self._edited: str | None = None  # the id of the photo in the editor
-        self.editor = FaceEditor(self.state)
+        self.editor, self._views = FaceEditor(self.state), ViewLog(self, self.state)
         self.reason, self.notice = Label(role="muted", wrap=True), Notice()
         self.owner = CardTile(height=88)
         self.enrol = button("Enrol this face", self._enrol, primary=True)
@@ -69,6 +70,7 @@ class ReviewPage(QueuePage):
         gallery, item = self.state.gallery, card.record if card else None
         self._panel.subtitle.setText(file_name(item.origin) if item else "")
         self.reason.setText(item.reason if item else "")
+        self._views.holds((item.subject_id, item.id) if item else ())
         if item is None or item.id != self._edited:  # a renewal keeps the analyst's marks
             self._edited = None
             self.editor.clear()
@@ -103,16 +105,11 @@ class ReviewPage(QueuePage):
             control.setEnabled(open_to_change)
 
     def _enrol(self) -> None:
-        state, gallery, photo_id, face = (
-            self.state,
-            self.state.gallery,
-            self._edited,
-            self.editor.face,
-        )
-        assert gallery and photo_id and face
+        state, gallery, card, face = self.state, self.state.gallery, self.card, self.editor.face
+        assert gallery and card and face and card.record.id == self._edited
         self.notice.clear()
         self.saving.start(
-            lambda: correct(state.engine(), gallery, photo_id, face),
+            lambda: correct(state.engine(), gallery, card.record.id, face, [card.record]),
             lambda _: state.gallery_changed.emit(),
         )
 

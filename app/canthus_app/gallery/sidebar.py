@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QColor, QPainter
 from PySide6.QtWidgets import (
+    QLineEdit,
     QListWidget,
     QListWidgetItem,
     QSizePolicy,
@@ -33,7 +34,14 @@ class Sidebar(QWidget):
         self.pages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for title, icon in icons_by_page.items():
             QListWidgetItem(theme.icon(icon), title, self.pages)
-        layout = column(self.pages, spacing=0)
+        self.reason = QLineEdit(placeholderText="Reason for looking")
+        self.reason.setAccessibleName("Reason for looking")
+        self.reason.setToolTip(
+            "It is logged with your searches, views and exports, after the open case's reference."
+        )
+        self.reason.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # the menu leads to it too
+        layout = column(self.pages, self.reason, spacing=0)
+        layout.addSpacing(theme.GAP)
         for each in tools:
             each.setIconText(f" {each.iconText()}")  # in line with the pages' titles
             tool = tool_button(each, with_text=True)

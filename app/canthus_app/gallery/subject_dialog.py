@@ -7,6 +7,7 @@ from datetime import date
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from canthus.gallery.adding import add_subject
+from canthus.gallery.conflicts import combined, combined_fields
 from canthus.gallery.editing import edit_subject
 from canthus.gallery.records import Subject
 from canthus.media.dates import parse_date
@@ -23,6 +24,9 @@ class DateEdit(QLineEdit):
 
     def __init__(self, day: date | None) -> None:
         super().__init__(str(day or ""), placeholderText="YYYY-MM-DD")
+
+    def set_date(self, day: date | None) -> None:
+        self.setText(str(day or ""))
 
     def date(self) -> date | None:
         return parse_date(self.text()) if self.text().strip() else None
@@ -59,3 +63,11 @@ class SubjectDialog(ChangeDialog):
             return edit_subject(gallery, replace(edited, fields=fields))
 
         return save
+
+    def take_up(self, current: Subject) -> bool:
+        seen, self._subject = self._subject or current, current
+        self.label.setText(combined(seen.label, self.label.text(), current.label))
+        self.review_by.set_date(combined(seen.review_by, self.review_by.date(), current.review_by))
+        self.hold.setChecked(combined(seen.legal_hold, self.hold.isChecked(), current.legal_hold))
+        self.fields.set_fields(combined_fields(seen.fields, self.fields.typed(), current.fields))
+        return True

@@ -8,7 +8,8 @@ from typing import Any
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QComboBox, QLineEdit, QMenu, QPushButton, QWidget
 
-from canthus.gallery.browse import Query, field_values
+from canthus.gallery.browse import REVIEW_BY, Query, field_values
+from canthus.gallery.ranges import ADVICE
 from canthus_app import theme
 from canthus_app.gallery.subject_table import Key, heading, keys_for
 from canthus_app.jobs import Job
@@ -20,11 +21,15 @@ from canthus_app.widgets.text import ElidedLabel, plain_caption
 TYPING_PAUSE = 200  # ms
 
 
-def find_box() -> QLineEdit:
-    box = QLineEdit(placeholderText="Find a name, an id or a value")
+def find_box(placeholder: str = "Find a name, an id or a value") -> QLineEdit:
+    box = QLineEdit(placeholderText=placeholder)
     box.setAccessibleName("Find")
     box.addAction(theme.icon("search"), QLineEdit.ActionPosition.LeadingPosition)
     return box
+
+
+def filterable(fields: Sequence[str]) -> list[str]:
+    return list(dict.fromkeys([*fields, REVIEW_BY]))
 
 
 class SubjectFilter(QWidget):
@@ -56,10 +61,14 @@ class SubjectFilter(QWidget):
     def offer(self, fields: Sequence[str]) -> None:
         """Take the gallery's fields as they are now, and let go of any that have gone."""
         self._fields = fields
-        for condition in [each for each in self.conditions if each.field not in fields]:
+        for condition in [each for each in self.conditions if each.field not in filterable(fields)]:
             self._drop(condition)
         if isinstance(self.query.sort, str) and self.query.sort not in fields:
             self._set(sort=None)
+
+    def show_due(self) -> None:
+        self.clear()
+        self._set(due=True)
 
     def clear(self) -> None:
         """List everyone again, in the same order."""
@@ -106,7 +115,7 @@ class SubjectFilter(QWidget):
         _tick(menu, "Due for review", query.due, lambda: self._set(due=not query.due))
         _tick(menu, "On legal hold", query.held, lambda: self._set(held=not query.held))
         menu.addSeparator()
-        for field in self._fields:
+        for field in filterable(self._fields):
             used = next((each for each in self.conditions if each.field == field), None)
             change = partial(self._drop, used) if used else partial(self._add, field)
             _tick(menu, self._short(field), used is not None, change)
@@ -133,7 +142,7 @@ class SubjectFilter(QWidget):
 
 
 class Condition(QWidget):
-    """A field, and the value that it must have: typed, or one of its commonest."""
+    """A field, and the value or range that it must have: typed, or one of its commonest."""
 
     removed = Signal()
 
@@ -143,6 +152,9 @@ class Condition(QWidget):
         self.value = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
         self.value.setAccessibleName(field)
         self.value.setFixedWidth(240)
+        self.value.setToolTip(ADVICE)
+        if edit := self.value.lineEdit():
+            edit.setPlaceholderText("A value, or 1980 to 1990")
         name = ElidedLabel(f"{field} is", "muted")
         name.setMaximumWidth(200)
         remove = tool_button(action(self, "Remove this filter", self.removed.emit, icon="close"))

@@ -11,7 +11,7 @@ from canthus.gallery.browse import rows_of, select
 from canthus_app.gallery.card_grid import CardGrid
 from canthus_app.gallery.cards import CardListing
 from canthus_app.gallery.listings import subject_listing
-from canthus_app.gallery.subject_filter import SubjectFilter
+from canthus_app.gallery.subject_filter import SubjectFilter, filterable
 from canthus_app.gallery.subject_table import Selected, SubjectModel, SubjectTable
 from canthus_app.state import AppState
 from canthus_app.widgets.controls import Segments, button
@@ -111,7 +111,9 @@ class SubjectList(Panel):
             with gallery.reading():
                 summary = gallery.summary()
                 fields = summary.fields
-                where = {name: value for name, value in query.where.items() if name in fields}
+                where = {
+                    name: value for name, value in query.where.items() if name in filterable(fields)
+                }
                 gone = isinstance(query.sort, str) and query.sort not in fields
                 asked = replace(query, where=where, sort=None if gone else query.sort)
                 row = next(map(int, rows_of(gallery, sought)), None) if sought else None
@@ -129,6 +131,7 @@ class SubjectList(Panel):
             self.filter.clear()
             return
         self._sought = None
+        self.notice.clear()  # of a range that has since been put right
         self._show_page()
         scrolled = self.view.verticalScrollBar().value()
         self._select(self._current if sought is None else sought)

@@ -10,6 +10,7 @@ from canthus.arrays import Integers
 from canthus.gallery.browse import rows_of, subjects_at
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.records import Subject
+from canthus_app.gallery.audit_trail import ViewLog
 from canthus_app.gallery.card_grid import CardGrid
 from canthus_app.gallery.cards import NOTHING, Card, CardListing, CardModel
 from canthus_app.gallery.listings import is_due, photo_listing, subject_card
@@ -42,7 +43,7 @@ class SubjectPanel(Panel):
         self._state, self._several = state, several
         self._row: int | None = None
         self._photo_id: str | None = None
-        self.photos = CardModel(self)
+        self.photos, self._views = CardModel(self), ViewLog(self, state)
         self.strip = CardGrid("The subject's photos", self.photos, 48, strip=True)
         self.name = ElidedLabel(role="title")
         self.standing, self.problem = Notice(closable=False), Notice()
@@ -109,6 +110,7 @@ class SubjectPanel(Panel):
         self._field_facts.setVisible(bool(self.fields.shown))
         self.standing.warning(_standing(subject, shown.namesakes) if subject and shown else "")
         ids = subject.photo_ids if subject else ()
+        self._views.holds((subject.id, *ids) if subject else ())
         self._picture.setCurrentIndex(0 if ids else 1)
         self._photo_facts.setVisible(bool(ids))
         self.strip.setVisible(len(ids) > 1)

@@ -19,6 +19,7 @@ from canthus_app.workspace import Workspace
 class SubjectsPage(QWidget):
     import_asked = Signal()
     photos_asked = Signal(Card)  # for that subject
+    log_asked = Signal(str, str)  # on the subject with that id and label
     export_asked = Signal(object)  # of those rows
 
     def __init__(self, workspace: Workspace, changes: Changes) -> None:
@@ -44,6 +45,7 @@ class SubjectsPage(QWidget):
                 self.merge,
                 self.split,
                 self.export,
+                self.looked,
                 None,
                 self.erase,
             ),
@@ -82,6 +84,7 @@ class SubjectsPage(QWidget):
             for each in actions:
                 each.setEnabled(shown and writable and possible)
         self.export.setEnabled(shown and chosen > 0)
+        self.looked.setEnabled(shown and card is not None)
         self.add.setEnabled(writable)
         for control in (self._import, self._add_photos):
             control.setVisible(writable)
@@ -98,6 +101,9 @@ class SubjectsPage(QWidget):
         self.merge = action(self, "&Merge…", self._start_merge)
         self.split = self._on_subject("&Split…", changes.split)
         self.export = action(self, "E&xport…", lambda: self.export_asked.emit(self.list.chosen()))
+        self.looked = self._on_subject(
+            "&Who has looked?", lambda card: self.log_asked.emit(card.record.id, card.title)
+        )
         self.erase = self._on_subject("E&rase…", changes.erase, delete)
         self.landmarks = self._on_photo("Correct the &landmarks…", changes.correct, "landmarks")
         self.origin = self._on_photo("Edit the &source, dates and fields…", changes.edit_origin)

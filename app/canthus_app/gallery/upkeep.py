@@ -17,7 +17,8 @@ from canthus.progress import Workflow
 from canthus.storage.damage import DamageError
 from canthus.storage.keys import Protection
 from canthus.storage.passphrases import PassphraseError
-from canthus.workflows.export import export
+from canthus.workflows.export import export, export_notes
+from canthus_app.gallery.audit_trail import AuditTrail
 from canthus_app.gallery_files import FILTER, with_gallery_suffix
 from canthus_app.jobs import Job
 from canthus_app.protection.asking import ask_for_passphrase
@@ -58,11 +59,8 @@ class Upkeep(QObject):
             self._notice.info(f"{self.doing} is still running. Export when it is done.")
         elif gallery and (place := QFileDialog.getExistingDirectory(self._notice, "Export into")):
             folder = Path(place) / f"{gallery.path.stem} export {datetime.now():%Y-%m-%d %H%M%S}"
-            self._start(
-                "The export",
-                lambda: export(gallery, folder, rows),
-                lambda count: self._notice.info(f"Exported {counted(count, 'photo')} to {folder}"),
-            )
+            work = partial(_export, gallery, folder, rows, AuditTrail.of(self._state).purpose)
+            self._start("The export", work, self._notice.info)
 
     def _ask_to_back_up(self) -> None:
         gallery = self._state.gallery
@@ -73,10 +71,12 @@ class Upkeep(QObject):
         name, _ = QFileDialog.getSaveFileName(self._notice, "Back up", str(suggested), FILTER)
         if name:
             path = with_gallery_suffix(name)
+            agreed = path == Path(name)  # the file dialog has asked before replacing that one
+            done = f"Backed up to {path}, and the copy was checked."
             self._start(
                 "The backup",
-                lambda: back_up(gallery, path, replace=path == Path(name)),  # as the dialog asked
-                lambda _: self._notice.info(f"Backed up to {path}, and the copy was checked."),
+                partial(back_up, gallery, path, agreed, AuditTrail.of(self._state).purpose),
+                lambda note: self._notice.info(f"{done} {note}" if note else done),
             )
 
     def _ask_to_restore(self) -> None:
@@ -130,6 +130,11 @@ class Upkeep(QObject):
         self.doing = doing
         self._notice.clear()
         self.job.start(work, done)
+
+
+def _export(gallery: Gallery, folder: Path, rows: Integers | None, purpose: str) -> Workflow[str]:
+    count = yield from export(gallery, folder, rows, purpose)
+    return "\n".join([f"Exported {counted(count, 'photo')} to {folder}", *export_notes(gallery)])
 
 
 def _restore(

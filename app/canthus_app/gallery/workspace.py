@@ -8,15 +8,20 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from canthus.gallery.erasure import Erasure
 from canthus_app import gallery_files
+from canthus_app.gallery.audit_trail import AuditTrail
 from canthus_app.gallery.cards import Card
 from canthus_app.gallery.changes import Changes
 from canthus_app.gallery.duplicates import DuplicatesPage
+from canthus_app.gallery.hits_page import HitsPage
 from canthus_app.gallery.import_sources import forget_visited_folders
 from canthus_app.gallery.imports import ImportPage
+from canthus_app.gallery.log_page import LogPage
 from canthus_app.gallery.review import ReviewPage
 from canthus_app.gallery.sidebar import Sidebar
 from canthus_app.gallery.subjects import SubjectsPage
+from canthus_app.gallery.unsolved_page import UnsolvedPage
 from canthus_app.gallery.upkeep import Upkeep
+from canthus_app.gallery.watch import GalleryWatch
 from canthus_app.widgets.controls import action, button, column, holder, row
 from canthus_app.widgets.empty import EmptyState
 from canthus_app.widgets.notice import Notice
@@ -28,6 +33,9 @@ PAGES = {
     "Import": "import",
     "Review queue": "inbox",
     "Duplicates": "duplicates",
+    "Hits": "link",
+    "Unsolved faces": "face",
+    "Log": "note",
 }
 
 
@@ -35,7 +43,10 @@ class GalleryWorkspace(Workspace):
     def build(self) -> Iterator[None]:
         state = self.state
         self._restored: dict[Path, str] = {}  # what to say once it has opened
-        self.notice = Notice()
+        self.notice, self._watch = Notice(), GalleryWatch.of(state)
+        self.list_due = button("List them", self._list_due)
+        self.due = Notice(self.list_due)
+        self._due_told = ""
         self.changes, self.upkeep = Changes(self), Upkeep(state, self.notice)
         self.subjects = SubjectsPage(self, self.changes)
         yield
@@ -43,6 +54,9 @@ class GalleryWorkspace(Workspace):
         self.review = ReviewPage(self, self.changes)
         self.duplicates = DuplicatesPage(self, self.changes)
         yield
+        self.hits, self.unsolved = HitsPage(self, self.changes), UnsolvedPage(self, self.changes)
+        yield
+        self.log = LogPage(state)
         self.undo_stack = self.review.editor.undo_stack
         upkeep = self.upkeep
         self._tools = upkeep.export, upkeep.back_up, upkeep.restore, upkeep.check
@@ -51,6 +65,9 @@ class GalleryWorkspace(Workspace):
         keys = QKeySequence.StandardKey
         self._find = action(self, "&Find a subject", self._start_finding, keys.Find)
         self._export_listed = action(self, "Export those &listed…", self._ask_to_export_listed)
+        self._state_reason = action(
+            self, "State a reason for looking", self.sidebar.reason.setFocus
+        )
         self._lay_out()
         yield
         self._connect()
@@ -61,7 +78,7 @@ class GalleryWorkspace(Workspace):
         return [
             *(self.imports.menu.menuAction(), subjects.add, None),
             *(subjects.subject_menu.menuAction(), subjects.photo_menu.menuAction(), None),
-            *(self._find, None),
+            *(self._find, self._state_reason, None),
             *(self._export_listed, *self._tools),
         ]
 
@@ -77,6 +94,8 @@ class GalleryWorkspace(Workspace):
     def unfinished_work(self) -> str | None:
         if self.imports.importing.job.busy:
             return "An import"
+        if self.unsolved.exporting.busy:
+            return "An export"
         return self.upkeep.doing if self.upkeep.job.busy else None
 
     def show_page(self, page: QWidget) -> None:
@@ -86,7 +105,8 @@ class GalleryWorkspace(Workspace):
 
     def _lay_out(self) -> None:
         state = self.state
-        for page in (self.subjects, self.imports, self.review, self.duplicates):
+        queues = self.review, self.duplicates, self.hits, self.unsolved
+        for page in (self.subjects, self.imports, *queues, self.log):
             self._pages.addWidget(page)
         closed = EmptyState(
             "gallery",
@@ -99,8 +119,8 @@ class GalleryWorkspace(Workspace):
         )
         self._stack.addWidget(closed)
         self._stack.addWidget(holder(row(self.sidebar, self._pages)))
-        layout = column(self.notice, self._stack, JobProgress(self.upkeep.job))
-        layout.setStretch(1, 1)
+        layout = column(self.notice, self.due, self._stack, JobProgress(self.upkeep.job))
+        layout.setStretch(2, 1)
         self.setLayout(layout)
 
     def _connect(self) -> None:
@@ -124,6 +144,20 @@ class GalleryWorkspace(Workspace):
         changes.noted.connect(self.notice.warning)
         for failed in (changes.failed, self.duplicates.model.failed):
             failed.connect(self.notice.error)
+        self._connect_audit_and_unsolved()
+
+    def _connect_audit_and_unsolved(self) -> None:
+        trail = AuditTrail.of(self.state)
+        self.sidebar.reason.setText(trail.reason)
+        self.sidebar.reason.textChanged.connect(trail.state_reason)
+        trail.not_logged.connect(self._say_unlogged)
+        self._watch.changed.connect(self._count)
+        self.imports.hits_asked.connect(lambda: self.show_page(self.hits))
+        self.hits.subject_asked.connect(self._show_subject)
+        self.subjects.log_asked.connect(self._show_log)
+        self.unsolved.log_asked.connect(self._show_log)
+        self.changes.unsolved_erased.connect(self.notice.info)
+        self.changes.unsolved_erased.connect(self.unsolved.clear)
 
     def _follow_gallery(self) -> None:
         gallery = self.state.gallery
@@ -136,34 +170,63 @@ class GalleryWorkspace(Workspace):
         self.imports.forget()
         self.duplicates.clear()
         self.review.model.clear()
-        self.review.renew()
+        for page in (self.hits, self.unsolved, self.log):
+            page.clear()
+        for queue in (self.review, self.hits, self.unsolved):
+            queue.renew()
         self.subjects.list.start_afresh()
         self.show_page(self.subjects)
         self.upkeep.allow()
-        for each in (self._find, self._export_listed):
+        for each in (self._find, self._state_reason, self._export_listed):
             each.setEnabled(gallery is not None)
         self._count()
 
     def _renew(self) -> None:
         self.subjects.panel.renew()  # first, since a long list takes seconds
         self.subjects.list.renew()
-        self.review.renew()
-        self.duplicates.renew()
+        for page in (self.review, self.duplicates, self.hits, self.unsolved, self.log):
+            page.renew()
 
     def _forget(self, erasure: Erasure) -> None:
         """Whatever the renewal that follows would leave of an erased subject."""
         stopped = " The unfinished import was dropped." * bool(self.imports.importing.remaining)
         self.imports.forget()
         self.subjects.list.forget()
+        self.log.clear()
+        self.sidebar.reason.setText("")
         forget_visited_folders()
         self.notice.info(erasure.message + stopped)
 
     def _count(self) -> None:
         summary, importing = self.state.summary, self.imports.importing.job.busy
         subjects, reviews = (summary.subjects, summary.reviews) if summary else (0, 0)
-        for page, count in enumerate((subjects, 0, reviews, self.duplicates.model.rowCount())):
+        self._watch.importing, outstanding = importing, self._watch.outstanding
+        held = outstanding.unsolved if outstanding else None
+        unsolved = (held.open_hits, held.faces) if held else (0, 0)
+        duplicates = self.duplicates.model.rowCount()
+        for page, count in enumerate((subjects, 0, reviews, duplicates, *unsolved)):
             self.sidebar.annotate(page, f"{count:,}" if count else "")
         self.sidebar.annotate(self._pages.indexOf(self.imports), "running" if importing else "")
+        due = outstanding.due.message if outstanding else ""
+        if due != self._due_told:  # once it is dismissed, it returns only when it changes
+            self._due_told = due
+            self.due.warning(due)
+
+    def _list_due(self) -> None:
+        outstanding = self._watch.outstanding
+        if outstanding and outstanding.due.subjects:
+            self.show_page(self.subjects)
+            self.subjects.list.filter.show_due()
+        else:
+            self.show_page(self.unsolved)
+
+    def _show_log(self, identifier: str, name: str = "") -> None:
+        self.log.show_about(identifier, name)
+        self.show_page(self.log)
+
+    def _say_unlogged(self, note: str) -> None:
+        if not self.notice.text():  # what is there, such as a restore's notes, matters more
+            self.notice.info(note.replace("This", "Your views", 1))
 
     def _turn(self, index: int) -> None:
         self._pages.setCurrentIndex(index)

@@ -1,6 +1,6 @@
 """Logging who searched, viewed, exported or backed up a gallery. `history` reads the log."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from pathlib import Path
 
 from canthus.errors import GalleryError
@@ -56,10 +56,15 @@ def record_copying(
 
 
 def unlogged_note(gallery: Gallery) -> str | None:
-    """Why no access can be logged, if so. Merely looking must not migrate a gallery of format 1."""
-    with gallery.reading() as layout:
-        cause = gallery.read_only or (FORMAT_1 if layout.version == 1 else None)
+    """What to tell the analyst if no access to this gallery can be logged."""
+    cause = why_unlogged(gallery)
     return cause and f"This could not be logged in the gallery, because {cause}."
+
+
+def why_unlogged(gallery: Gallery) -> str | None:
+    """Words that follow "because". Merely looking must not migrate a gallery of format 1."""
+    with gallery.reading() as layout:
+        return gallery.read_only or (FORMAT_1 if layout.version == 1 else None)
 
 
 def upgrade(gallery: Gallery) -> None:
@@ -68,16 +73,32 @@ def upgrade(gallery: Gallery) -> None:
         pass
 
 
-def explain_change(layout: GalleryLayout, purpose: str = "", forget: Iterable[str] = ()) -> None:
-    """Give the latest change its purpose, and take names that it ended out of every note."""
+def note_backup(layout: GalleryLayout, backup: Path) -> None:
+    """In a restored gallery. A backup's own log ends before the entry that says where it is."""
+    note = Note(copy=str(backup.resolve()))
+    layout.access.add("restore from", len(layout.log), [], note, layout.extent)
+
+
+def explain_change(
+    layout: GalleryLayout,
+    purpose: str = "",
+    forget: Iterable[str] = (),
+    whole_names: Set[str] = frozenset(),
+) -> None:
+    """Give the latest change its purpose, and take the names that it ended out of every note.
+
+    Args:
+        forget: names of which every word goes.
+        whole_names: the `name_key`s of names that go only where they stand whole.
+    """
     names = [name for name in forget if name]
     purpose = hide_names(_typed(purpose), names=names)
 
     def revise(text: str) -> str:
-        hidden = hide_names(text, names=names)
+        hidden = hide_names(text, whole_names, names)
         return text if hidden == hide_names(text) else hidden
 
-    rewritten = layout.access.rewrite_notes(revise) if names else {}
+    rewritten = layout.access.rewrite_notes(revise) if names or whole_names else {}
     if purpose or rewritten:
         (change,) = layout.log.entries(len(layout.log) - 1, len(layout.log))
         layout.access.add(change.action, change.number, change.ids, Note(purpose), None, rewritten)

@@ -3,16 +3,15 @@
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
 from canthus.errors import GalleryError, InputError
-from canthus.gallery import erased_files
+from canthus.gallery import audit
 from canthus.gallery.check import check_file
 from canthus.gallery.gallery import Gallery
-from canthus.gallery.holds import Hold, holds_of, renew_holds
-from canthus.gallery.layout import FORMAT, GalleryLayout
+from canthus.gallery.later import LaterState
+from canthus.gallery.layout import FORMAT
 from canthus.progress import Workflow
 from canthus.storage.creation import replacing
 from canthus.storage.damage import DamageError
@@ -26,17 +25,10 @@ from canthus.storage.unfinished import discard_unfinished, noting_copy
 ERASED_RETURN = "Anyone who was erased after the backup was made is in the gallery again."
 
 
-@dataclass(frozen=True)
-class _Later:
-    """What a restore keeps of the gallery as it has since become."""
-
-    holds: list[Hold]
-    key: bytes
-    erased: list[bytes]
-
-
-def back_up(gallery: Gallery, path: Path | str, replace: bool = False) -> Workflow[None]:
-    """The copy has the gallery's protection.
+def back_up(
+    gallery: Gallery, path: Path | str, replace: bool = False, purpose: str = ""
+) -> Workflow[str | None]:
+    """The copy has the gallery's protection. Returns a note if the backup could not be logged.
 
     Args:
         replace: applies only to an earlier copy of the same gallery, which loses nothing.
@@ -51,6 +43,7 @@ def back_up(gallery: Gallery, path: Path | str, replace: bool = False) -> Workfl
         ):
             yield from own.file.copy_to(file)
         yield from _require_sound(partial, own.protection, gallery.path)
+    return audit.record(gallery, audit.BACKUP, purpose=purpose, copy=path)
 
 
 def restore(
@@ -75,15 +68,15 @@ def restore(
         Gallery.open(backup, True, backup_passphrase or passphrase) as source,
         _drafting(backup, path, replace) as partial,
     ):
-        identity, later_keys = _identity(source), None
+        later_keys = None
         if holds_from:
             later_keys = protection_of(holds_from, passphrase)
-        other = _later_state(holds_from, identity, later_keys) if holds_from else None
+        other = _later_state(holds_from, source, later_keys) if holds_from else None
         if path.exists():
             with suppress(DamageError):
                 own_keys = protection_of(path, passphrase)
                 later_keys = own_keys or later_keys
-                replaced = _later_state(path, identity, own_keys)
+                replaced = _later_state(path, source, own_keys)
         if (protection := later_keys or source.protection) and not later_keys:
             names = ", ".join(holder.name for holder in protection.holders)
             notes.append(f"It has the backup's keys ({names}): revoke any that have ended since.")
@@ -94,15 +87,16 @@ def restore(
         yield from _require_sound(partial, protection, backup)
         with Gallery.open(partial, passphrase=protection) as restored, restored.writing() as layout:
             layout.log.add("restore")
-            if replaced and (missing := _carry_over(layout, replaced)):
+            if replaced and (missing := replaced.carry_over(layout)):
                 raise InputError(
                     f"{path} was not replaced: the backup lacks {missing}."
                     " Restore it under a new name, with --holds-from."
                 )
-            if other and (missing := _carry_over(layout, other)):
+            if other and (missing := other.carry_over(layout)):
                 notes.append(f"The backup lacks {missing}, so keep {holds_from}.")
             if protection:
                 FORMAT.log_keys_changed(layout, "protect", protected=True)
+            audit.note_backup(layout, backup)
         if path.exists() and not replaced:
             notes.append(_set_aside(real_path(path)))
     return " ".join(notes)
@@ -169,19 +163,13 @@ def _require_earlier_copy(path: Path, gallery: Gallery) -> None:
     )
 
 
-def _later_state(path: Path, identity: str, protection: Protection | None) -> _Later:
+def _later_state(path: Path, backup: Gallery, protection: Protection | None) -> LaterState:
+    with backup.reading() as earlier:
+        identity, subjects = earlier.identity, len(earlier.subjects)
     with Gallery.open(path, True, protection) as gallery, gallery.reading() as layout:
         if layout.identity != identity:
             raise InputError(f"The backup is of another gallery than {path}. Nothing was restored.")
-        return _Later(holds_of(layout), *erased_files.listed(layout))
-
-
-def _carry_over(layout: GalleryLayout, later: _Later) -> str:
-    """Says what is held but not in the backup, if anything."""
-    erased_files.carry_over(layout, later.key, later.erased)
-    missing = [hold.subject_id for hold in renew_holds(layout, later.holds)]
-    ids = ", ".join(missing[:3]) + (f" and {len(missing) - 3:,} more" if missing[3:] else "")
-    return ids and f"subjects or photos that are under a legal hold ({ids})"
+        return LaterState.of(layout, subjects)
 
 
 def _set_aside(path: Path) -> str:

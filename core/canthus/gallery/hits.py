@@ -105,6 +105,14 @@ def list_hits(gallery: Gallery, *, decided: bool = False, face: str | None = Non
         return list(filter(None, hits_at(gallery, hit_rows(gallery, decided=decided, face=face))))
 
 
+def open_hits_on(gallery: Gallery, photo_ids: Iterable[str]) -> list[Hit]:
+    with gallery.reading() as layout:
+        rows = layout.unsolved.hits_on([parse_id(each)[1] for each in photo_ids])
+        return [
+            read(layout, row) for row in rows if layout.unsolved.hits[row].state == HitState.OPEN
+        ]
+
+
 def decide(
     gallery: Gallery,
     identifier: str,

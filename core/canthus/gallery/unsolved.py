@@ -97,9 +97,17 @@ def keep(gallery: Gallery, batch: Sequence[NewUnsolved]) -> list[tuple[UnsolvedF
         return [(read(layout, row), before is None) for row, before in zip(rows, held)]
 
 
-def unsolved_rows(gallery: Gallery) -> Integers:
+def unsolved_rows(gallery: Gallery, sought: str = "", *, by_review: bool = False) -> Integers:
+    """Oldest first, or by their review-by dates. `sought` is an id, or a part of the reference."""
     with gallery.reading() as layout:
-        return np.flatnonzero(layout.unsolved.whole(layout.unsolved.faces)["images"])
+        faces = layout.unsolved.whole(layout.unsolved.faces)
+        rows = np.flatnonzero(faces["images"])
+        if (sought := fold(sought)) and len(rows):
+            texts = map(json.loads, layout.unsolved.text.take(faces["text"][rows]))
+            fits = np.array([sought in fold(text["reference"]) for text in texts])
+            rows = rows[fits | (rows == lookup(layout, sought))]
+    days = faces["review_by"][rows]
+    return rows[np.lexsort((days, days == b""))] if by_review else rows
 
 
 def unsolved_at(gallery: Gallery, rows: Integers) -> list[UnsolvedFace | None]:
@@ -124,9 +132,8 @@ def unsolved_face(gallery: Gallery, identifier: str) -> UnsolvedFace:
 def find_unsolved(gallery: Gallery, id_or_reference: str) -> UnsolvedFace:
     if parse_id(id_or_reference)[0] == "u":
         return unsolved_face(gallery, id_or_reference)
-    found = [
-        each for each in each_unsolved(gallery) if fold(each.reference) == fold(id_or_reference)
-    ]
+    near = filter(None, unsolved_at(gallery, unsolved_rows(gallery, id_or_reference)))
+    found = [face for face in near if fold(face.reference) == fold(id_or_reference)]
     if not found:
         raise InputError(f"No unsolved face has the id or reference {id_or_reference}.")
     if found[1:]:

@@ -13,15 +13,16 @@ from canthus.arrays import Floats
 # The shares of the rate: for photos that are enrolled later, for searches of the whole gallery,
 # and for links with other unsolved faces.
 LATER, WHOLE_GALLERY, LINKS = 0.7, 0.15, 0.15
-# Half of a share is spent after 3 * SCALE comparisons, and nine tenths after 99 * SCALE.
-PHOTO_SCALE, LINK_SCALE = 1000, 100
+# Half of a share is spent after 3 * scale comparisons, and nine tenths after 99 * scale. A quarter
+# of the photos' share goes quickly, for a laboratory that enrols only some hundreds.
+SHORT_SCALE, LONG_SCALE, SHORT_PART = 30, 1000, 0.25
 REPEAT = 0.25  # each search with a new matcher gets so much of what the one before it got
 
 
 def later_share(before: ArrayLike, count: int) -> Floats:
     """For each of `count` photos that follow the `before` that a face has been compared with."""
-    first = np.asarray(before, float)
-    return LATER * (_unspent(first, PHOTO_SCALE) - _unspent(first + count, PHOTO_SCALE)) / count
+    short, long = (_spent(before, count, scale) for scale in (SHORT_SCALE, LONG_SCALE))
+    return LATER * (SHORT_PART * short + (1 - SHORT_PART) * long) / count
 
 
 def whole_gallery_share(searches: int, photos: int) -> float:
@@ -35,12 +36,13 @@ def link_share(searches: int, older: int) -> float:
     The pair counts against both. Face n is in n - 1 such pairs as the newer one, and in one more
     for each later face. Since the parts only shrink, those add up to no more than the whole share.
     """
-    part = _unspent(older - 1, LINK_SCALE) - _unspent(older, LINK_SCALE)
-    return LINKS * _repeat(searches) * float(part)
+    return LINKS * _repeat(searches) * float(_spent(older - 1, 1, SHORT_SCALE))
 
 
-def _unspent(comparisons: ArrayLike, scale: int) -> Floats:
-    return np.asarray((1 + np.asarray(comparisons) / scale) ** -0.5)
+def _spent(before: ArrayLike, count: int, scale: int) -> Floats:
+    """After n comparisons, 1 / sqrt(1 + n / scale) of a share is left."""
+    start = 1 + np.asarray(before) / scale
+    return np.asarray(start**-0.5 - (start + count / scale) ** -0.5)
 
 
 def _repeat(searches: int) -> float:

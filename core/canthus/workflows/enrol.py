@@ -1,7 +1,7 @@
 """Importing files into a gallery. Every one ends as enrolled, duplicate, review or rejected."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -14,6 +14,7 @@ from canthus.errors import InputError
 from canthus.face.choice import FaceChoice
 from canthus.gallery.adding import add_photos
 from canthus.gallery.gallery import Gallery
+from canthus.gallery.hits import open_hits_on
 from canthus.gallery.records import Analysis, Claim, NewPhoto, Undecided
 from canthus.media.entry import Entry
 from canthus.media.preparation import Preparation
@@ -32,7 +33,7 @@ FACE_UNSTRETCHED = (
     " Leave out the aspect, or empty that cell to have the face found again."
 )
 
-COMPARE_AFTER = 1000  # files. Each comparison has to read all the unsolved faces first.
+COMPARE_AFTER = 1000  # photos. Each comparison has to read all the unsolved faces first.
 
 _Results: TypeAlias = list[AnalysedPhoto | InputError]
 _Finished: TypeAlias = tuple[OpenedFile, _Results]
@@ -98,9 +99,9 @@ def enrol(
     if gallery.summary().photos:
         yield from rebuild(engine, gallery, scheduler)  # so that old and new photos compare alike
     counts: Counter[str] = Counter()
-    done = compared = 0
+    done, uncompared = 0, set[str | None]()
     yield Progress("Enrolling", done, len(entries))
-    files = (open_entry(gallery, _with_options(each, insist, aspect)) for each in entries)
+    files = (open_entry(gallery, with_options(each, insist, aspect)) for each in entries)
     groups = in_groups(files, lambda file: file.memory)
     tasks = (_task(group, choice) for group in groups)
     with closing(run_tasks(engine, tasks, len(entries), scheduler)) as results:
@@ -112,20 +113,27 @@ def enrol(
             done += len(batch)
             counts.update(row.status for row in rows)
             yield Enrolled("Enrolling", done, len(entries), rows)
-            if done >= compared + COMPARE_AFTER:
-                compared = done
-                yield from _compare(engine, gallery, done, len(entries))
-    yield from _compare(engine, gallery, done, len(entries))
+            uncompared |= {row.photo_id for row in rows if row.status == "enrolled"}
+            if len(uncompared) >= COMPARE_AFTER:
+                yield from _compare(engine, gallery, uncompared, done, len(entries))
+                uncompared = set()
+    yield from _compare(engine, gallery, uncompared, done, len(entries))
     return counts
 
 
-def _compare(engine: Engine, gallery: Gallery, done: int, total: int) -> Workflow[None]:
+def _compare(
+    engine: Engine, gallery: Gallery, photo_ids: Set[str | None], done: int, total: int
+) -> Workflow[None]:
     compared = yield from find_hits(engine, gallery)
-    if compared.message:
-        yield HitsRaised("Enrolling", done, total, compared)
+    # Another window may have compared some of these photos meanwhile.
+    theirs = open_hits_on(gallery, filter(None, photo_ids))
+    hits = {hit.id: hit for hit in (*compared.hits, *theirs)}
+    if hits or compared.problems:
+        yield HitsRaised("Enrolling", done, total, replace(compared, hits=tuple(hits.values())))
 
 
-def _with_options(entry: Entry, insist: bool, aspect: float | None) -> Entry:
+def with_options(entry: Entry, insist: bool, aspect: float | None) -> Entry:
+    """With an import's options, which `enrol` describes."""
     if aspect and entry.aspect is None:
         problem = entry.problem or (FACE_UNSTRETCHED if entry.face else None)
         entry = replace(entry, aspect=float(aspect), problem=problem)

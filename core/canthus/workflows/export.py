@@ -29,6 +29,7 @@ ASPECT = "pixel aspect"
 SUBJECTS = ("subject id", "subject", "photos", "review by", "legal hold")
 PHOTOS = ("file", "photo id", "sha256", "original name", "page", "seconds", "quality")
 POINTS = tuple(f"{axis}{i}" for i in range(landmarks.COUNT) for axis in "xy")
+WITHOUT_UNSOLVED = "The unsolved faces are not in it: they have an export of their own."
 SUFFIXES = {"JPEG": "jpg", "MPO": "jpg", "JPEG2000": "jp2", "HEIF": "heic"}
 
 
@@ -68,6 +69,13 @@ def export(
                     to_photos([file, *_photo_cells(photo), photo.origin.aspect])
                     count += 1
     return count
+
+
+def export_notes(gallery: Gallery) -> list[str]:
+    """What to tell the analyst after any export of this gallery's subjects."""
+    with gallery.reading() as layout:
+        unsolved = WITHOUT_UNSOLVED if layout.unsolved.totals.faces else None
+    return list(filter(None, (audit.unlogged_note(gallery), unsolved)))
 
 
 class _Manifest:

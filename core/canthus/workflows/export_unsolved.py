@@ -22,7 +22,6 @@ from canthus.workflows.export import POINTS, suffix_of
 
 FACES = ("file", "unsolved id", "reference", "review by", "legal hold", "false-alarm rate")
 IMAGES = ("sha256", "original name", "preparation")
-NOT_EXPORTED = "Unsolved faces are not in it: they have an export of their own."
 
 
 def export_unsolved(gallery: Gallery, folder: Path | str, purpose: str = "") -> Workflow[int]:

@@ -7,6 +7,7 @@ enrolled it, or whether their program was killed just afterwards: the next call 
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from canthus.arrays import Floats, Integers
 from canthus.engine import Engine
@@ -35,9 +36,6 @@ from canthus.workflows.unsolved_probes import (
 ENTRIES_AT_ONCE = 2000  # of the log, so about 1,000 photos
 FACES_AT_ONCE = 200
 HIGHEST_RATE = 0.5
-# A pair is put to a search only if it reaches what one look-alike would at so many times the pair's
-# rate. That spares nearly all searches, and can only make false hits rarer.
-SCREENING = 16
 MUST_REBUILD = (
     "The unsolved faces have yet to be compared with the latest photos, because the gallery's"
     " templates are from other models. Run `canthus gallery rebuild`."
@@ -156,7 +154,9 @@ def _compare_new(
     references = {kind: index.templates(gallery, kind, new) for kind in probes.matcher.kinds}
     scores = probes.scores(references)
     shares = waiting.later_share(store.totals.compared - faces["since"].astype(int), len(new))
-    passing = scores > probes.floors(faces["rate"] * shares * SCREENING)[:, None]
+    # No search's threshold lies under its floor, so only the rare pair above that needs a search.
+    rates = _rate_for(faces["rate"] * shares, whole.photos)
+    passing = scores > probes.floors(LOOK_ALIKES, rates)[:, None]
     for place in np.flatnonzero(passing.any(1) & (faces["searches"] > 0)).tolist():
         rows = new[passing[place]]
         # A subject stands in a search by their best photo, which here must be one of these.
@@ -177,7 +177,7 @@ def _search(
     gallery: Gallery, probes: UnsolvedProbes, place: int, scope: index.Scope, share: float
 ) -> list[Match]:
     """An ordinary search, in which each photo may spend that share of the face's rate."""
-    rate = _rate_for(probes.faces["rate"][place] * share, scope.photos)
+    rate = float(_rate_for(probes.faces["rate"][place] * share, scope.photos))
     kinds, settings = dict(probes.matcher.named_kinds), SearchSettings(false_alarm_rate=rate)
     leaders, verdict = judge(gallery, probes.probe(place), kinds, scope, settings)
     found = zip(leaders.rows[verdict.above].tolist(), leaders.scores[verdict.above].tolist())
@@ -199,7 +199,7 @@ def _links(layout: GalleryLayout, probes: UnsolvedProbes, place: int) -> list[Ma
     links, own = [], fold(unsolved.reference_of(layout, face))
     for rate in np.unique(rates).tolist():
         images, verdict = judge_scores(
-            probe, scores, references, owners, _rate_for(rate * share, place)
+            probe, scores, references, owners, float(_rate_for(rate * share, place))
         )
         for image in images[verdict.above].tolist():
             other = int(owners[image])
@@ -209,12 +209,12 @@ def _links(layout: GalleryLayout, probes: UnsolvedProbes, place: int) -> list[Ma
     return links
 
 
-def _rate_for(each: float, count: int) -> float:
+def _rate_for(each: ArrayLike, count: int) -> Floats:
     """Of a search of so many, from that of each comparison.
 
     A search's threshold allows for `LOOK_ALIKES` people even where fewer are enrolled.
     """
-    return float(min(each * max(count, LOOK_ALIKES), HIGHEST_RATE))
+    return np.minimum(np.multiply(each, max(count, LOOK_ALIKES)), HIGHEST_RATE)
 
 
 def _commit(gallery: Gallery, step: _Step) -> list[Hit]:

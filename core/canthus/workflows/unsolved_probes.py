@@ -72,15 +72,15 @@ class UnsolvedProbes:
             return scores * self.weights[:, None]
         return np.add.reduceat(scores * self.weights[:, None], self.starts[:-1])
 
-    def floors(self, rates: Floats) -> Floats:
-        """(F,): what one look-alike reaches at each face's rate."""
+    def floors(self, comparisons: float, rates: Floats) -> Floats:
+        """(F,): what the best of so many look-alikes reaches at each face's rate."""
         floors, alike = np.full(len(rates), np.inf), dict[object, list[int]]()
         for place, (start, stop) in enumerate(pairwise(self.starts.tolist())):
             key = self.samples[start].condition if stop == start + 1 else place
             alike.setdefault(key, []).append(place)
         for places in alike.values():
             if strangers := self.probe(places[0]).strangers():
-                floors[places] = strangers.floor(1, rates[places])
+                floors[places] = strangers.floor(comparisons, rates[places])
         return floors
 
 

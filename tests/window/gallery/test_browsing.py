@@ -97,7 +97,10 @@ def test_a_second_instance_can_browse_and_back_up_but_change_nothing(bare_analys
             analyst.workspace.imports.menu,
         )
         items = [item for menu in menus for item in menu.actions() if not item.isSeparator()]
-        assert [item for item in items if item.isEnabled()] == [analyst.subjects.export]
+        assert [item for item in items if item.isEnabled()] == [
+            analyst.subjects.export,
+            analyst.subjects.looked,
+        ]
         assert analyst.workspace.upkeep.back_up.isEnabled() and not analyst.subjects.add.isEnabled()
         analyst.workspace.receive_files([people_file.with_name("new.jpg")])
         assert analyst.dialog() is None and "read-only" in analyst.workspace.notice.text()
