@@ -4,11 +4,12 @@ from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
 from canthus.workflows.search import SearchResult
 from canthus_app import gallery_files
+from canthus_app.gallery.keep_unsolved import keep_as_unsolved
 from canthus_app.search.blinding import Blinding
 from canthus_app.search.candidate_list import CandidateList
 from canthus_app.search.options import Options
 from canthus_app.search.state import SearchState
-from canthus_app.widgets.controls import button, column, holder
+from canthus_app.widgets.controls import action, button, column, holder, row, tool_button
 from canthus_app.widgets.empty import EmptyState
 from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.panel import Panel
@@ -32,7 +33,9 @@ class CandidatesPanel(Panel):
         self.override = button("Search anyway", self._override)
         self.refusal = EmptyState("warning", "", "")
         self._refused = holder(column(self.refusal, self.reason, self.override))
-        summary = column(self.verdict, self._meaning, spacing=1)
+        self.keep = action(self, "&Keep as unsolved…", self._keep, icon="face")
+        self.keep_button = tool_button(self.keep, with_text=True)
+        summary = column(row(self.verdict, None, self.keep_button), self._meaning, spacing=1)
         self._listed = holder(column(summary, self.list, spacing=6))
         self.blinding = Blinding(search)
         self.header.addWidget(self.blinding.menu_button)
@@ -45,6 +48,7 @@ class CandidatesPanel(Panel):
         self.reason.returnPressed.connect(self.override.click)
         self.override.setEnabled(False)
         search.listing_changed.connect(self._show_listing)
+        search.face_changed.connect(self._allow_keeping)
         search.probe_changed.connect(self.reason.clear)
         for signal in (search.probe_changed, search.searching.busy_changed, app.rebuilding.ended):
             signal.connect(self._say_why_empty)
@@ -56,11 +60,22 @@ class CandidatesPanel(Panel):
         self._search.adjust(override=self.reason.text().strip())
         self.reason.clear()
 
+    def _keep(self) -> None:
+        faces = [(loaded.photo, marking.face) for loaded, marking in self._search.faces()]
+        keep_as_unsolved(self, self._search.app, faces)
+
+    def _allow_keeping(self) -> None:
+        """Not during a blind review, since a hit would tell that there is a candidate."""
+        search = self._search
+        self.keep.setEnabled(search.face is not None and not search.hidden)
+        self.keep_button.setVisible(not (search.listing and search.listing.result.leads))
+
     def _show_listing(self) -> None:
         listing, reason = self._search.listing, self._search.settings.override
         overridden = [f"Searched although unsuitable. Your reason: {reason}"] if reason else []
         self.notice.warning("\n".join([*overridden, *listing.result.notes]) if listing else "")
         self.subtitle.clear()
+        self._allow_keeping()
         self._say_why_empty()
         self._pages.setCurrentWidget(self._page_for(listing.result) if listing else self.empty)
 

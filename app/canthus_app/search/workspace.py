@@ -100,6 +100,7 @@ class SearchWorkspace(Workspace):
             None,
             self.probe_panel.strip.add,
             self.probe_panel.strip.remove,
+            self.candidates_panel.keep,
             self.probe_panel.queue_faces,
             queue.previous,
             queue.next,

@@ -1,12 +1,15 @@
 from dataclasses import replace
 from datetime import date
 
+from PySide6.QtWidgets import QApplication
+
 from canthus.gallery.editing import edit_subject, merge
 from canthus.gallery.history import history
 from canthus.gallery.hits import list_hits
+from canthus.gallery.unsolved import find_unsolved
 from canthus.media.photo import read_photo
 from canthus.workflows.demo import PEOPLE, SECOND
-from canthus_app.gallery.unsolved_dialog import keep_as_unsolved
+from canthus_app.gallery.keep_unsolved import keep_as_unsolved
 
 
 def only(analyst, label):
@@ -114,3 +117,17 @@ def test_an_import_takes_a_pixel_aspect(analyst):
     analyst.type(dialog.aspect.lineEdit(), "12/11")
     analyst.proceed()
     assert analyst.gallery.origin(only(analyst, "neutral").photo_ids[0]).aspect == 12 / 11
+
+
+def test_a_probe_without_a_candidate_is_kept_from_search(workspace, demo, wait, click, qtbot):
+    search, panel = workspace.search, workspace.candidates_panel
+    assert not panel.keep.isEnabled()
+    search.open_probe(demo.probes["stranger"].path)
+    wait(lambda: search.record)
+    click(panel.keep_button)
+    dialog = QApplication.activeModalWidget()
+    qtbot.keyClicks(dialog.reference, "R-4")
+    click(dialog.proceed)
+    wait(lambda: "Kept until" in dialog.notice.text())
+    kept = find_unsolved(search.app.gallery, "R-4")
+    assert [image.sha256 for image in kept.images] == [search.probe.sha256]
