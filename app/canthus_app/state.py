@@ -185,10 +185,6 @@ class AppState(QObject):
         self._set_summary(None)
         self.count()
         self.rebuild()
-        if self.gallery:
-            from canthus_app.gallery.watch import GalleryWatch
-
-            GalleryWatch.of(self)
         self.gallery_opened.emit()
 
     def count(self) -> None:

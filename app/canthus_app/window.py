@@ -184,6 +184,10 @@ class Window(QMainWindow):
         self.notice.clear()
         name = "Demo" if demo else gallery.path.name if gallery else ""
         self.setWindowTitle(f"{name} – Canthus" if name else "Canthus")
+        if gallery:
+            from canthus_app.gallery.watch import GalleryWatch
+
+            GalleryWatch.of(self.state)
         if gallery and not demo:
             self.state.recent.remember(gallery.path)
         if gallery and gallery.read_only:

@@ -163,7 +163,7 @@ def test_a_photo_can_be_added_to_one_subject_by_id(gallery, rows_of, people):
 
 
 def test_a_read_only_gallery_is_refused_before_any_work(gallery, rows_of, people):
-    with Gallery.open(gallery.path) as second, pytest.raises(GalleryError):
+    with Gallery.open(gallery.path, True) as second, pytest.raises(GalleryError):
         next(rows_of(second, people))
 
 

@@ -87,23 +87,21 @@ def test_markup_in_a_label_or_field_stays_text(analyst):
     analyst.dialog().reject()
 
 
-def test_a_second_instance_can_browse_and_back_up_but_change_nothing(bare_analyst, people_file):
-    with Gallery.open(people_file):
-        analyst = bare_analyst.open(people_file)
-        assert analyst.listed() == EVERYONE
-        menus = (
-            analyst.subjects.subject_menu,
-            analyst.subjects.photo_menu,
-            analyst.workspace.imports.menu,
-        )
-        items = [item for menu in menus for item in menu.actions() if not item.isSeparator()]
-        assert [item for item in items if item.isEnabled()] == [
-            analyst.subjects.export,
-            analyst.subjects.looked,
-        ]
-        assert analyst.workspace.upkeep.back_up.isEnabled() and not analyst.subjects.add.isEnabled()
-        analyst.workspace.receive_files([people_file.with_name("new.jpg")])
-        assert analyst.dialog() is None and "read-only" in analyst.workspace.notice.text()
+def test_a_read_only_gallery_is_browsed_and_says_that_it_cannot_log(
+    bare_analyst, people_file, monkeypatch
+):
+    opening = Gallery.open
+    monkeypatch.setattr(Gallery, "open", lambda path, *_: opening(path, read_only=True))
+    analyst = bare_analyst.open(people_file)
+    assert analyst.listed() == EVERYONE
+    assert "could not be logged" in analyst.workspace.notice.text()
+    subjects = analyst.subjects
+    menus = subjects.subject_menu, subjects.photo_menu, analyst.workspace.imports.menu
+    items = [item for menu in menus for item in menu.actions() if not item.isSeparator()]
+    assert [item for item in items if item.isEnabled()] == [subjects.export, subjects.looked]
+    assert analyst.workspace.upkeep.back_up.isEnabled() and not subjects.add.isEnabled()
+    analyst.workspace.receive_files([people_file.with_name("new.jpg")])
+    assert analyst.dialog() is None and "read-only" in analyst.workspace.notice.text()
 
 
 def test_no_page_reads_the_gallery_on_the_windows_thread(analyst, monkeypatch):
