@@ -1,6 +1,5 @@
 """Where the bundle's programs start."""
 
-import multiprocessing
 import os
 import sys
 
@@ -15,7 +14,11 @@ def restore_environment() -> None:
 
 
 if __name__ == "__main__":
-    multiprocessing.freeze_support()  # a worker process is this same program
+    from canthus.workers import process
+
+    if sys.argv[1:] == ["-P", "-m", process.__name__]:  # a worker process is this same program
+        process.serve()
+        sys.exit()
     if sys.platform == "linux":
         restore_environment()
 

@@ -1,9 +1,10 @@
-import multiprocessing
 import socket
+import subprocess
 import sys
 from operator import attrgetter
 
 import numpy as np
+import psutil
 import pytest
 
 from canthus.errors import CanthusError, InputError
@@ -40,9 +41,35 @@ def test_processes_give_the_same_gallery_and_end_with_the_job(
     monkeypatch.setattr(lockstep, "MOST_ITEMS", 3)
     monkeypatch.setattr(tasks, "TASKS_PER_PROCESS", 1)
     monkeypatch.setattr(tasks, "core_count", lambda: 2)
+    before = psutil.Process().children()
     assert len(list(rows_of(gallery, people[:COUNT]))) == COUNT
-    assert not multiprocessing.active_children()
+    assert psutil.Process().children() == before
     assert_same(gallery, reference)
+
+
+UNGUARDED = """
+import os, pathlib
+from canthus.workers.cores import Cores
+
+def noisy(engine):
+    print("noise", flush=True)
+    return "answer"
+
+print("begun", flush=True)
+pool = Cores(pathlib.Path("no models"), 1)
+print(pool.submit(noisy).result(), flush=True)
+os._exit(0)
+"""
+
+
+def test_a_script_needs_no_guard_and_its_workers_die_with_it(tmp_path):
+    (tmp_path / "script.py").write_text(UNGUARDED)
+    (seized := tmp_path / "seized").mkdir()
+    (seized / "numpy.py").write_text("raise SystemExit('this is no module')")
+    # It returns only once the worker, too, has let go of the standard error.
+    command = [sys.executable, tmp_path / "script.py"]
+    ended = subprocess.run(command, cwd=seized, capture_output=True, text=True, timeout=120)
+    assert (ended.stdout, ended.stderr) == ("begun\nanswer\n", "")
 
 
 def test_a_call_that_ends_its_process_fails_alone(engine):

@@ -1,7 +1,6 @@
-import multiprocessing
-
 import cv2
 import numpy as np
+import psutil
 import pytest
 
 from canthus.models.catalogue import SFACE
@@ -63,8 +62,9 @@ def test_processes_give_the_same_rows_in_order(canthus, demo, refusable, monkeyp
     status, alone = canthus(*words, "--psr")
     monkeypatch.setattr(tasks, "TASKS_PER_PROCESS", 1)
     monkeypatch.setattr(tasks, "core_count", lambda: 2)
+    before = psutil.Process().children()
     again, shared = canthus(*words)
-    assert again == status and not multiprocessing.active_children()
+    assert again == status and psutil.Process().children() == before
     for ours, theirs in zip(shared, alone, strict=True):
         assert all(ours[key] == theirs[key] for key in ("probe", "status", "message"))
         for one, other in zip(ours["candidates"], theirs["candidates"], strict=True):

@@ -1,12 +1,13 @@
 """One process for each of this computer's cores.
 
-The standard process pool will not do: one crash fails all of its work without saying which photo
-caused it, and its processes outlive a parent that is killed.
+The pools of `concurrent.futures` and loky will not do. One crash fails all of their work without
+saying which photo caused it, and their processes outlive a parent that is killed. The first also
+runs the caller's script again in each process, and the second cannot start in the bundle.
 """
 
-import multiprocessing
 import os
-import signal
+import pickle
+import subprocess
 import sys
 import threading
 from collections.abc import Callable
@@ -16,15 +17,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import cv2
-from threadpoolctl import threadpool_limits
+import cloudpickle
 
 from canthus.engine import Engine
 from canthus.errors import CanthusError, InputError
+from canthus.workers import process
 from canthus.workers.pool import Result, attempt, stopped_worker
 
 MOST_WORKERS = 32  # beyond this, reading and committing cannot keep up
 MEMORY_PER_WORKER = 1_000_000_000
+_ENDED = EOFError, OSError, pickle.UnpicklingError  # how a process's death shows on its pipes
 
 
 def core_count() -> int:
@@ -58,7 +60,7 @@ class Cores:
     def __init__(self, models: Path, size: int) -> None:
         self.size = size
         self._models = models
-        self._threads = ThreadPoolExecutor(size, initializer=_leave_interrupts_to_the_parent)
+        self._threads = ThreadPoolExecutor(size)
         self._workers: dict[int, _Worker] = {}
         self._lock = threading.Lock()
         self._closed = False
@@ -80,7 +82,7 @@ class Cores:
             worker = self._own_worker()
             try:
                 return worker.run(call)
-            except (EOFError, OSError):
+            except _ENDED:
                 with self._lock:
                     self._workers.pop(threading.get_ident()).stop()
         return stopped_worker()
@@ -96,51 +98,35 @@ class Cores:
 
 class _Worker:
     def __init__(self, models: Path) -> None:
-        context = multiprocessing.get_context("spawn")  # a fork would inherit the gallery's locks
-        self._pipe, far_end = context.Pipe()
-        self.process = context.Process(target=_serve, args=(far_end, models), daemon=True)
-        self.process.start()
-        far_end.close()
-        self._greeted = False
+        settings = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-m", process.__name__],  # -P: no code from the present folder
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | settings | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+            # These two leave Ctrl+C to the parent, on POSIX and on Windows.
+            process_group=0,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+        self._models, self._started = models, False
 
     def run(self, call: Callable[[Engine], Result]) -> Result | InputError:
-        if not self._greeted:
+        if not self._started:
             try:
-                self._greeted = self._pipe.recv()
-            except (EOFError, OSError):
+                self._started = bool(self._exchange(self._models))
+            except _ENDED:
                 raise CanthusError("A worker process could not start.") from None
-        self._pipe.send(call)
-        result: Result | InputError = self._pipe.recv()
+        result: Result | InputError = self._exchange(call)
         if isinstance(result, CanthusError) and not isinstance(result, InputError):
             raise result
         return result
 
     def stop(self) -> None:
-        self.process.kill()
-        self.process.join()
-        self._pipe.close()
+        with suppress(OSError), self.process:  # which closes its pipes, and waits for it
+            self.process.kill()
 
-
-def _leave_interrupts_to_the_parent() -> None:
-    """A process inherits its starting thread's mask, so Ctrl+C cannot reach it while it loads."""
-    if sys.platform != "win32":
-        from multiprocessing import resource_tracker
-
-        resource_tracker.ensure_running()  # its start would lift the mask again
-        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-
-
-def _serve(pipe: Any, models: Path) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"  # for later imports
-    threadpool_limits(1)
-    cv2.setNumThreads(1)
-    engine = Engine(models, threads=1)
-    with suppress(EOFError, OSError):  # the parent has gone
-        pipe.send(True)
-        while True:
-            call = pipe.recv()
-            try:
-                pipe.send(attempt(call, engine))
-            except CanthusError as error:
-                pipe.send(error)
+    def _exchange(self, message: object) -> Any:
+        assert self.process.stdin and self.process.stdout
+        cloudpickle.dump(message, self.process.stdin)  # it can also send a script's own functions
+        self.process.stdin.flush()
+        return pickle.load(self.process.stdout)

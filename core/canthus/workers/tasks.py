@@ -38,7 +38,6 @@ def run_tasks(
     """Yields each task's context with its result or its failure, and None while it waits.
 
     Tasks are drawn only as there is room for them. Closing the generator stops the workers.
-    Worker processes import the main script, which therefore needs the usual `__name__` guard.
 
     Args:
         expected: about how many tasks there are.
