@@ -89,7 +89,7 @@ def main() -> None:
     with av.open(CLIP, "w") as file:
         file.metadata["comment"] = "Composites of no real person. See CREDIT.txt."
         stream = file.add_stream("libx264", RATE, {"crf": "25", "g": "50", "threads": "1"})
-        stream.width, stream.height = WIDTH, HEIGHT
+        stream.codec_context.width, stream.codec_context.height = WIDTH, HEIGHT
         for number in range(SECONDS * RATE):
             frame = background.copy()
             for person, walk in people:

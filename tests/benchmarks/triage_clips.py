@@ -116,7 +116,7 @@ def draw(frame, head, x, y, eyes):
 def write(path, frames):
     with av.open(path, "w") as file:
         stream = file.add_stream("libx264", RATE, ENCODING)
-        stream.width, stream.height = WIDTH, HEIGHT
+        stream.codec_context.width, stream.codec_context.height = WIDTH, HEIGHT
         for frame in frames:
             file.mux(stream.encode(av.VideoFrame.from_ndarray(frame, "rgb24")))
         file.mux(stream.encode())

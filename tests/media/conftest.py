@@ -31,14 +31,16 @@ def record():
         muxing=None,
         **options,
     ):
-        options = {"g": "10", "sc_threshold": "0" if codec == "libx264" else "1000000000"} | options
+        options = {"g": "10"} | options
+        if codec not in ("libx265", "mjpeg"):
+            options.setdefault("sc_threshold", "0" if codec == "libx264" else "1000000000")
         if codec == "libx265":
             options["x265-params"] = "log-level=none:pools=none:" + options.get("x265-params", "")
         with av.open(str(path), "w", options=muxing) as container:
             streams = [container.add_stream(codec, rate, options) for _ in range(cameras)]
             for stream in streams:
-                stream.width, stream.height = size
-                stream.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
+                stream.codec_context.width, stream.codec_context.height = size
+                stream.codec_context.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
                 stream.codec_context.thread_count = 1
                 if aspect:
                     stream.codec_context.sample_aspect_ratio = aspect

@@ -166,9 +166,23 @@ def test_each_frame_keeps_its_own_size_aspect_and_rate(record, tmp_path, suffix)
     assert [timed(frames)[index] for index in (9, 10, 19)] == [(9, 0.9), (10, 1.0), (19, 1.36)]
 
 
+@pytest.mark.parametrize("name", ["a.mp4", "a.mkv", "a.avi"])
+def test_a_title_that_is_not_utf8_does_not_matter(record, tmp_path, name):
+    def entitle(stream):
+        stream.container.metadata["title"] = stream.metadata["title"] = "Entrance"
+
+    path = record(tmp_path / name, frames=3, prepare=entitle, bf="0")
+    data = path.read_bytes()
+    assert b"Entrance" in data
+    path.write_bytes(data.replace(b"Entrance", b"Entr\xe9e \xff"))
+    assert timed(played(path)) == [(0, 0), (1, 0.04), (2, 0.08)]
+
+
 @pytest.mark.parametrize("name", ["a.mp4", "a.mkv", "a.ts"])
 def test_frames_after_damage_are_read_and_the_gap_is_named(record, tmp_path, name):
-    path = record(tmp_path / name, bf="0", muxing={"cluster_time_limit": "100"})
+    path = record(
+        tmp_path / name, bf="0", muxing={"a.mkv": {"cluster_time_limit": "100"}}.get(name)
+    )
     places = packets(path)
     frames = played(zero(path, places[13][0], places[23][0]))
     whole = [frame for frame in frames if not frame.damaged]
@@ -235,7 +249,7 @@ def test_the_display_matrix_turns_and_mirrors(record, tmp_path, turns, mirrored)
 def test_one_field_is_taken_and_the_other_can_be_chosen_later(record, tmp_path, turns):
     def weave(stream):
         stream.set_display_rotation(90 * turns)
-        stream.pix_fmt = "yuv422p"
+        stream.codec_context.pix_fmt = "yuv422p"
 
     def draw(_, size):
         picture = np.zeros((*size[::-1], 3), np.uint8)

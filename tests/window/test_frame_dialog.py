@@ -9,7 +9,7 @@ def write_cameras(path, dead_first=False):
     with av.open(str(path), "w") as file:
         streams = [file.add_stream("mpeg2video", 25, {"flags": "+ildct"}) for _ in range(2)]
         for stream in streams:
-            stream.width = stream.height = 64
+            stream.codec_context.width = stream.codec_context.height = 64
         for stream, level in list(zip(streams, (40, 200)))[dead_first:]:
             for _ in range(50):
                 frame = av.VideoFrame.from_ndarray(np.full((64, 64, 3), level, np.uint8))
