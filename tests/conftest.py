@@ -8,7 +8,7 @@ from hypothesis import settings
 
 from canthus.gallery.gallery import Gallery
 from canthus.progress import finish
-from canthus.workflows.demo import open_demo
+from canthus.workflows.demo import Demo, demo_path, demo_probes, enrol_people
 from canthus_app.cli.main import main
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -42,8 +42,12 @@ def engine(private_home):
 
 
 @pytest.fixture(scope="session")
-def demo(engine):
-    return finish(open_demo(engine))
+def demo(engine, private_home):
+    """The demo's people, without its unsolved face. A window's own demo starts from a copy."""
+    with Gallery.create(private_home / "demo.h5") as gallery:
+        finish(enrol_people(engine, gallery))
+    shutil.copy(gallery.path, demo_path())
+    return Demo(gallery.path, demo_probes())
 
 
 @pytest.fixture

@@ -5,7 +5,9 @@ from canthus.errors import CanthusError, InputError
 from canthus.gallery.adding import add_subject
 from canthus.gallery.erasure import erase
 from canthus.gallery.gallery import Gallery
+from canthus.gallery.hits import list_hits
 from canthus.gallery.kinds import drop_kind
+from canthus.gallery.unsolved import each_unsolved, erase_unsolved
 from canthus.media.photo import read_photo
 from canthus.progress import finish
 from canthus.workflows import demo
@@ -45,6 +47,16 @@ def test_the_demo_is_made_once_and_reused_even_while_open(engine, few_people):
     finish(demo.open_demo(engine))
     with Gallery.open(path) as gallery:
         assert gallery.summary() == made
+
+
+def test_the_stranger_is_an_unsolved_face_until_the_user_erases_it(engine, few_people):
+    with Gallery.open(finish(demo.open_demo(engine)).gallery) as gallery:
+        (face,) = each_unsolved(gallery)
+        assert (face.reference, face.images[0].origin.name) == ("Demo 2027/001", "stranger.jpg")
+        assert not list(list_hits(gallery))
+        erase_unsolved(gallery, face.id)
+    with Gallery.open(finish(demo.open_demo(engine)).gallery) as gallery:
+        assert not list(each_unsolved(gallery))
 
 
 def test_the_demo_is_mended_without_losing_what_the_user_added(engine, few_people):

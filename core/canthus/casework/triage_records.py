@@ -1,8 +1,8 @@
-"""What a case keeps of a triage. docs/triage.md describes the attachments."""
+"""What a case keeps of a triage. docs/case-format.md describes the attachments."""
 
 from dataclasses import dataclass
 
-from canthus.casework.records import Digest, Record
+from canthus.casework.records import Digest, GalleryState, Record
 
 
 @dataclass(frozen=True)
@@ -16,3 +16,4 @@ class TriageEntry(Record):
     sources: Digest | None = None  # each one's path, hash and status
     tracks: tuple[Digest, ...] = ()
     people: Digest | None = None
+    galleries: tuple[GalleryState, ...] = ()  # as they were searched. `people` holds their names.

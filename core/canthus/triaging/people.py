@@ -6,12 +6,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
+from canthus.casework.records import GalleryState
 from canthus.errors import InputError
 from canthus.media.address import Address
 from canthus.triaging.material import FaceView, Material, Source, Track
 from canthus.triaging.views import best_and_varied
 
 ABSENCE = 2.0  # seconds. Someone who is out of sight for less has not appeared again.
+MOST_PRINTED = 30  # people, and unreadable files
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class PersonSearch:
     candidates: tuple[ListedSubject, ...]  # the top, whether or not they pass the threshold
     notes: tuple[str, ...] = ()
     asked: str = ""  # stands for the gallery's state and the settings
+    gallery: GalleryState | None = None
 
 
 @dataclass(frozen=True)
@@ -48,10 +51,10 @@ class Appearance:
     tracks: tuple[Track, ...] = field(repr=False)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Person:
     number: int
-    tracks: tuple[Track, ...] = field(repr=False)  # by source, and then by time
+    tracks: tuple[Track, ...]  # by source, and then by time
     search: PersonSearch | None = None  # None before the search, and after a merge or a split
 
     @classmethod
@@ -109,12 +112,16 @@ class Person:
             return self.search.message
         return f"Too poor to group or search. {self.poor}" if self.poor else "Not searched."
 
+    def __repr__(self) -> str:
+        lead = f" Candidate: {self.lead.subject}." if self.lead else ""
+        return f"<{self.label}. Appearances: {len(self.appearances):,}.{lead} {self.message}>"
 
-@dataclass(frozen=True, eq=False)
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Triage:
     material: Material
-    people: tuple[Person, ...] = field(repr=False)
-    discarded: tuple[Person, ...] = field(default=(), repr=False)
+    people: tuple[Person, ...]
+    discarded: tuple[Person, ...] = ()
     complete: bool = True  # every file has been read
 
     @property
@@ -157,6 +164,23 @@ class Triage:
             f"{searched} searched, and {leads:,} raised a candidate. Expect up to about {figure}"
             " false alarms in so many searches."
         )
+
+    def __repr__(self) -> str:
+        failed = [source for source in self.sources if source.status == "unreadable"]
+        leads_first = sorted(self.people, key=lambda person: (not person.lead, bool(person.poor)))
+        lines = [f"People: {len(self.people):,}. Sources: {len(self.sources):,}."]
+        lines += ["person  status        seen  candidate             best"] * bool(self.people)
+        lines += [
+            f"{person.number:6}  {person.status.replace('_', ' '):12}  {len(person.appearances):4}"
+            f"  {person.lead.subject if person.lead else '-':20}  {self.address(person.best)}"
+            for person in leads_first[:MOST_PRINTED]
+        ]
+        lines += [f"... and {len(self.people) - MOST_PRINTED:,} more people."] * (
+            len(self.people) > MOST_PRINTED
+        )
+        lines += [f"Not read: {source.message}" for source in failed[:MOST_PRINTED]]
+        lines += [f"... and {len(failed) - MOST_PRINTED:,} more."] * (len(failed) > MOST_PRINTED)
+        return "\n".join(filter(None, (*lines, self.false_alarm_note)))
 
     @cached_property
     def _numbered(self) -> dict[int, Person]:

@@ -82,7 +82,9 @@ def save_triage(case: Case, triage: Triage) -> None:
         ]
         for name, held in (("people", triage.people), ("discarded", triage.discarded))
     }
-    entry = replace(entry, people=attachments.add(pack(document)))
+    searches = (person.search for person in (*triage.people, *triage.discarded))
+    galleries = dict.fromkeys(search.gallery for search in searches if search and search.gallery)
+    entry = replace(entry, people=attachments.add(pack(document)), galleries=tuple(galleries))
     if not (last and last.people == entry.people and last is _entries(case)[-1]):
         case.add("edit people" if last else "group people", entry, attachments)
 

@@ -47,7 +47,7 @@ class TriageSettings:
 
 def triage(
     engine: Engine,
-    paths: Iterable[str | PathLike[str]],
+    paths: Iterable[str | PathLike[str]] | PathLike[str],
     gallery: Gallery | None = None,
     case: Case | None = None,
     settings: TriageSettings | None = None,
@@ -60,7 +60,8 @@ def triage(
         scheduler: the address of a Dask scheduler, to use in place of this computer's cores.
         interim: whether to yield, as `TriageProgress`, the people found so far.
     """
-    settings, given = settings or TriageSettings(), tuple(map(Path, paths))
+    several = [paths] if isinstance(paths, str | PathLike) else paths
+    settings, given = settings or TriageSettings(), tuple(map(Path, several))
     if gallery:
         matching(gallery, settings.search.where)  # which refuses a wrong field before the long part
     files = []

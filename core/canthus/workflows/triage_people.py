@@ -166,6 +166,7 @@ def _summary(result: SearchResult, asked: str) -> PersonSearch:
         tuple(listed),
         (*left_out, *result.notes),
         asked,
+        result.gallery,
     )
 
 
