@@ -1,20 +1,20 @@
 """The menu bar."""
 
+from collections.abc import Callable
 from functools import partial
 from importlib.metadata import version
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QAction, QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QMenu, QMessageBox
 
 from canthus_app import gallery_files
+from canthus_app.case_commands import CaseCommands
+from canthus_app.frame import WindowFrame
 from canthus_app.log import log_file
+from canthus_app.protection.commands import ProtectionCommands
 from canthus_app.theme import SCHEMES
 from canthus_app.widgets.controls import action, choice_menu
-
-if TYPE_CHECKING:
-    from canthus_app.window import Window
 
 _Key = QKeySequence.StandardKey
 # What the menus cannot show.
@@ -34,13 +34,18 @@ _KEYS = (
 )
 
 
-def add_menus(window: "Window") -> dict[str, QMenu]:
+def add_menus(
+    window: WindowFrame,
+    cases: CaseCommands,
+    protection: ProtectionCommands,
+    paste: Callable[[], None],
+) -> dict[str, QMenu]:
     """Returns each workspace's menu, by title, empty until it is made. Case's is always there."""
     bar = window.menuBar()
-    _fill_file(bar.addMenu("&File"), window)
-    _fill_edit(bar.addMenu("&Edit"), window)
+    _fill_file(bar.addMenu("&File"), window, protection)
+    _fill_edit(bar.addMenu("&Edit"), window, paste)
     _fill_view(bar.addMenu("&View"), window)
-    window.cases.fill(bar.addMenu("&Case"))
+    cases.fill(bar.addMenu("&Case"), protection.for_case)
     titles = [tab.title for tab in window.tabs if tab.title != "Case"]
     of_workspace = {title: bar.addMenu(_caption(title)) for title in titles}
     bar.addMenu("&Tools").addAction(action(window, "&Models…", window.show_models))
@@ -59,7 +64,7 @@ def _caption(title: str) -> str:
     return {"Examine": "E&xamine", "Validate": "Va&lidate"}.get(title, f"&{title}")
 
 
-def _fill_file(menu: QMenu, window: "Window") -> None:
+def _fill_file(menu: QMenu, window: WindowFrame, protection: ProtectionCommands) -> None:
     state, leaving = window.state, window.leaving
     menu.addAction(action(window, "Open &probes…", window.ask_for_probe, _Key.Open))
     menu.addSeparator()
@@ -73,24 +78,24 @@ def _fill_file(menu: QMenu, window: "Window") -> None:
     state.gallery_opened.connect(lambda: close.setEnabled(state.gallery is not None))
     menu.addAction(close)
     menu.addSeparator()
-    menu.addActions(window.protection.for_gallery)
+    menu.addActions(protection.for_gallery)
     menu.addSeparator()
     quit_action = action(window, "&Quit", window.close, "Ctrl+Q")
     quit_action.setMenuRole(QAction.MenuRole.QuitRole)
     menu.addAction(quit_action)
 
 
-def _fill_edit(menu: QMenu, window: "Window") -> None:
+def _fill_edit(menu: QMenu, window: WindowFrame, paste: Callable[[], None]) -> None:
     undo = window.undo_group.createUndoAction(window, "&Undo")
     redo = window.undo_group.createRedoAction(window, "&Redo")
     undo.setShortcuts(_Key.Undo)
     redo.setShortcuts(_Key.Redo)
     menu.addActions([undo, redo])
     menu.addSeparator()
-    menu.addAction(action(window, "&Paste a photo", window.paste, _Key.Paste))
+    menu.addAction(action(window, "&Paste a photo", paste, _Key.Paste))
 
 
-def _fill_view(menu: QMenu, window: "Window") -> None:
+def _fill_view(menu: QMenu, window: WindowFrame) -> None:
     for index, tab in enumerate(window.tabs):
         show = partial(window.header.tabs.setCurrentIndex, index)
         menu.addAction(action(window, _caption(tab.title), show, f"Ctrl+{index + 1}"))
@@ -100,7 +105,7 @@ def _fill_view(menu: QMenu, window: "Window") -> None:
     menu.addAction(action(window, "&Full screen", window.toggle_full_screen, _Key.FullScreen))
 
 
-def _keys(window: "Window") -> None:
+def _keys(window: WindowFrame) -> None:
     rows = "".join(f"<tr><td><b>{place}</b></td><td>{keys}</td></tr>" for place, keys in _KEYS)
     box = QMessageBox(window, text=f'<table cellpadding="5">{rows}</table>')
     box.setWindowTitle("Keys and mouse")
@@ -108,14 +113,14 @@ def _keys(window: "Window") -> None:
     box.open()
 
 
-def _show_log(window: "Window") -> None:
+def _show_log(window: WindowFrame) -> None:
     if not log_file().exists():
         window.notice.info("Nothing unexpected has happened, so there is no log yet.")
     elif not QDesktopServices.openUrl(QUrl.fromLocalFile(log_file())):
         window.notice.info(f"The log is {log_file()}")
 
 
-def _about(window: "Window") -> None:
+def _about(window: WindowFrame) -> None:
     QMessageBox.about(
         window,
         "About Canthus",

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLabel, QLayout, QWidget
 
 from canthus_app import gallery_files
-from canthus_app.case.commands import CaseCommands
+from canthus_app.case_commands import CaseCommands
 from canthus_app.state import AppState
 from canthus_app.theme import font, icon
 from canthus_app.widgets.controls import button, column, holder, row

@@ -1,55 +1,44 @@
-"""The main window: menus, the header, and one workspace at a time."""
+"""The main window: its pages and banners, what is dropped on it, and closing it."""
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QMimeData, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QImage, QUndoGroup
-from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QImage
+from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
 
 from canthus.progress import Workflow
 from canthus_app import gallery_files
-from canthus_app.case import commands
 from canthus_app.case.banner import CaseBanner
-from canthus_app.header import WindowHeader
+from canthus_app.case_commands import SUFFIX, CaseCommands
+from canthus_app.frame import WindowFrame
 from canthus_app.jobs import Job
 from canthus_app.menus import add_menus
 from canthus_app.models.offer import ModelsOffer
 from canthus_app.protection.commands import ProtectionCommands
 from canthus_app.protection.writers_banner import WritersBanner
 from canthus_app.state import AppState
-from canthus_app.tabs import WORKSPACES, Tab, load_workflows
-from canthus_app.theme import GAP, theme
+from canthus_app.tabs import load_workflows
+from canthus_app.theme import GAP
 from canthus_app.welcome import Welcome
 from canthus_app.widgets.controls import button, column, holder
 from canthus_app.widgets.menu_buttons import add_items
 from canthus_app.widgets.notice import Notice
-from canthus_app.widgets.text import confirm
 from canthus_app.workspace import Workspace
 
 
-class Window(QMainWindow):
+class Window(WindowFrame):
     def __init__(self, state: AppState) -> None:
-        super().__init__()
-        self.state = state
-        theme().choose(self.scheme())
-        theme().changed.connect(self._dress)
-        self._dress()
-        self.setWindowTitle("Canthus")
-        self.setAcceptDrops(True)
-        self.undo_group = QUndoGroup(self)
-        self.header, self.notice = WindowHeader(state), Notice()
+        super().__init__(state)
         self._unfinished_rebuild = Notice(button("Continue", state.rebuild))
-        self.tabs = [Tab(state, title) for title in WORKSPACES]
-        self.cases, self.case_banner = commands.CaseCommands(self), CaseBanner(state.case_state)
+        self.cases, self.case_banner = CaseCommands(self), CaseBanner(state.case_state)
         self.welcome = Welcome(state, self.ask_for_probe, self.cases)
-        self.protection = ProtectionCommands(self)
+        self.protection = ProtectionCommands(self, state, self.notice)
         self.wait_banner = WritersBanner("canthus.waiting")
         self.warming = Job(self)
         self._pages = QStackedWidget()
         self._lay_out()
-        self._workspace_menus = add_menus(self)
+        self._workspace_menus = add_menus(self, self.cases, self.protection, self.paste)
         self._connect()
         self._follow_tab()
         self.welcome.demo.setFocus()
@@ -58,46 +47,16 @@ class Window(QMainWindow):
         """Load the engine while the user is still looking round."""
         self.warming.start(self._load, lambda said: self.notice.warning(said) if said else None)
 
-    def scheme(self) -> str:
-        return str(self.state.settings.value("appearance", "system"))
-
-    def set_scheme(self, scheme: str) -> None:
-        self.state.settings.setValue("appearance", scheme)
-        theme().choose(scheme)
-
-    def toggle_full_screen(self) -> None:
-        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
-
-    def show_workspace(self, title: str, then: Callable[[Any], object] = lambda _: None) -> None:
-        """`then` gets the workspace, as soon as there is one."""
-        index = list(WORKSPACES).index(title)
-        self.header.tabs.setCurrentIndex(index)
-        self.tabs[index].use(then)
-
     def open_file(self, path: Path) -> None:
         """A case, or else a gallery."""
-        if path.suffix.lower() == commands.SUFFIX:
+        if path.suffix.lower() == SUFFIX:
             self.cases.open(path)
         else:
             self.leaving(lambda: self.state.open_gallery(path))()
 
-    def ask_for_probe(self) -> None:
-        self.show_workspace("Search", lambda search: search.probe_panel.ask_for_probe())
-
-    def show_models(self) -> None:
-        from canthus_app.models.dialog import ModelsDialog
-
-        dialog = ModelsDialog(self.state, self)
-        dialog.exec()
-        dialog.deleteLater()
-
     def paste(self) -> None:
         if not self._receive(QApplication.clipboard().mimeData()):
             self.notice.info("The clipboard holds no photo. Copy a picture or a file first.")
-
-    def leaving(self, change: Callable[[], None]) -> Callable[[], object]:
-        """`change`, which ends the use of this gallery, once the user agrees to what it stops."""
-        return lambda: change() if self._may_leave() else None
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _files(event.mimeData()) or event.mimeData().hasImage():
@@ -116,9 +75,6 @@ class Window(QMainWindow):
         self.state.settings.setValue("layout/window", self.saveGeometry())
         self.hide()
         self.state.shut_down()
-
-    def _dress(self) -> None:
-        theme().dress(self)
 
     def _lay_out(self) -> None:
         for tab in self.tabs:
@@ -202,17 +158,17 @@ class Window(QMainWindow):
         paths = _files(data)
         if len(paths) == 1 and paths[0].suffix.lower() in (
             *gallery_files.SUFFIXES,
-            commands.SUFFIX,
+            SUFFIX,
         ):
             self.open_file(paths[0])
         elif paths:
-            self._hand_over(lambda workspace: workspace.receive_files(paths, onto))
+            self._deliver(lambda workspace: workspace.receive_files(paths, onto))
         elif data.hasImage():
             image = QImage(data.imageData())
-            self._hand_over(lambda workspace: workspace.receive_picture(image, onto))
+            self._deliver(lambda workspace: workspace.receive_picture(image, onto))
         return bool(paths) or data.hasImage()
 
-    def _hand_over(self, taken_by: Callable[[Workspace], bool]) -> None:
+    def _deliver(self, taken_by: Callable[[Workspace], bool]) -> None:
         """To the workspace in sight, even one that is still loading, or else to Search."""
 
         def offer(workspace: Workspace) -> None:
@@ -220,13 +176,6 @@ class Window(QMainWindow):
                 self.show_workspace("Search", taken_by)
 
         self.tabs[self.header.tabs.currentIndex()].use(offer)
-
-    def _may_leave(self) -> bool:
-        for tab in self.tabs:
-            if tab.workspace and (work := tab.workspace.unfinished_work()):
-                detail = "What it has already saved is kept."
-                return confirm(self, f"{work} is still running. Stop it?", detail, "Stop")
-        return True
 
 
 def _files(data: QMimeData) -> list[Path]:

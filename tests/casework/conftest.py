@@ -40,13 +40,15 @@ class Analyst:
         pairs = [(case.photo(side.picture).pixels, side.face) for side in sides]
         comparison = finish(compare(self.engine, *pairs))
         record_comparison(self.engine, case, examination.number, comparison)
-        return case.edit_examination(
-            examination.number,
+        number = examination.number
+        case.edit_examination(
+            number,
             markers=(Marker(1, (120, 200), (130.5, 210), "Outer corner of the eye"),),
             observations={"eyes": Observation("similar", "Hooded lids")},
-            opinion=Opinion(1, "First Examiner", "Little is visible", blind=True),
-            second_opinion=Opinion(0, "Second Examiner", independent=True),
         )
+        case.give_opinion(number, 1, Opinion(1, "First Examiner", "Little is visible"))
+        case.hand_over(number)
+        return case.give_opinion(number, 2, Opinion(0, "Second Examiner"))
 
 
 @pytest.fixture

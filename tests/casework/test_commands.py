@@ -35,12 +35,12 @@ def test_a_changed_case_fails(canthus, worked):
     assert canthus("case", "show", worked) == (2, [])
 
 
-def test_no_search_goes_unrecorded_while_the_case_is_open_elsewhere(canthus, demo, worked):
-    with Case.open(worked):
-        assert canthus("search", demo.gallery, demo.probes["masked"].path, "--case", worked) == (
-            2,
-            [],
-        )
+def test_a_search_is_recorded_while_the_case_is_open_elsewhere(canthus, demo, worked):
+    with Case.open(worked) as case:
+        before = len(case.contents.searches)
+        assert canthus("search", demo.gallery, demo.probes["masked"].path, "--case", worked)[0] == 0
+        case.refresh()
+        assert len(case.contents.searches) == before + 1
 
 
 def test_a_report_replaces_a_file_only_when_told_to(canthus, worked, tmp_path):

@@ -9,7 +9,7 @@ from canthus.arrays import Pixels
 from canthus.casework.case import Case
 from canthus.casework.contents import Contents
 from canthus.casework.records import Examination, Exhibit, Picture, Probe, Record, Search
-from canthus_app.case import wording
+from canthus_app import case_wording as wording
 from canthus_app.case_state import CaseState
 from canthus_app.delayed_save import DelayedSave
 from canthus_app.examine.open_examination import SIDES

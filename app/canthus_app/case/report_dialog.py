@@ -9,8 +9,8 @@ from canthus.casework.candidate_list import write_candidates
 from canthus.casework.case import Case
 from canthus.casework.disclosure import LEAD_ONLY, Disclosure, ReportOptions
 from canthus.progress import Workflow
-from canthus_app.case.wording import is_hidden, probe_title
 from canthus_app.case_state import CaseState
+from canthus_app.case_wording import is_hidden, probe_title
 from canthus_app.jobs import Job
 from canthus_app.report.evidential import write_report
 from canthus_app.widgets.controls import column

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTreeWidgetItem
 
 from canthus.casework.contents import Contents
 from canthus.casework.records import Examination, Probe, Record, Search
-from canthus_app.case import wording
+from canthus_app import case_wording as wording
 from canthus_app.case_state import CaseState
 from canthus_app.report.wording import moment
 from canthus_app.theme import icon

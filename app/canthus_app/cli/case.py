@@ -1,17 +1,14 @@
-"""`canthus case`: verify a case file, show it or its log, and report on it."""
+"""`canthus case`: verify, show and describe a case file, and get its originals back."""
 
 import argparse
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from canthus.progress import finish
 from canthus_app.cli import case_report, options, protection
-from canthus_app.cli.output import ProgressLines, RowPrinter, cell
-
-if TYPE_CHECKING:
-    from canthus.casework.contents import Contents
+from canthus_app.cli.output import ProgressLines, RowPrinter, cell, print_notes
 
 
 def add_parser(commands: options.Commands) -> None:
@@ -31,12 +28,37 @@ def add_parser(commands: options.Commands) -> None:
     add("log", "list who did what and when", _log)
     verb = add("edit", "set the details that head a report", _edit)
     for name in _DETAILS:
-        verb.add_argument(f"--{name}", metavar="TEXT")
+        verb.add_argument(f"--{name.replace('_', '-')}", metavar="TEXT")
+    verb = add("exhibit", "set a received file's label and continuity", _exhibit)
+    verb.add_argument("file", metavar="NAME|HASH", help="its name, or 8 or more digits of its hash")
+    verb.add_argument("--label", metavar="TEXT")
+    verb.add_argument("--continuity", metavar="TEXT", help="from whom it came, when and how")
+    verb = add("examiner", "set an examiner's qualifications", _examiner)
+    verb.add_argument("name", metavar="NAME")
+    verb.add_argument("--qualifications", metavar="TEXT", required=True)
+    verb = add("extract", "write the originals into a new or empty folder", _extract)
+    verb.add_argument("folder", type=Path, metavar="FOLDER")
+    verb.add_argument(
+        "--probe", type=options.count, action="append", metavar="N", help="only it; can be repeated"
+    )
+    verb.add_argument(
+        "--name-others", action="store_true", help="also those who were not put forward"
+    )
     case_report.add_verbs(add)
     protection.add_verbs(verbs, "case")
 
 
-_DETAILS = ("reference", "title", "laboratory", "analyst", "notes")
+_DETAILS = (
+    "reference",
+    "title",
+    "laboratory",
+    "analyst",
+    "notes",
+    "request",
+    "requested_by",
+    "same_proposition",
+    "different_proposition",
+)
 
 
 def _verify(arguments: argparse.Namespace) -> int:
@@ -56,42 +78,15 @@ def _verify(arguments: argparse.Namespace) -> int:
 
 def _show(arguments: argparse.Namespace) -> int:
     from canthus.casework.case import Case
-    from canthus.casework.steps import kind_of, plain
+    from canthus.casework.overview import overview
 
-    with Case.open(arguments.case, read_only=True) as case:
-        table = RowPrinter(arguments.json, kind=11, number=6, time=25, about=0)
-        for record, about in _described(case.contents):
-            table.print({"kind": kind_of(record), **plain(record), "about": about})
+    with Case.open(arguments.case) as case:
+        rows, note = overview(case, "command")
+    table = RowPrinter(arguments.json, kind=11, number=6, time=25, about=0)
+    for row in rows:
+        table.print(row)
+    print_notes(filter(None, [note]))
     return 0
-
-
-def _described(contents: "Contents") -> Iterator[tuple[Any, str]]:
-    from canthus.casework.checklist import checklist
-
-    details = contents.details
-    yield details, ", ".join(filter(None, (details.reference, details.title, details.analyst)))
-    for probe in contents.probes.values():
-        picture = probe.picture
-        about = f"{picture.name}, SHA-256 {picture.sha256}"
-        yield probe, " ".join([about, *picture.notes, *picture.preparation.steps()])
-    for search in contents.searches.values():
-        leads = ", ".join(c.exhibit.subject for c in search.candidates if c.above_threshold)
-        what = f"probe {search.probe}" if search.probe else "a file"
-        result = search.status.replace("_", " ") + (leads and f": {leads}")
-        yield search, f"{what} in {search.gallery.name}, {result}"
-    for review in contents.reviews.values():
-        yield review, f"search {review.search}, {len(review.chosen)} put forward"
-    for each in contents.examinations.values():
-        given = filter(None, (each.opinion, each.second_opinion))
-        opinions = (f"{checklist(each.checklist).step(o.step).short} ({o.examiner})" for o in given)
-        pair = f"{each.questioned.picture.name} and {each.known.subject or each.known.picture.name}"
-        yield each, f"{pair}: {'; '.join(opinions) or 'no opinion yet'}"
-    for adjustment in contents.adjustments.values():
-        yield adjustment, f"{adjustment.picture.name}: {' '.join(adjustment.steps)}"
-    for comparison in contents.comparisons.values():
-        ratio = cell(comparison.ratio and comparison.ratio.log10_lr)
-        score = cell(comparison.measure.score)
-        yield comparison, f"examination {comparison.examination}, score {score}, log10 LR {ratio}"
 
 
 def _log(arguments: argparse.Namespace) -> int:
@@ -114,4 +109,43 @@ def _edit(arguments: argparse.Namespace) -> int:
         details = case.edit_details(**given)
     table = RowPrinter(arguments.json, reference=16, title=24, laboratory=24, analyst=0)
     table.print({name: getattr(details, name) for name in _DETAILS})
+    return 0
+
+
+def _exhibit(arguments: argparse.Namespace) -> int:
+    from canthus.casework.case import Case
+    from canthus.casework.exhibits import find_file
+
+    given = {"label": arguments.label, "account": arguments.continuity}
+    with Case.open(arguments.case) as case:
+        sha256 = find_file(case.contents, arguments.file)
+        kept = case.set_continuity(sha256, **{k: v for k, v in given.items() if v is not None})
+    row = {"sha256": sha256, "label": kept.label, "continuity": kept.account}
+    RowPrinter(arguments.json, sha256=64, label=12, continuity=0).print(row)
+    return 0
+
+
+def _examiner(arguments: argparse.Namespace) -> int:
+    from canthus.casework.case import Case
+
+    with Case.open(arguments.case) as case:
+        kept = case.set_qualifications(arguments.name, arguments.qualifications)
+    row = {"name": kept.name, "qualifications": kept.qualifications}
+    RowPrinter(arguments.json, name=24, qualifications=0).print(row)
+    return 0
+
+
+def _extract(arguments: argparse.Namespace) -> int:
+    from canthus.casework.case import Case
+    from canthus.casework.disclosure import ReportOptions
+    from canthus.casework.extraction import extract
+
+    chosen = ReportOptions(arguments.probe, arguments.name_others)
+    with Case.open(arguments.case) as case:
+        files = finish(extract(case, arguments.folder, chosen), ProgressLines())
+    table = RowPrinter(arguments.json, sha256=64, file=0)
+    for each in files:
+        table.print(asdict(each) | {"file": str(each.file)})
+    if case.read_only:
+        print_notes([f"This is not in the case's log, because {case.read_only}."])
     return 0

@@ -12,7 +12,7 @@ from canthus.casework.lineup import Lineup
 from canthus.casework.records import RankedCandidate
 from canthus.gallery.thumbnail import make_thumbnail
 from canthus.progress import Progress, Workflow
-from canthus_app.case.wording import decision
+from canthus_app.case_wording import decision
 from canthus_app.examine.state import ExamineState
 from canthus_app.jobs import Job
 from canthus_app.widgets.controls import action, button

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from canthus.casework.checklist import checklist
 from canthus.casework.records import Examination, Finding, Observation, Opinion
-from canthus_app.case.wording import circumstances
+from canthus_app.case_wording import circumstances
 from canthus_app.examine.checklist_page import FINDINGS
 from canthus_app.examine.open_examination import OpenExamination, OpinionDraft
 from canthus_app.examine.opinion_form import OpinionForm

@@ -161,14 +161,17 @@ class ExamineState(QObject):
 
     def hand_over(self) -> None:
         """To a second examiner, who may also step to the other candidates."""
-        self.collect()
+        self.case_state.settle()
         for opened in self._opened:
             opened.seal()
+        self.case_state.write(self.case_state.case.hand_over)
+        self.case_state.settle()
         self.edited.emit()
 
     def unseal(self) -> None:
         if self.opened:
             self.opened.sealed = False
+            self.case_state.write(partial(self.opened.case.unseal, self.opened.number))
             self.edited.emit()
 
     def collect(self) -> None:

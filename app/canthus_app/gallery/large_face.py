@@ -16,14 +16,14 @@ from canthus_app.gallery.card_painting import CardTile
 from canthus_app.gallery.cards import Card
 from canthus_app.jobs import Job
 from canthus_app.widgets.controls import action, column, holder, row, tool_button
-from canthus_app.widgets.face_view import FaceView
+from canthus_app.widgets.face_view import FacePhotoView
 from canthus_app.widgets.text import ElidedLabel, Label
 
 
 class LargeFace(QWidget):
     def __init__(self, name: str) -> None:
         super().__init__()
-        self.owner, self.view = CardTile(height=52), FaceView(name)
+        self.owner, self.view = CardTile(height=52), FacePhotoView(name)
         self.view.set_marked(False)
         self.caption, self._place_label = ElidedLabel(role="muted"), Label(role="muted")
         self.back = action(self, "Previous image", lambda: self._turn(-1), icon="left")

@@ -12,7 +12,7 @@ from canthus_app.gallery.came_with import particular_facts
 from canthus_app.gallery.listings import file_name
 from canthus_app.jobs import Job
 from canthus_app.widgets.controls import column
-from canthus_app.widgets.face_view import FaceView
+from canthus_app.widgets.face_view import FacePhotoView
 from canthus_app.widgets.facts import Facts
 from canthus_app.widgets.text import Label
 from canthus_app.wording import place_in_file
@@ -37,7 +37,7 @@ class PhotoDetails(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.photo: StoredPhoto | None = None
-        self.view, self.facts = FaceView("Enrolled photo"), Facts()
+        self.view, self.facts = FacePhotoView("Enrolled photo"), Facts()
         self.view.setMinimumHeight(140)
         self.warnings = Label(role="warning", wrap=True)
         self.setLayout(column(self.warnings, self.facts, spacing=4))

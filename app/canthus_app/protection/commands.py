@@ -5,22 +5,24 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
 
 from canthus_app.jobs import Job
 from canthus_app.protection.asking import ask_for_passphrase
+from canthus_app.state import AppState
 from canthus_app.widgets.controls import action
+from canthus_app.widgets.notice import Notice
 
 if TYPE_CHECKING:
     from canthus.storage.file import JournalledFile
-    from canthus_app.window import Window
 
 
 class ProtectionCommands(QObject):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: QWidget, state: AppState, notice: Notice) -> None:
         super().__init__(window)
-        self._window, self._state = window, window.state
+        self._window, self._state, self._notice = window, state, notice
         self._looking = Job(self)
-        self._looking.failed.connect(window.notice.error)
+        self._looking.failed.connect(notice.error)
         self.for_gallery = [
             action(self, "Pro&tect the gallery…", lambda: self._protect(self._gallery())),
             action(self, "S&hare the gallery…", lambda: self._share(self._gallery())),
@@ -57,7 +59,7 @@ class ProtectionCommands(QObject):
 
         def ask(current: str | None) -> None:
             dialog = ShareDialog(self._window, file, current)
-            dialog.accepted.connect(lambda: self._window.notice.info(dialog.outcome))
+            dialog.accepted.connect(lambda: self._notice.info(dialog.outcome))
             dialog.open()
 
         look: Callable[[], str | None] = partial(shared_with, file.path)

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QMenu, QStackedWidget
 
 from canthus.casework.probes import probe_for
 from canthus.casework.records import Marking
-from canthus_app.case.probe_queue import ProbeQueue
-from canthus_app.case.queueing import Queueing
 from canthus_app.search.image_strip import ImageStrip
 from canthus_app.search.preparing import Preparing
+from canthus_app.search.probe_queue import ProbeQueue
+from canthus_app.search.queueing import Queueing
 from canthus_app.search.state import SearchState
 from canthus_app.widgets.controls import action, button, column, holder, tool_button
 from canthus_app.widgets.empty import EmptyState

@@ -9,7 +9,7 @@ from canthus_app.search.loading import Reference
 from canthus_app.search.state import SearchState
 from canthus_app.widgets.controls import button, column, holder, row
 from canthus_app.widgets.empty import EmptyState
-from canthus_app.widgets.face_view import FaceView
+from canthus_app.widgets.face_view import FacePhotoView
 from canthus_app.widgets.facts import Facts
 from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.panel import Panel
@@ -22,7 +22,7 @@ class ReferencePanel(Panel):
     def __init__(self, search: SearchState) -> None:
         super().__init__("Reference")
         self._search = search
-        self.view = FaceView("The candidate's photo")
+        self.view = FacePhotoView("The candidate's photo")
         self.view.set_marked(False)
         self.facts, self.notice = Facts("PLS votes "), Notice()
         details = scrolling(self.facts)

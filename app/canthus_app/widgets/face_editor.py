@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
@@ -11,14 +12,22 @@ from PySide6.QtWidgets import QWidget
 from canthus.arrays import Pixels
 from canthus.face.face import Face
 from canthus_app.jobs import Job
-from canthus_app.state import AppState
 from canthus_app.widgets.controls import action, column, row, tool_button
-from canthus_app.widgets.face_view import FaceView
+from canthus_app.widgets.face_view import FacePhotoView
 from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.text import Label
 from canthus_app.widgets.undo_step import UndoStep
 
 Pins = Mapping[int, tuple[float, float]]
+
+if TYPE_CHECKING:
+    from canthus.engine import Engine
+
+
+class EngineSource(Protocol):
+    """The window's state, which lies in a layer above the widgets."""
+
+    def engine(self) -> "Engine": ...
 
 
 @dataclass(frozen=True)
@@ -49,14 +58,14 @@ class LandmarkEdit:
 class FaceEditor(QWidget):
     face_changed = Signal()
 
-    def __init__(self, state: AppState) -> None:
+    def __init__(self, state: EngineSource) -> None:
         super().__init__()
         self._state = state
         self.marking = LandmarkEdit()
         self._pins: Pins = {}  # with those whose refit is still on its way
         self.undo_stack = QUndoStack(self)
         self.fitting = Job(self)
-        self.view = FaceView()
+        self.view = FacePhotoView()
         self.view.editable = True
         self.hint = Label(role="caption", wrap=True)
         self.hint.reserve(2)

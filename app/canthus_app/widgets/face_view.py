@@ -17,7 +17,7 @@ SMALLEST_MARKED = 18  # screen pixels between the eyes; a smaller face shows as 
 _POINT_STEPS: dict[int, int] = {Qt.Key.Key_PageDown: 1, Qt.Key.Key_PageUp: -1}
 
 
-class FaceView(PhotoView):
+class FacePhotoView(PhotoView):
     """Only shows, unless `editable`. Even then it only reports what the analyst asks for."""
 
     picked = Signal(int)  # an index into the faces

@@ -1,190 +1,74 @@
-"""A case, in memory for a quick search or in a file. Each change is saved as it is made."""
+"""A case, and the rules for changing it and for showing what it holds."""
 
-import io
-import threading
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
-import numpy as np
-
-from canthus.arrays import Floats, Pixels
-from canthus.casework.checklist import CURRENT, checklist
-from canthus.casework.contents import Contents, Kind
-from canthus.casework.forgetting import without_erased
-from canthus.casework.layout import FORMAT, CaseLayout
-from canthus.casework.migration import MIGRATION
-from canthus.casework.other_writers import OthersEdits
+from canthus.arrays import Pixels
+from canthus.casework.amendments import RESOLVE, outdated
+from canthus.casework.checklist import CURRENT, checklist, require_another
+from canthus.casework.claims import blindness, independence, opinion_action
+from canthus.casework.contents import UNSEAL, Contents
+from canthus.casework.lineup import Lineup
 from canthus.casework.pictures import cell_means, picture_of
-from canthus.casework.questioned_photos import steps_on
 from canthus.casework.records import (
+    ROLES,
+    SUITABILITIES,
     Adjustment,
     BlindReview,
+    Continuity,
     Details,
-    Digest,
     Examination,
+    Examiner,
     Exhibit,
+    HandOver,
+    Opinion,
+    PhotoAnalysis,
     Picture,
     Probe,
+    Report,
+    Resolution,
+    Role,
     Search,
     Showing,
+    Suitability,
+    field_of,
 )
-from canthus.casework.steps import Attachments, Step, plain, read_steps
-from canthus.errors import GalleryError, InputError
+from canthus.casework.reveals import ACTIONS, known_showing, must_be_logged, reveals, triage_reveals
+from canthus.casework.steps import Attachments
+from canthus.casework.store import CaseStore
+from canthus.errors import InputError
 from canthus.face.face import Face
-from canthus.gallery.gallery import Gallery
-from canthus.media.original import Original
-from canthus.media.photo import Photo, decode
+from canthus.media.photo import Photo
 from canthus.media.tone import Tone
-from canthus.progress import Progress, Workflow
-from canthus.storage.creation import AlreadyThereError, creating
-from canthus.storage.damage import DamageError
-from canthus.storage.file import JournalledFile
-from canthus.storage.keys import Passphrase, Protection, protection_from
-from canthus.storage.passphrases import PassphraseError
 
 
-class Case:
-    """Any thread may call it. Its attributes can be read without waiting.
+class Case(CaseStore):
+    """Call `reveal`, or one of the `show` methods, before showing anything that was hidden.
 
-    Others may have the file open too. Every change, and `refresh`, first takes in their steps.
+    Reading `contents` logs nothing. A read-only case refuses a reveal that it would have to log.
     """
-
-    def __init__(self) -> None:
-        self.contents = Contents((Step("create", Details(number=1)),))
-        self.path: Path | None = None
-        self.read_only: str | None = None  # the reason, which follows "because"
-        self._file: JournalledFile[CaseLayout] | None = None
-        self._unsaved: dict[Digest, bytes] = {}
-        self._turn = threading.RLock()
-        self._others_edits = OthersEdits()
-
-    @classmethod
-    def create(cls, path: Path | str, passphrase: Passphrase = None) -> Self:
-        """With a passphrase, or with a gallery's `protection`, the case is protected."""
-        case = cls()
-        case.save_as(path, passphrase)
-        return case
-
-    @classmethod
-    def open(cls, path: Path | str, read_only: bool = False, passphrase: Passphrase = None) -> Self:
-        """A case that this instance cannot change opens read-only.
-
-        A protected one takes `passphrase`, or else the file that CANTHUS_PASSPHRASE_FILE names.
-        """
-        case = cls()
-        case._attach(path, read_only, passphrase)
-        return case
-
-    @classmethod
-    def open_or_create(cls, path: Path | str, gallery: Gallery | None = None) -> Self:
-        """For writing. If it is for searches of a protected `gallery`, it must be protected too."""
-        protection = gallery.protection if gallery else None
-        if not Path(path).exists():
-            with suppress(AlreadyThereError):
-                return cls.create(path, protection)
-        case = cls._open_beside(path, protection)
-        with ExitStack() as stack:
-            stack.callback(case.close)
-            case.file.require_writable()
-            if protection:
-                case._require_protected()
-            stack.pop_all()
-        return case
-
-    @classmethod
-    def _open_beside(cls, path: Path | str, protection: Protection | None) -> Self:
-        """The key that opened the gallery may open the case too."""
-        if protection:
-            with suppress(PassphraseError):
-                return cls.open(path, passphrase=protection)
-        return cls.open(path)
-
-    @property
-    def file(self) -> JournalledFile[CaseLayout]:
-        """A saved case's."""
-        assert self._file
-        return self._file
-
-    @property
-    def protection(self) -> Protection | None:
-        return self._file.protection if self._file else None
-
-    @property
-    def needs_protection(self) -> bool:
-        """Whether it draws on a protected gallery."""
-        return any(step.needs_protection for step in self.contents.steps)
-
-    def refresh(self) -> None:
-        """Take in what other writers have added."""
-        with self._turn:
-            if not self._file:
-                return
-            known = self.contents.steps
-            with self._file.reading() as layout:
-                if layout.log.hash_at(len(known)) != self.contents.log_hash:
-                    raise GalleryError(
-                        f"{self.path} has been replaced by another case, or by an earlier copy."
-                        " Open it again."
-                    )
-                if len(layout.log) == len(known):
-                    return
-                arrived = read_steps(layout, len(known))
-            self._others_edits.note(known, arrived)
-            self.contents = Contents((*known, *arrived))
-
-    @contextmanager
-    def changing(self) -> Iterator[None]:
-        """In the block `contents` is the latest state, and no one else adds to it."""
-        with self._turn, ExitStack() as stack:
-            if self._file and not self.read_only:
-                stack.enter_context(self._file.alone())
-            self.refresh()
-            yield
-
-    def save_as(self, path: Path | str, passphrase: Passphrase = None) -> None:
-        """Give a quick search a file, with all that was done so far and when."""
-        with self._turn:
-            if self.path:
-                raise InputError(f"The case is already saved, in {self.path}.")
-            protection = protection_from(passphrase)
-            if self.needs_protection and not protection:
-                raise InputError("The work draws on a protected gallery. Protect the case too.")
-            with creating(Path(path), FORMAT, protection) as root:
-                layout = CaseLayout(root)
-                layout.create()
-                layout.keep(self._unsaved)
-                for step in (*self.contents.steps, Step("save", self.contents.details)):
-                    step.write(layout)
-                layout.flush()
-            self._attach(path, False, protection)
-            self._unsaved = {}
-
-    def save_part_as(
-        self, path: Path, photos: Collection[Digest], passphrase: Passphrase = None
-    ) -> Self:
-        """A new case, of a quick search's work on those questioned photos and nothing else."""
-        part = type(self)()
-        with self._turn:
-            part._hold(tuple(steps_on(self.contents, photos)), self._unsaved)
-        part.save_as(path, passphrase)
-        return part
-
-    def close(self) -> None:
-        if self._file:
-            self._file.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def edit_details(self, **changes: str) -> Details:
         with self.changing():
             return self._edit("edit details", self.contents.details, changes)
+
+    def set_continuity(self, sha256: str, **changes: str) -> Continuity:
+        """The `label` and `account` of the received file with that hash."""
+        with self.changing():
+            if kept := self.contents.continuity_of(sha256):
+                return self._edit("continuity", kept, changes)
+            fields: dict[str, Any] = changes
+            return self.add("continuity", Continuity(sha256, **fields))
+
+    def set_qualifications(self, name: str, qualifications: str) -> Examiner:
+        if not name.strip():
+            raise InputError("Qualifications need the examiner's name.")
+        with self.changing():
+            if kept := self.contents.examiner(name):
+                return self._edit("qualifications", kept, {"qualifications": qualifications})
+            return self.add("qualifications", Examiner(name.strip(), qualifications))
 
     def add_probe(self, photo: Photo) -> Probe:
         return self.add("add probe", Probe(picture_of(photo)), Attachments.of(photo.data))
@@ -194,16 +78,70 @@ class Case:
             action = "mark face" if "marking" in changes else "edit probe"
             return self._edit(action, self.contents.get(Probe, number), changes)
 
-    def show_list(self, search: int) -> None:
-        """Note that its names and scores are on show, after which no review of them is blind."""
+    def must_hide(self, picture: Picture, face: Face, wanted: bool) -> bool:
+        """Whether a new list for that face stays hidden. `wanted` is the analyst's own choice."""
+        probes = (each.picture.sha256 for each in self.contents.probes.values())
+        unloggable = bool(self.read_only) and picture.sha256 in probes
+        return (wanted or unloggable) and not self.contents.face_seen(picture, face)
+
+    def reveal(
+        self, through: str, searches: Iterable[int] = (), examinations: Iterable[int] = ()
+    ) -> list[Showing]:
+        """Log that those lists and examinations are shown. Returns what had been hidden."""
         with self.changing():
-            if self.contents.get(Search, search).candidates and not self.contents.list_seen(search):
-                self.add("show list", Showing(search))
+            return self._show(reveals(self.contents, through, searches, examinations))
+
+    def show_list(self, search: int, through: str = "window") -> None:
+        """After this no review of any of its faces is blind."""
+        self.reveal(through, [search])
+
+    def show_triage(self, files: Collection[str]) -> None:
+        """The same for every face in the files with those hashes."""
+        with self.changing():
+            self._show(triage_reveals(self.contents, "triage", files))
+
+    def show_known(self, examination: Examination, role: Role) -> None:
+        """After this that examiner's analysis cannot come first. It need not be begun."""
+        with self.changing():
+            if not self.contents.known_shown(examination, role):
+                self._show([known_showing(examination, role, "window")])
+
+    @contextmanager
+    def exporting(
+        self,
+        report: Report,
+        searches: Iterable[int] = (),
+        examinations: Iterable[int] = (),
+        files: Collection[str] = (),
+    ) -> Iterator[Contents]:
+        """A saved case's contents to export. The export and its reveals are logged if it succeeds.
+
+        `files` are those of a triage. Other changes to the case wait for the block.
+        """
+        with self.changing():
+            shown = [*reveals(self.contents, report.form, searches, examinations)]
+            shown += triage_reveals(self.contents, report.form, files)
+            if self.read_only:
+                self._show(shown)
+                yield self.contents
+            else:
+                logged = ((ACTIONS[each.what], each) for each in shown)
+                with self._adding(*logged, ("report", report)) as contents:
+                    yield contents
+
+    def lineup(self, search: int, blind: bool = False) -> Lineup:
+        """Shuffled and lettered if `blind` asks for it, and always while the list is hidden."""
+        found = self.contents.get(Search, search)
+        return Lineup.of(found, blind or self.contents.list_hidden(search))
 
     def add_review(self, search: int, order: Sequence[int], chosen: Sequence[int]) -> BlindReview:
+        """Record the decision on a `lineup`, after which the list counts as seen."""
         with self.changing():
-            if not self.contents.get(Search, search).candidates:
+            ranks = [each.rank for each in self.contents.get(Search, search).candidates]
+            if not ranks:
                 raise InputError(f"Search {search} listed no one to review.")
+            if sorted(order) != ranks or not set(chosen) <= set(ranks):
+                raise InputError(f"A review covers each rank of search {search}, and no other.")
             seen = self.contents.list_seen(search)
             return self.add("review list", BlindReview(search, tuple(order), tuple(chosen), seen))
 
@@ -220,17 +158,81 @@ class Case:
         originals = Attachments.of(questioned.data, known.data)
         return self.add("examine", Examination(one, other, CURRENT), originals)
 
+    def analyse(
+        self,
+        examination: Examination,
+        role: Role,
+        examiner: str,
+        suitability: Suitability,
+        visible: Sequence[str] = (),
+        notes: str = "",
+    ) -> PhotoAnalysis:
+        """Of its questioned photo, once for each examiner. The examination need not be begun."""
+        checklist(examination.checklist).require_keys(visible)
+        if not examiner.strip() or suitability not in SUITABILITIES:
+            raise InputError("An analysis needs the examiner's name and the photo's suitability.")
+        with self.changing():
+            if done := self.contents.analysis_of(examination, role):
+                raise InputError(f"{done.examiner} has already analysed this photo.")
+            if role == 2:
+                require_another(examination, examiner)
+            found = suitability, tuple(visible), examination.checklist, notes
+            record = PhotoAnalysis(examination.questioned, role, examiner.strip(), *found)
+            return self.add("analyse", record)
+
     def edit_examination(self, number: int, **changes: Any) -> Examination:
+        """Change findings, faces or the override. `opinion=` is as `give_opinion`."""
         with self.changing():
             before = self.contents.get(Examination, number)
+            opinions = {role: changes.pop(field_of(role, "opinion"), None) for role in ROLES}
+            given = {r: o for r, o in opinions.items() if o and o != before.opinion_of(r)}
             after = replace(before, **changes)
             checklist(after.checklist).require_fitting(after)
-            action = "edit examination"
-            if after.opinion != before.opinion:
-                action = "opinion"
-            elif after.second_opinion != before.second_opinion:
-                action = "second opinion"
-            return self._edit(action, before, changes)
+            if after.findings(1) != before.findings(1):
+                self._require_unsealed(number)
+            after = self._edit("edit examination", before, changes)
+            for role, opinion in given.items():
+                after = self.give_opinion(number, role, opinion)
+            return after
+
+    def give_opinion(self, number: int, role: Role, opinion: Opinion) -> Examination:
+        """Also to revise one, or to confirm it after a change. The second one ends the sealing."""
+        with self.changing():
+            before = self.contents.get(Examination, number)
+            if role == 1:
+                self._require_unsealed(number)
+            elif not before.opinion:
+                raise InputError("A second opinion needs a first one.")
+            blind = blindness(self.contents, before.search)
+            apart = independence(self.contents, number, role)
+            flagged = replace(opinion, blind=blind.holds, independent=bool(apart and apart.holds))
+            changes: dict[str, Any] = {field_of(role, "opinion"): flagged}
+            return self._save_checked(opinion_action(role), replace(before, **changes))
+
+    def hand_over(self, number: int | None = None) -> None:
+        """Seal that examination for a second examiner, or else every one with just one opinion."""
+        with self.changing():
+            if number and not self.contents.get(Examination, number).opinion:
+                raise InputError("Record the first opinion before handing over.")
+            for each in list(self.contents.examinations.values()):
+                waiting = each.opinion and not each.second_opinion and number in (None, each.number)
+                if waiting and not self.contents.sealed(each.number):
+                    self.add("hand over", HandOver(each.number))
+
+    def unseal(self, number: int) -> None:
+        """Give the first examiner their work back. No second opinion is then independent."""
+        with self.changing():
+            if self.contents.sealed(number):
+                if self.read_only:
+                    raise self._cannot_log()
+                self.add(UNSEAL, Showing(None, "work", "window", number))
+
+    def resolve(self, number: int, resolution: Resolution) -> Examination:
+        with self.changing():
+            before = self.contents.get(Examination, number)
+            if outdated(self.contents, before):
+                raise InputError("The findings have changed. Give the opinions again first.")
+            return self._save_checked(RESOLVE, replace(before, resolution=resolution))
 
     def add_adjustment(
         self, pair: Examination, of_known: bool, pixels: Pixels, levels: Tone, rotation: float
@@ -249,114 +251,25 @@ class Case:
         )
         return self.add("adjust photo", record)
 
-    def add(self, action: str, record: Kind, values: Mapping[Digest, bytes] | None = None) -> Kind:
-        """Number a new record and save it, with the photos and arrays that it names."""
-        with self.changing():
-            number = max(self.contents.latest(type(record)), default=0) + 1
-            return self._save(action, replace(record, number=number), values or {})
+    def _save_checked(self, action: str, examination: Examination) -> Examination:
+        checklist(examination.checklist).require_fitting(examination)
+        return self._save(action, examination, {})
 
-    @contextmanager
-    def adding(self, action: str, record: Kind) -> Iterator[Contents]:
-        """A saved case's contents with a new record, which is kept only if the block succeeds."""
-        with self.changing():
-            assert self._file
-            number = max(self.contents.latest(type(record)), default=0) + 1
-            with self._file.writing() as layout:
-                step = Step(action, replace(record, number=number)).write(layout)
-                contents = Contents((*self.contents.steps, step))
-                yield contents
-            self.contents = contents
-
-    def photo(self, picture: Picture) -> Photo:
-        """The kept original, with its preparation replayed."""
-        original = Original(
-            picture.name,
-            self.value(picture.sha256),
-            captured=picture.captured,
-            page=picture.page,
-            time=picture.seconds,
-            file_notes=picture.file_notes,
-            reading=picture.reading,
-        )
-        return decode(original, picture.preparation)
-
-    def array(self, digest: Digest) -> Floats:
-        values: Floats = np.load(io.BytesIO(self.value(digest)))
-        return values
-
-    def arrays(self, digests: Mapping[str, Digest]) -> dict[str, Floats]:
-        return {name: self.array(digest) for name, digest in digests.items()}
-
-    def check_values(self) -> Workflow[None]:
-        """Check every photo and array, and the rest of the file. Opening it checked the steps."""
-        assert self._file
-        with self._file.reading("verifying it") as layout:
-            digests = list(layout)
-            layout.check_unused_room()
-        self._file.try_change()
-        if missing := set().union(*(s.digests for s in self.contents.steps)).difference(digests):
-            raise DamageError(f"the value with the hash {min(missing)} is missing")
-        for done, digest in enumerate(digests):
-            yield Progress("Checking hashes", done, len(digests))
-            self.value(digest)
-
-    def forget_erased(self, gallery: Gallery) -> None:
-        """A quick search lets go of photos that have left the gallery. A saved case keeps them."""
-        with self._turn:
-            if not self.path:
-                self._hold(tuple(without_erased(self.contents.steps, gallery)), self._unsaved)
-
-    def _hold(self, steps: tuple[Step, ...], values: Mapping[Digest, bytes]) -> None:
-        named = set().union(*(step.digests for step in steps))
-        self.contents = Contents(steps)
-        self._unsaved = {key: value for key, value in values.items() if key in named}
-
-    def _attach(self, path: Path | str, read_only: bool, passphrase: Passphrase) -> None:
-        file = JournalledFile(
-            Path(path), FORMAT, read_only=read_only, passphrase=passphrase, migration=MIGRATION
-        )
-        try:
-            with file.reading() as layout:
-                self.contents = Contents(tuple(read_steps(layout)))
-        except BaseException:
-            file.close()
-            raise
-        self._file, self.path, self.read_only = file, file.path, file.read_only
-
-    def _edit(self, action: str, record: Kind, changes: Mapping[str, Any]) -> Kind:
-        edited = replace(record, **changes)
-        if plain(edited) == plain(record):
-            return record
-        self._save(action, edited, {})
-        self._others_edits.tell(record, edited)
-        return edited
-
-    def _require_protected(self) -> None:
-        if not self.protection:
+    def _require_unsealed(self, number: int) -> None:
+        if self.contents.sealed(number):
             raise InputError(
-                f"{self.path} is not protected, so it takes nothing from a protected gallery."
-                " Protect the case first, or start a new one."
+                f"Examination {number} is handed over, so the first examiner's work is sealed."
             )
 
-    def _save(self, action: str, record: Kind, values: Mapping[Digest, bytes]) -> Kind:
-        step = Step(action, record)
-        if self._file:
-            if not self.protection and step.needs_protection:
-                self._require_protected()
-            with self._file.writing() as layout:
-                layout.keep(values)
-                step = step.write(layout)
-        else:
-            self._unsaved |= values
-        self.contents = Contents((*self.contents.steps, step))
-        return record
+    def _show(self, showings: Iterable[Showing]) -> list[Showing]:
+        if not self.read_only:
+            return [self.add(ACTIONS[each.what], each) for each in list(showings)]
+        if any(must_be_logged(self.contents, each) for each in showings):
+            raise self._cannot_log()
+        return []
 
-    def value(self, digest: Digest) -> bytes:
-        """The bytes of a photo, an array or a definition that a record names."""
-        with self._turn:
-            if not self._file:
-                if digest not in self._unsaved:
-                    raise InputError("That photo has been erased from the gallery.")
-                return self._unsaved[digest]
-            with self._file.reading() as layout:
-                return layout[digest]
+    def _cannot_log(self) -> InputError:
+        return InputError(
+            "That would show something that is hidden for a blind or independent judgement. The"
+            f" case cannot log this, because {self.read_only}. Open it for writing."
+        )

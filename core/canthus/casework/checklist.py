@@ -69,12 +69,17 @@ class Checklist:
                 raise InputError(f"The scale of opinions has no step {value}.")
         if not all(each.examiner.strip() for each in opinions):
             raise InputError("An opinion needs the examiner's name.")
-        if opinions[1:] and same_name(*(each.examiner for each in opinions)):
-            raise InputError("The second opinion must be another examiner's.")
+        if second := examination.second_opinion:
+            require_another(examination, second.examiner)
         if resolution and not (
             opinions[1:] and resolution.by.strip() and resolution.reasons.strip()
         ):
             raise InputError("A resolution needs both opinions, a name and reasons.")
+
+
+def require_another(examination: Examination, second_examiner: str) -> None:
+    if examination.opinion and same_name(examination.opinion.examiner, second_examiner):
+        raise InputError("The second analysis and opinion must be another examiner's.")
 
 
 @cache

@@ -25,6 +25,8 @@ _THROUGH = {
     "window": "in the window",
     "command": "by a command",
     "library": "by a program",
+    "contact sheet": "in a contact sheet",
+    "triage table": "in a triage's table",
     "triage": "in a triage",
     "chart": "in an exported chart",
     "pdf": "in a report",

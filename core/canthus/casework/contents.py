@@ -149,8 +149,10 @@ class Contents:
         return any(each.face and self.face_seen(each.picture, each.face) for each in faces)
 
     def list_hidden(self, search: int | None) -> bool:
-        """Whether it can still be reviewed blind, so that nothing of its result may be shown."""
-        return bool(search and self.searches[search].candidates and not self.list_seen(search))
+        """Whether showing any of its result would first have to be logged, for some face."""
+        found = self.get(Search, search) if search else None
+        faces = self.faces_of(found) if found and found.candidates else []
+        return any(each.face and not self.face_seen(each.picture, each.face) for each in faces)
 
     def face_seen(self, picture: Picture, face: Face) -> bool:
         return next(self.reveals_of(picture, face), None) is not None

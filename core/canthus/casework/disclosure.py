@@ -3,10 +3,18 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 from canthus.casework.case import Case
 from canthus.casework.contents import Contents
-from canthus.casework.records import BlindReview, Examination, Probe, RankedCandidate, Search
+from canthus.casework.records import (
+    BlindReview,
+    Examination,
+    Picture,
+    Probe,
+    RankedCandidate,
+    Search,
+)
 from canthus.errors import InputError
 
 UNNAMED = "Not named"
@@ -77,6 +85,19 @@ class Disclosure:
         ids = self.put_forward(search)
         everyone = self.options.name_others
         return [each for each in search.candidates if everyone or each.exhibit.subject_id in ids]
+
+    def photos(self) -> list[tuple[Literal["questioned", "known"], Picture]]:
+        """Each original that it may give out, once."""
+        questioned = [probe.picture for probe in self.probes]
+        questioned += (e.picture for s in self.searches for e in self.contents.faces_of(s))
+        questioned += (each.questioned.picture for each in self.examinations)
+        known = [each.exhibit for search in self.searches for each in self.named(search)]
+        known += (e for each in self.examinations for e in self.contents.photos_of(each, 1))
+        found: dict[str, tuple[Literal["questioned", "known"], Picture]]
+        found = {each.sha256: ("questioned", each) for each in questioned}
+        for each in known:
+            found.setdefault(each.picture.sha256, ("known", each.picture))
+        return list(found.values())
 
     def in_full(self, probe: Probe) -> list[Search]:
         """The last search of each face in each gallery, and any that was followed up."""

@@ -7,7 +7,7 @@ They are the case's own and not the engine's, so that an old case opens whatever
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, get_args
 
 from canthus.face.face import Face
 from canthus.media.preparation import UNPREPARED, Preparation
@@ -18,12 +18,13 @@ Finding: TypeAlias = Literal["similar", "different", "not visible"]
 Suitability: TypeAlias = Literal["suitable", "limited", "unsuitable"]
 MarkerShape: TypeAlias = Literal["point", "arrow", "outline", "region"]
 Role: TypeAlias = Literal[1, 2]  # the first examiner, or the second
-ReportForm: TypeAlias = Literal["pdf", "csv", "lead", "originals"]
+ReportForm: TypeAlias = Literal["pdf", "csv", "lead", "originals", "contact sheet", "triage table"]
 Status: TypeAlias = Literal[
     "candidates", "no_candidate", "unsuitable", "no_face", "several_faces", "unreadable"
 ]
 
 ROLES: tuple[Role, Role] = (1, 2)
+SUITABILITIES: tuple[Suitability, ...] = get_args(Suitability)
 SIDES = ("questioned", "known")
 SAME_PERSON = "The questioned photo and the known photo show the same person."
 DIFFERENT_PEOPLE = "The questioned photo shows someone other than the person in the known photo."
@@ -390,7 +391,7 @@ class Resolution:
 
 
 @dataclass(frozen=True)
-class Findings:
+class ExaminerFindings:
     """One examiner's part of an examination, but for the opinion."""
 
     markers: tuple[Marker, ...] = ()
@@ -428,10 +429,10 @@ class Examination(Record):
     def exhibits(self) -> tuple[Exhibit, Exhibit]:
         return self.questioned, self.known
 
-    def findings(self, role: Role) -> Findings:
+    def findings(self, role: Role) -> ExaminerFindings:
         if role == 1:
-            return Findings(self.markers, self.observations, self.notes)
-        return Findings(self.second_markers, self.second_observations, self.second_notes)
+            return ExaminerFindings(self.markers, self.observations, self.notes)
+        return ExaminerFindings(self.second_markers, self.second_observations, self.second_notes)
 
     def opinion_of(self, role: Role) -> Opinion | None:
         return self.opinion if role == 1 else self.second_opinion

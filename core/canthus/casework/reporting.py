@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Literal
 
 from canthus.casework.case import Case
 from canthus.casework.disclosure import Disclosure, ReportOptions
-from canthus.casework.records import Report
+from canthus.casework.records import Report, ReportForm
 from canthus.errors import InputError
 from canthus.storage.damage import failing_to
 from canthus.storage.header import FileHeader
@@ -15,27 +14,33 @@ from canthus.storage.header import FileHeader
 
 @contextmanager
 def reporting(
-    case: Case, path: Path, form: Literal["pdf", "csv"], options: ReportOptions
+    case: Case, path: Path, form: ReportForm, options: ReportOptions
 ) -> Iterator[Disclosure]:
     """What to write to `path`, whose making is logged if the block succeeds and only then.
 
     The hash that it prints covers that entry, so other changes to the case wait for the block.
     """
-    case.refresh()
-    disclosure = Disclosure.of(case, options)
     _require_free(path)
-    if case.read_only:
-        yield disclosure
-        return
     written = False
     try:
-        with case.adding("report", Report(form, options.name_others)) as contents:
-            yield Disclosure(contents, options)
+        with disclosing(case, form, options) as disclosure:
+            yield disclosure
             written = True
     except BaseException:
         if written:  # it gives a hash that the log will never have
             path.unlink(missing_ok=True)
         raise
+
+
+@contextmanager
+def disclosing(case: Case, form: ReportForm, options: ReportOptions) -> Iterator[Disclosure]:
+    """Every list and examination that an export covers counts as seen once it is made."""
+    with case.changing():
+        disclosure = Disclosure.of(case, options)
+        searches = [each.number for each in disclosure.searches]
+        examinations = [each.number for each in disclosure.examinations if form != "csv"]
+        with case.exporting(Report(form, options.name_others), searches, examinations) as contents:
+            yield Disclosure(contents, options)
 
 
 def _require_free(path: Path) -> None:

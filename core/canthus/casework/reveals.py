@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from canthus.casework.contents import Contents
-from canthus.casework.records import Examination, Record, Role, Showing
+from canthus.casework.records import Examination, PhotoAnalysis, Record, Role, Search, Showing
 from canthus.casework.steps import Step
 
 ACTIONS = {"list": "show list", "known photo": "show known", "work": "show work"}
@@ -13,18 +13,19 @@ def reveals(
     contents: Contents, through: str, searches: Iterable[int], examinations: Iterable[int]
 ) -> Iterator[Showing]:
     """For those lists and examinations, less whatever the log already has as seen."""
-    for number in searches:
-        search = contents.searches[number]
-        faces = contents.faces_of(search) if search.candidates else []
-        if any(each.face and not contents.face_seen(each.picture, each.face) for each in faces):
-            yield Showing(number, "list", through)
+    yield from (Showing(each, "list", through) for each in searches if contents.list_hidden(each))
     for number in examinations:
-        examination = contents.examinations[number]
+        examination = contents.get(Examination, number)
         role: Role = 2 if contents.sealed(number) else 1
         if contents.known_covered(examination, role):
             yield known_showing(examination, role, through)
         if role == 2 or _unseen_work(contents, examination):
             yield Showing(None, "work", through, number)
+
+
+def triage_reveals(contents: Contents, through: str, files: Iterable[str]) -> Iterator[Showing]:
+    if unseen := set(files).difference(*(each.files for each in contents.showings.values())):
+        yield Showing(None, "list", through, files=tuple(sorted(unseen)))
 
 
 def known_showing(examination: Examination, role: Role, through: str) -> Showing:
@@ -39,7 +40,11 @@ def must_be_logged(contents: Contents, showing: Showing) -> bool:
     Work that is not sealed is open to anyone at the window, and no claim covers that time.
     """
     if showing.what == "list":
-        return True
+        probes = [
+            each for each in contents.probes.values() if each.picture.file_sha256 in showing.files
+        ]
+        seen = (p.marking and contents.face_seen(p.picture, p.marking.face) for p in probes)
+        return bool(showing.search) or not all(seen)
     if showing.what == "known photo":
         # An analysis that follows a list is already known not to have come first.
         return showing.role == 2 or not (showing.search and contents.list_seen(showing.search))
@@ -51,9 +56,13 @@ def must_be_logged(contents: Contents, showing: Showing) -> bool:
 
 def withheld(contents: Contents, record: Record) -> bool:
     """Whether a read-only case may not show this record."""
-    own = {type(record).__name__.lower(): record.number}
-    search = own.get("search", getattr(record, "search", None))
-    examination = own.get("examination", getattr(record, "examination", None))
+    search = record.number if isinstance(record, Search) else getattr(record, "search", None)
+    examination = getattr(record, "examination", None)
+    if isinstance(record, Examination):
+        examination = record.number
+    elif isinstance(record, PhotoAnalysis):
+        own = (e for e in contents.examinations.values() if contents.analysis_of(e, 1) is record)
+        return any(contents.sealed(each.number) for each in own)
     if examination:
         search = contents.examinations[examination].search
     wanted = reveals(contents, "", filter(None, [search]), filter(None, [examination]))

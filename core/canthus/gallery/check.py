@@ -44,7 +44,7 @@ def check_file(path: Path, passphrase: Passphrase = None) -> Workflow[list[str]]
     with closing(own), own.reading("checking it") as layout:
         problems: list[str] = []
         with _noting(problems):
-            yield from _Inspection(layout, problems).run()
+            yield from _GalleryChecker(layout, problems).run()
             own.try_change()
     return list(dict.fromkeys(problems))[:MOST_PROBLEMS]
 
@@ -57,7 +57,7 @@ def _noting(problems: list[str], where: str = "") -> Iterator[None]:
         problems.append(f"{where}: {error.detail}." if where else f"Damage: {error.detail}.")
 
 
-class _Inspection:
+class _GalleryChecker:
     def __init__(self, layout: GalleryLayout, problems: list[str]) -> None:
         self.layout = layout
         self.problems = problems

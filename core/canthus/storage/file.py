@@ -33,7 +33,7 @@ from canthus.storage.snapshot import NewFile, Snapshot
 COPY_STEP = 1 << 22
 
 
-class _View(NamedTuple):
+class _OpenSnapshot(NamedTuple):
     stamp: object
     snapshot: Snapshot
     root: h5py.File
@@ -66,7 +66,7 @@ class JournalledFile(Generic[Contents]):
         self._journal = beside(self.path, "journal")
         self._turn = threading.RLock()
         self._lock: WriterLock | None = None
-        self._view: _View | None = None  # kept between reads
+        self._view: _OpenSnapshot | None = None  # kept between reads
         self._in_use: Contents | None = None
         self._closed = False
         self._generation = b""
@@ -295,7 +295,7 @@ class JournalledFile(Generic[Contents]):
             snapshot = self._snapshot(disk)
             with ExitStack() as stack:
                 root = stack.enter_context(self.format.open(self.path, snapshot.pages))
-                self._view = _View(stamp, snapshot, root, self.format.contents(root))
+                self._view = _OpenSnapshot(stamp, snapshot, root, self.format.contents(root))
                 stack.pop_all()
         self._view.snapshot.stored.disk = disk
         contents: Contents = self._view.contents

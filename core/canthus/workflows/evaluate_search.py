@@ -45,7 +45,7 @@ def evaluate_search(
 ) -> Workflow[SearchEvaluation]:
     """Each probe is searched with its own copies left out, and again with its person left out."""
     yield Progress("Reading the gallery")
-    trial = _Trial(engine, gallery, plan := plan or SearchPlan())
+    trial = _SearchTrial(engine, gallery, plan := plan or SearchPlan())
     remarks = yield from _labelled_probes(trial, plan.probes) if plan.probes else _own_photos(trial)
     if not any(each.lead for each in trial.searches[plan.matchers[0]]):
         first = f" The first: {trial.failures[0].message}" if trial.failures else ""
@@ -61,7 +61,7 @@ def evaluate_search(
 
 
 @dataclass(frozen=True, eq=False)
-class _Person:
+class _TrialPerson:
     """Someone enrolled, with what tells copies of each of their photos."""
 
     row: int
@@ -77,7 +77,7 @@ class _Person:
         ]
 
 
-class _Trial:
+class _SearchTrial:
     """The searches so far. It never holds the gallery across a yield, so others can use it."""
 
     def __init__(self, engine: Engine, gallery: Gallery, plan: SearchPlan) -> None:
@@ -100,7 +100,7 @@ class _Trial:
                 raise GalleryError(CHANGED)
             yield
 
-    def person(self, row: int, with_copies: bool, progress: Progress) -> Workflow[_Person]:
+    def person(self, row: int, with_copies: bool, progress: Progress) -> Workflow[_TrialPerson]:
         rows, fingerprints = np.flatnonzero(self.owners == row), {}
         with self.unchanged():
             photos = dict(zip(rows.tolist(), index.photos_at(self.gallery, rows)))
@@ -108,9 +108,9 @@ class _Trial:
             yield progress
             with self.unchanged():
                 fingerprints[place] = fingerprint(stored_pixels(self.gallery, photo.id), photo.face)
-        return _Person(row, photos, fingerprints)
+        return _TrialPerson(row, photos, fingerprints)
 
-    def stored(self, person: _Person, row: int) -> DescribedPhoto:
+    def stored(self, person: _TrialPerson, row: int) -> DescribedPhoto:
         """An enrolled photo as a probe. Until its gallery is rebuilt, it is described anew."""
         photo, kinds = person.photos[row], set(self.engine.kinds) & self.scope.kinds
         with self.unchanged():
@@ -123,7 +123,11 @@ class _Trial:
         return DescribedPhoto(sample, 1, photo.sha256, unsuitable=refusal)
 
     def search(
-        self, probe: TrialProbe, seen: DescribedPhoto, person: _Person | None, as_stranger: bool
+        self,
+        probe: TrialProbe,
+        seen: DescribedPhoto,
+        person: _TrialPerson | None,
+        as_stranger: bool,
     ) -> None:
         file, scopes = Path(probe.picture.file), {}
         if failure := seen.search_failure(file):
@@ -167,7 +171,7 @@ class _Trial:
         ]
 
 
-def _own_photos(trial: _Trial) -> Workflow[list[str]]:
+def _own_photos(trial: _SearchTrial) -> Workflow[list[str]]:
     counts = np.bincount(trial.owners[trial.owners >= 0])
     findable = set(np.flatnonzero(counts > 1).tolist())
     sampling = Sampling(np.flatnonzero(counts).tolist(), findable, trial.plan.sample)
@@ -189,7 +193,7 @@ def _own_photos(trial: _Trial) -> Workflow[list[str]]:
     return [own, *sampling.remarks()]
 
 
-def _labelled_probes(trial: _Trial, folder: Path) -> Workflow[list[str]]:
+def _labelled_probes(trial: _SearchTrial, folder: Path) -> Workflow[list[str]]:
     people = yield from _listed(trial, folder)
     enrolled = {each for each in people if isinstance(each, int)}
     sampling = Sampling(list(people), enrolled, trial.plan.sample)
@@ -221,7 +225,7 @@ def _labelled_probes(trial: _Trial, folder: Path) -> Workflow[list[str]]:
     return [count, *aspect, *sampling.remarks()]
 
 
-def _listed(trial: _Trial, folder: Path) -> Workflow[dict[int | str, list[Entry]]]:
+def _listed(trial: _SearchTrial, folder: Path) -> Workflow[dict[int | str, list[Entry]]]:
     """Each person's files, under their subject's row or, if they are not enrolled, their label."""
     if not os.path.isdir(folder):  # noqa: PTH112 (Path.is_dir raises for a name that is too long)
         raise InputError(f"{folder} is no folder. Probes need a sub-folder for each person.")

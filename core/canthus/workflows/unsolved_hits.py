@@ -53,7 +53,7 @@ class Compared:
 
 
 @dataclass
-class _Step:
+class _CheckedBatch:
     """What one state of the gallery gave, to be committed unless another writer got there first."""
 
     turn: int
@@ -124,14 +124,14 @@ def _new_photos(layout: GalleryLayout) -> tuple[Integers, int]:
     return np.array(sorted(rows), int), checked
 
 
-def _next_step(gallery: Gallery, layout: GalleryLayout, matcher: Matcher) -> _Step | None:
+def _next_step(gallery: Gallery, layout: GalleryLayout, matcher: Matcher) -> _CheckedBatch | None:
     """New photos come first, so that a face's first search and its wait do not overlap."""
     new, checked = _new_photos(layout)
     places = unsearched(layout.unsolved.whole(layout.unsolved.faces), matcher)
     if not (len(new) or len(places)):
         return None
     probes = UnsolvedProbes.load(layout, matcher)
-    step = _Step(layout.unsolved.totals.turn, checked, mark_of(matcher))
+    step = _CheckedBatch(layout.unsolved.totals.turn, checked, mark_of(matcher))
     if len(new):
         step.compared = len(new)
         if len(probes.rows):
@@ -148,7 +148,11 @@ def _next_step(gallery: Gallery, layout: GalleryLayout, matcher: Matcher) -> _St
 
 
 def _compare_new(
-    gallery: Gallery, layout: GalleryLayout, probes: UnsolvedProbes, new: Integers, step: _Step
+    gallery: Gallery,
+    layout: GalleryLayout,
+    probes: UnsolvedProbes,
+    new: Integers,
+    step: _CheckedBatch,
 ) -> None:
     store, faces, whole = layout.unsolved, probes.faces, index.scope(gallery, {})
     references = {kind: index.templates(gallery, kind, new) for kind in probes.matcher.kinds}
@@ -217,7 +221,7 @@ def _rate_for(each: ArrayLike, count: int) -> Floats:
     return np.minimum(np.multiply(each, max(count, LOOK_ALIKES)), HIGHEST_RATE)
 
 
-def _commit(gallery: Gallery, step: _Step) -> list[Hit]:
+def _commit(gallery: Gallery, step: _CheckedBatch) -> list[Hit]:
     with gallery.writing() as layout:
         store, totals = layout.unsolved, layout.unsolved.totals
         if totals.turn != step.turn:

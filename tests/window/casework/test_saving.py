@@ -120,7 +120,7 @@ def test_a_reopened_first_opinion_is_hidden_and_a_case_in_use_can_be_changed(
     assert not findings.opinion.cards[0].isVisible()
     click(findings.opinion.unseal)
     assert findings.opinion.cards[0].step.text() == "Strong support for the same person"
-    assert not findings.checklist.rows["skin"].isEnabled()
+    assert findings.checklist.rows["skin"].isEnabled()
 
 
 @pytest.mark.parametrize("in_file", [False, True])

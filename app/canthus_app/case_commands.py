@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox
 
+from canthus_app.frame import WindowFrame
 from canthus_app.protection.asking import ask_for_protection
 from canthus_app.widgets.controls import action
 from canthus_app.widgets.text import confirm
@@ -15,14 +17,13 @@ from canthus_app.widgets.text import confirm
 if TYPE_CHECKING:
     from canthus.casework.records import Digest
     from canthus.storage.keys import Protection
-    from canthus_app.window import Window
 
 SUFFIX = ".case"
 _Button = QMessageBox.StandardButton
 
 
 class CaseCommands(QObject):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: WindowFrame) -> None:
         super().__init__(window)
         self._window = window
         self._case_state = case_state = window.state.case_state
@@ -48,14 +49,14 @@ class CaseCommands(QObject):
         case_state.changed.connect(self._follow)
         self._follow()
 
-    def fill(self, menu: QMenu) -> None:
+    def fill(self, menu: QMenu, protection: list[QAction]) -> None:
         menu.addActions([self.new, self.choose])
         self._case_state.recent.add_menu(menu, self.open)
         menu.addActions([self.save, self.close])
         menu.addSeparator()
         menu.addActions([self.report, self.verify])
         menu.addSeparator()
-        menu.addActions(self._window.protection.for_case)
+        menu.addActions(protection)
 
     def open(self, path: Path) -> None:
         current = self._case_state.path

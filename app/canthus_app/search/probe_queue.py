@@ -3,7 +3,7 @@
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from canthus_app.case.wording import probe_title
+from canthus_app.case_wording import probe_title
 from canthus_app.search.state import SearchState
 from canthus_app.theme import icon
 from canthus_app.widgets.controls import action, button, column, row, tool_button
