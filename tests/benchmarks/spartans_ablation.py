@@ -1,4 +1,4 @@
-"""Spartans from the paper read literally to the shipped recipe, and the variants that lost.
+"""Spartans from the paper read literally to the two shipped recipes, and the variants that lost.
 
 python tests/benchmarks/spartans_ablation.py LFW FAIRFACE_TRAIN.csv FAIRFACE
 
@@ -8,20 +8,21 @@ Choices are made on the View 1 columns. The View 2 columns only report.
 from dataclasses import replace
 from itertools import groupby
 
-from canthus.matchers.spartans.recipe import PAPER, Features, Recipe
+from canthus.matchers.spartans.recipe import LITERAL, PAPER, Features, Recipe
 from canthus.matchers.spartans.training import train
+from canthus.progress import finish
 from spartans_trials import read_data
 
-SHIPPED = Recipe()
+DEFAULT = Recipe()
 
 
 def rows():
     """Each row's name, recipe, and whether it trains on degraded copies too."""
-    yield "The paper, read literally", PAPER, False
+    yield "The paper, read literally", LITERAL, False
     bits = Features("levelled", "bits", mirror=False, extras=())
-    recipe = replace(PAPER, features=bits, selected=None)
+    recipe = replace(LITERAL, features=bits, selected=None)
     yield "+ bits pooled in cells, in a taller window; no LapAOFS", recipe, False
-    recipe = replace(SHIPPED, features=bits, filters="max", metric="hinge")
+    recipe = replace(DEFAULT, features=bits, filters="max", metric="hinge")
     yield "+ principal axes for Fourier's, noise, ridge, reduced support", recipe, False
     for name, change in (
         ("+ soft bits", {"encoding": "soft bits"}),
@@ -32,10 +33,10 @@ def rows():
     ):
         recipe = replace(recipe, features=replace(recipe.features, **change))
         yield name, recipe, False
-    recipe = replace(recipe, features=SHIPPED.features)
+    recipe = replace(recipe, features=DEFAULT.features)
     yield "+ gradients, colour, shape and degraded training views", recipe, True
     yield "+ whitening for the hinge metric", replace(recipe, metric="whitening"), True
-    yield "+ MACE alone for CoMax: **shipped**", SHIPPED, True
+    yield "+ MACE alone for CoMax: **`default`**", DEFAULT, True
     for name, change in (
         ("minimum pooling", {"filters": "min"}),
         ("sum pooling", {"filters": "sum"}),
@@ -43,7 +44,10 @@ def rows():
         ("no filters (whitened PCA)", {"filters": None}),
         ("LapAOFS, keeping 3,200", {"selected": 3200}),
     ):
-        yield f"Shipped, but {name}", replace(SHIPPED, **change), True
+        yield f"`default`, but {name}", replace(DEFAULT, **change), True
+    yield "Code histograms, LapAOFS, CoMax and the hinge: **`paper`**", PAPER, True
+    walsh_alone = replace(PAPER, features=replace(PAPER.features, extras=()))
+    yield "`paper`, but Walsh codes alone", walsh_alone, True
 
 
 def main():
@@ -54,8 +58,8 @@ def main():
     )
     for (features, degraded), group in groupby(rows(), lambda row: (row[1].features, row[2])):
         names, recipes, _ = zip(*group)
-        generic = photos.features(features, degraded)
-        makers = [train(recipe, generic).templates for recipe in recipes]
+        generic = photos.views(features, degraded)
+        makers = [finish(train(recipe, generic)).templates for recipe in recipes]
         for name, recipe, templates in zip(names, recipes, lfw.describe(features, makers)):
             cells = (
                 lfw.view_1_cells(templates, None),

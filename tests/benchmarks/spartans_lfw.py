@@ -1,6 +1,6 @@
-"""The shipped Spartans on LFW View 2, with and without labels, from the files.
+"""A shipped Spartans model on LFW View 2, with and without labels, from the files.
 
-python tests/benchmarks/spartans_lfw.py LFW [PROBES...]
+python tests/benchmarks/spartans_lfw.py LFW [PROBES...] [--paper]
 
 Each PROBES folder holds one photo a person, named after them, and is ranked against the first
 photo of everyone in LFW/people. A photo with no face found counts as an error.
@@ -27,8 +27,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("lfw", type=Path)
     parser.add_argument("probes", type=Path, nargs="*")
+    parser.add_argument("--paper", action="store_true", help="the model with the paper's stages")
     arguments = parser.parse_args()
-    lfw, spartans = Lfw(arguments.lfw), Spartans.shipped()
+    lfw, spartans = Lfw(arguments.lfw), Spartans.paper() if arguments.paper else Spartans.shipped()
     model = spartans.model
     firsts = [min(person.iterdir()) for person in sorted((arguments.lfw / "people").iterdir())]
     makers = [model.templates, replace(model, metric=None).templates]
@@ -48,7 +49,7 @@ def main():
         ),
         ("Each fold's training pairs | Hinge", plain, "hinge"),
         ("Each fold's training pairs | Whitening", plain, "whitening"),
-        ("View 1, which overlaps View 2 | Whitening, as shipped", shipped, None),
+        ("View 1, which overlaps View 2 | As shipped", shipped, None),
     ):
         print(f"| {name} | {lfw.view_2_cells(templates, metric)} |", flush=True)
     print(f"No face found in {len(wanted) - len(plain)} of {len(wanted):,} photos")
