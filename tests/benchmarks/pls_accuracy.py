@@ -14,7 +14,7 @@ import numpy as np
 from canthus.engine import Engine
 from canthus.evaluation import metrics
 from canthus.evaluation.pair_list import read_pair_list
-from canthus.evaluation.pls_settings import one_fold_a_model, random_setting, train_on
+from canthus.evaluation.pls_settings import dev_eval, one_fold_a_model, random_setting, train_on
 from canthus.evaluation.protocol import labelled_protocol
 from canthus.matchers.pls import Ensemble, Training
 from canthus.matchers.scorers import SHIPPED_TRAINING
@@ -42,10 +42,7 @@ class Experiment:
 
     def dev_eval(self, training):
         """View 1 shares people with View 2, so each fold's are taken out of it."""
-        people = np.array(self.development[0].people)[self.development[0].pairs]
-        tested = np.array(self.protocol.people)[self.protocol.pairs]
-        seen = (np.isin(people, tested[self.protocol.folds == fold]) for fold in self.folds)
-        return [train_on(*self.development, training, ~each.any(1)) for each in seen]
+        return [dev_eval(*self.development, training, self.protocol, fold) for fold in self.folds]
 
     def cross(self, training):
         return [train_on(*self.other, training)] * len(self.folds)

@@ -78,6 +78,9 @@ def test_people_shared_between_folds_are_kept_out_of_training(read):
         "name,imagenum1,imagenum2,\n" + BODY.replace("\t", ", ").replace("Ann", '"Ann"'),
         BODY.replace("\t", ",").replace("2\n", "2.0,\n"),
         unicodedata.normalize("NFD", VIEW_2),
+        VIEW_2.replace("\t", "|"),
+        VIEW_2.replace("\t", " ", 3).replace("\t", ",", 2) + ";;;\n",
+        "Name 1;Photo 1;Name 2;Photo 2\n" + BODY.replace("Ann\t", '"Ann" \t'),
     ],
 )
 def test_a_list_as_people_save_it_reads_like_the_clean_one(read, text):
@@ -92,6 +95,7 @@ def test_a_list_as_people_save_it_reads_like_the_clean_one(read, text):
     [
         (VIEW_2.replace("Bo\t1\t10", "Bo\tone\t10"), "line 3: expected"),
         (VIEW_2.removesuffix("007\t2\tZoë\t1\n"), "promises 4 pairs of each kind.* 4 .* 3 "),
+        ("Ann Marie Lee,1\n" + BODY, "line 1: expected"),
         ("Ann 1 2\n", "has 1 and 0"),
         ("Ann 1 1\nAnn 1 Bo 1\n", "line 1: .* with itself"),
         ("Cy 1 2\nCy 1 Di 1\n", "such as Cy"),

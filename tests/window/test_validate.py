@@ -5,6 +5,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QFileDialog
 
 from canthus.evaluation.plan import SearchPlan
+from canthus.evaluation.pls_plan import PlsPlan
 from canthus.workflows.demo import PEOPLE, SECOND
 
 
@@ -133,3 +134,21 @@ def test_the_open_gallery_is_measured_and_its_wrong_leads_are_shown(
 
     window.state.gallery_changed.emit()
     assert validate.evaluation is None and not page.wrong_leads.searches.topLevelItemCount()
+
+
+def test_a_pair_list_offers_the_experiments_of_pls(
+    window, validate, people, pick_folder, click, qtbot
+):
+    protocol, pls = validate.protocol, validate.protocol.pls
+    protocol.choose(people / "pairs.txt")
+    qtbot.keyClicks(pls.score, "Share")
+    qtbot.keyClicks(pls.setting, "Cross")
+    assert not protocol.run_button.isEnabled()
+    pick_folder(people)
+    click(pls.folder_button)
+    assert protocol.run_button.isEnabled()
+    assert protocol.plan().pls == PlsPlan("cross", people, votes=True)
+    assert window.minimumSizeHint().height() <= 700
+    protocol.choose(people)
+    assert not pls.setting.isVisible() and not pls.folder_button.isVisible()
+    assert not protocol.plan().pls

@@ -14,6 +14,7 @@ from canthus.evaluation.plan import (
     EvaluationPlan,
     SearchPlan,
 )
+from canthus.evaluation.pls_plan import PLS_SETTINGS, PlsPlan
 from canthus.matchers.families import FAMILIES
 from canthus.progress import finish
 from canthus_app.cli import evaluate_record, preparing
@@ -100,7 +101,29 @@ def add_parser(commands: Commands) -> None:
         "--population", metavar="TEXT", help="with --adopt: who is in the photos, for reports"
     )
     evaluate_record.add_options(parser)
+    _add_pls_options(parser)
     parser.set_defaults(run=run, refuse=parser.error)
+
+
+def _add_pls_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("the experiments of PLS's paper")
+    group.add_argument(
+        "--pls-setting",
+        type=str.lower,
+        choices=PLS_SETTINGS,
+        help="train PLS afresh: on the other folds (random, one-f-m) or on --pls-training",
+    )
+    group.add_argument(
+        "--pls-training",
+        type=Path,
+        metavar="SOURCE",
+        help="for dev-eval and cross: a folder of people or a pair list to train on",
+    )
+    group.add_argument(
+        "--pls-votes",
+        action="store_true",
+        help="score PLS's pairs by the share of votes; default: by the mean response",
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -108,6 +131,8 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.gallery:
         if arguments.photos or arguments.adopt is not None or arguments.population is not None:
             arguments.refuse("--photos, --adopt and --population do not go with --gallery")
+        if arguments.pls_setting or arguments.pls_training or arguments.pls_votes:
+            arguments.refuse("the --pls options measure pairs, and do not go with --gallery")
         return _run_on_gallery(arguments)
     if not arguments.source:
         arguments.refuse("give a SOURCE, a --gallery, or both")
@@ -153,17 +178,13 @@ def _run_on_photos(arguments: argparse.Namespace) -> int:
     from canthus.storage.filenames import prepare_folder
     from canthus.workflows.evaluate import evaluate
 
-    settings, breakdowns = _settings(arguments), _breakdowns(arguments, ())
+    plan, breakdowns = _plan(arguments), _breakdowns(arguments, ())
     engine, adopting = Engine(), arguments.adopt is not None or arguments.population is not None
     naming = engine.models, arguments.adopt or "", arguments.population or ""
     if adopting:
         calibration_store.check_naming(*naming)
     if arguments.out:
         prepare_folder(arguments.out)  # before the long part, in case it is refused
-    matchers = tuple(dict.fromkeys(arguments.matcher or FAMILIES))
-    plan = EvaluationPlan(
-        arguments.source, matchers, arguments.photos, *settings, arguments.reference
-    )
     evaluation = finish(evaluate(engine, plan), ProgressLines())
     figures, notes = evaluation.figures(arguments.far), evaluation.notes(arguments.far)
     if arguments.json:
@@ -194,6 +215,18 @@ def _run_on_photos(arguments: argparse.Namespace) -> int:
         adopted = calibration_store.adopt(*naming, evaluation.adoptable)
         print_notes([f"Adopted {adopted.name}, for {scope(adopted.fits)}."])
     return 1 if evaluation.count("unreadable") else 0
+
+
+def _plan(arguments: argparse.Namespace) -> EvaluationPlan:
+    matchers, settings = tuple(dict.fromkeys(arguments.matcher or FAMILIES)), _settings(arguments)
+    try:
+        pls = PlsPlan(arguments.pls_setting, arguments.pls_training, arguments.pls_votes)
+        return EvaluationPlan(
+            arguments.source, matchers, arguments.photos, *settings, arguments.reference, pls
+        )
+    except InputError as error:
+        arguments.refuse(cell(error))
+        raise
 
 
 def _breakdowns(arguments: argparse.Namespace, fields: Sequence[str]) -> list[str]:

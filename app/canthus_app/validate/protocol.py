@@ -11,11 +11,13 @@ from canthus.evaluation.plan import (
     EvaluationPlan,
     SearchPlan,
 )
+from canthus.evaluation.pls_plan import PLS, PlsPlan
 from canthus.evaluation.references import ADVICE
 from canthus.evaluation.wording import percent
 from canthus.matchers.families import FAMILIES
 from canthus_app.jobs import Job
 from canthus_app.theme import GAP, MARGIN
+from canthus_app.validate.pls_options import PAIR_LISTS, PlsOptions
 from canthus_app.widgets.choices import RATES
 from canthus_app.widgets.controls import button, column, combo, holder, row
 from canthus_app.widgets.notice import Notice
@@ -80,6 +82,8 @@ class ProtocolPanel(Panel):
         form.addRow("Several faces", self.face)
         form.addRow("Searches allow", self.rate)
         form.addRow("False accept rate", self.far)
+        self.pls = PlsOptions(self, form)
+        self.pls.changed.connect(self._refresh)
 
         self._inputs = holder(
             column(
@@ -108,11 +112,18 @@ class ProtocolPanel(Panel):
         face, rate = self.face.currentData(), self.rate.currentData()
         if matchers and self.gallery.isChecked():
             return SearchPlan(self._source, matchers, face, false_alarm_rate=rate)
-        if not self._source or not matchers:
+        pls = self.pls.plan() if self._offers_pls() else PlsPlan()
+        if not self._source or not matchers or pls is None:
             return None
         reference = "" if self._listed else self.reference.text().strip()
         return EvaluationPlan(
-            self._source, matchers, self._photos, face, false_alarm_rate=rate, reference=reference
+            self._source,
+            matchers,
+            self._photos,
+            face,
+            false_alarm_rate=rate,
+            reference=reference,
+            pls=pls,
         )
 
     def offer_gallery(self, is_open: bool) -> None:
@@ -139,8 +150,8 @@ class ProtocolPanel(Panel):
             self.choose(Path(name))
 
     def ask_for_list(self) -> None:
-        kinds = "Pair lists (*.txt *.csv *.tsv);;All files (*)"
-        if name := QFileDialog.getOpenFileName(self, "Choose a pair list", self._start(), kinds)[0]:
+        title = "Choose a pair list"
+        if name := QFileDialog.getOpenFileName(self, title, self._start(), PAIR_LISTS)[0]:
             self.choose(Path(name))
 
     def _ask_for_photos(self) -> None:
@@ -157,6 +168,10 @@ class ProtocolPanel(Panel):
         self.notice.clear()
         self._refresh()
 
+    def _offers_pls(self) -> bool:
+        """The paper's experiments are on pair lists, so a folder's panel is kept free of them."""
+        return self._listed and self.matchers[PLS].isChecked()
+
     def _start(self) -> str:
         return str(self._source.parent) if self._source else ""
 
@@ -171,6 +186,7 @@ class ProtocolPanel(Panel):
         self._form.setRowVisible(self.reference, not (gallery or self._listed))
         self._form.setRowVisible(self.rate, not self._listed)
         self._form.setRowVisible(self.far, not gallery)
+        self.pls.show_rows(self._offers_pls())
         ticked = any(box.isChecked() for box in self.matchers.values())
         self.run_button.setText("Run" if ticked else "Tick a matcher to run")
         self.run_button.setEnabled(not self._job.busy and self.plan() is not None)

@@ -5,15 +5,14 @@
     Ann_Lee 1 4             one person: Ann_Lee/Ann_Lee_0001.jpg and Ann_Lee/Ann_Lee_0004.jpg
     Ann_Lee 1 Bo_Chan 2     two people
 
-Cells are parted by tabs, commas, semicolons or spaces. The header may be missing or be a row of
-column names, as in the CSV copies of these lists.
+Cells are parted by tabs, commas, semicolons, bars or spaces. The header may be missing or be a row
+of column names, as in the CSV copies of these lists.
 """
 
-import csv
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -22,6 +21,7 @@ import numpy as np
 from canthus.arrays import Booleans, Integers
 from canthus.errors import InputError
 from canthus.evaluation.protocol import FOLDS, Protocol
+from canthus.media.delimiter import DELIMITERS, find_delimiter
 from canthus.media.entry import plain_text
 from canthus.media.files import open_file, read_text
 from canthus.media.photo import IMAGE_SUFFIXES
@@ -29,11 +29,12 @@ from canthus.media.photo import IMAGE_SUFFIXES
 LARGEST_FILE = 64_000_000  # bytes; about two million pairs
 MOST_FOLDS = 100
 NUMBER = re.compile(r"([0-9]{1,9})(?:\.0)?")  # data frames write 4.0 in a column with gaps
+ENDS_IN_NUMBER = re.compile(rf"(?:^|[{DELIMITERS}]) ?{NUMBER.pattern}$")
 NUMBERED_STEM = re.compile(r"[0-9]+$")
 
 
 @dataclass(frozen=True, order=True)
-class ListedPair:
+class ListedPhoto:
     person: str
     number: int
 
@@ -60,45 +61,58 @@ def read_pair_list(path: Path, photos: Path | None = None) -> Protocol:
     return replace(protocol, refit=own and all(len(each) == 2 for each in kinds))
 
 
-def _parse(path: Path) -> tuple[list[int], list[tuple[ListedPair, ListedPair]]]:
-    header: list[int] = []
-    rows = []
-    for place, (line, cells) in enumerate(_rows(path)):
-        numbers = [int(match[1]) if (match := NUMBER.fullmatch(cell)) else None for cell in cells]
-        match numbers:
-            case [_, int(first), int(second)]:
-                rows.append((ListedPair(cells[0], first), ListedPair(cells[0], second)))
-            case [_, int(first), _, int(second)]:
-                rows.append((ListedPair(cells[0], first), ListedPair(cells[2], second)))
-            case [int()] | [int(), int()] if place == 0:
-                header = [number for number in numbers if number is not None]
-            case [None, None, None] | [None, None, None, None] if place == 0:
-                pass  # column names
-            case _:
-                raise InputError(
-                    f"{path.name}, line {line}: expected “name 1 2” for one person or "
-                    f"“name 1 name 2” for two, found “{' '.join(cells)[:80]}”."
-                )
-        if rows and rows[-1][0] == rows[-1][1]:
-            raise InputError(f"{path.name}, line {line}: a photo is paired with itself.")
-    if not rows:
-        raise InputError(f"{path.name} cannot be evaluated. It lists no pairs.")
-    return header, rows
-
-
-def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
-    """Each line's number and cells, without blank lines and blank cells."""
+def _parse(path: Path) -> tuple[list[int], list[tuple[ListedPhoto, ListedPhoto]]]:
+    """The header's numbers, if there is one, and the pairs."""
     with open_file(path):
         if path.stat().st_size > LARGEST_FILE:
             raise InputError(f"{path.name} is too large: a pair list's limit is 64 MB.")
+    header: list[int] | None = None  # until the first line that is not blank
+    pairs = []
     for number, line in enumerate(plain_text(read_text(path)).splitlines(), 1):
-        separator = next((mark for mark in "\t;," if mark in line), " ")
-        try:
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-        except csv.Error as error:
-            raise InputError(f"{path.name}, line {number}: {error}.") from None
-        if kept := [cell.strip() for cell in cells if cell.strip()]:
-            yield number, kept
+        cells = _cells(line, lambda cells: not cells or _pair(cells) is not None)
+        if cells and (pair := _pair(cells)):
+            if pair[0] == pair[1]:
+                raise InputError(f"{path.name}, line {number}: a photo is paired with itself.")
+            pairs.append(pair)
+        elif cells is None:
+            if pairs or header is not None or not (cells := _cells(line, _is_header)):
+                raise InputError(
+                    f"{path.name}, line {number}: expected “name 1 2” for one person or "
+                    f"“name 1 name 2” for two, found “{' '.join(line.split())[:80]}”."
+                )
+            header = [count for count in _numbers(cells) if count is not None]
+    if not pairs:
+        raise InputError(f"{path.name} cannot be evaluated. It lists no pairs.")
+    return header or [], pairs
+
+
+def _cells(line: str, expected: Callable[[list[str]], bool]) -> list[str] | None:
+    """Those that are not blank. In a list typed by hand, lines may differ in their delimiters."""
+    found = find_delimiter(
+        [line], lambda cells: expected([*filter(None, cells)]), DELIMITERS + " ", strict=False
+    )
+    return [*filter(None, found[1])] if found else None
+
+
+def _numbers(cells: list[str]) -> list[int | None]:
+    return [int(match[1]) if (match := NUMBER.fullmatch(cell)) else None for cell in cells]
+
+
+def _pair(cells: list[str]) -> tuple[ListedPhoto, ListedPhoto] | None:
+    match _numbers(cells):
+        case [_, int(first), int(second)]:
+            return ListedPhoto(cells[0], first), ListedPhoto(cells[0], second)
+        case [_, int(first), _, int(second)]:
+            return ListedPhoto(cells[0], first), ListedPhoto(cells[2], second)
+    return None
+
+
+def _is_header(cells: list[str]) -> bool:
+    """One or two counts, or three or four column names."""
+    if None not in _numbers(cells):
+        return len(cells) in (1, 2)
+    # A number at the end of a cell, after a delimiter, is what is left of a mistyped pair.
+    return len(cells) in (3, 4) and not any(ENDS_IN_NUMBER.search(cell) for cell in cells)
 
 
 def _folds(path: Path, header: list[int], same: Booleans) -> tuple[Integers, bool]:
@@ -154,7 +168,7 @@ def _sub_folders(folder: Path) -> dict[str, Path]:
     return {plain_text(inner.name): inner for inner in folder.glob("*/")}
 
 
-def _locate(root: Path, listed: list[ListedPair]) -> Iterator[Path]:
+def _locate(root: Path, listed: list[ListedPhoto]) -> Iterator[Path]:
     """A photo is the image in its person's folder whose name ends in its number."""
     folders = _sub_folders(root)
     files = defaultdict(list)
@@ -162,7 +176,7 @@ def _locate(root: Path, listed: list[ListedPair]) -> Iterator[Path]:
         for file in folders[person].glob("[!.]*"):
             number = NUMBERED_STEM.search(file.stem)
             if number and file.suffix.lower() in IMAGE_SUFFIXES:
-                files[ListedPair(person, int(number[0]))].append(file)
+                files[ListedPhoto(person, int(number[0]))].append(file)
     for photo in listed:
         match sorted(files[photo]):
             case [file]:

@@ -1,10 +1,11 @@
 """What the user asks an evaluation to measure."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 from canthus.errors import InputError
+from canthus.evaluation.pls_plan import PLS, PlsPlan
 from canthus.matchers.families import DEFAULT
 
 DEFAULT_FAR = 0.001
@@ -22,6 +23,11 @@ class EvaluationPlan:
     false_alarm_rate: float = DEFAULT_FALSE_ALARM_RATE  # this and `sample` are a `SearchPlan`'s
     sample: int = DEFAULT_SAMPLE
     reference: str = ""  # which photo of each person in a folder is enrolled: a `ReferenceRule`'s
+    pls: PlsPlan = field(default_factory=PlsPlan)
+
+    def __post_init__(self) -> None:
+        if self.pls and PLS not in self.matchers:
+            raise InputError("PLS's setting and its votes need pls among the matchers.")
 
     @property
     def searches(self) -> "SearchPlan":

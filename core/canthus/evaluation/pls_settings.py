@@ -1,7 +1,7 @@
 """The four settings in which Vareto et al. train their ensemble.
 
 Random and One-F-M train on a protocol's other folds. Dev-Eval trains on the development part of
-the same set, and Cross on another set: both are `train_on` with all of that protocol's pairs.
+the same set. Cross is `train_on` with all the pairs of another set.
 
 `templates` is (photos, D), in the protocol's order, with a row of NaN for a photo that failed.
 """
@@ -27,6 +27,21 @@ def random_setting(
 ) -> pls.Ensemble:
     """Each model draws its pairs at random from all the other folds."""
     return train_on(protocol, templates, training, protocol.training(fold))
+
+
+def dev_eval(
+    development: Protocol,
+    templates: Floats,
+    training: pls.Training,
+    tested: Protocol,
+    fold: int | None = None,
+) -> pls.Ensemble:
+    """Trains on the `development` pairs that hold no one of the `tested` fold, or of any fold."""
+    pairs = tested.pairs if fold is None else tested.pairs[tested.folds == fold]
+    under_test = np.isin(development.people, np.array(tested.people)[np.unique(pairs)])
+    return train_on(
+        development, templates, training, ~np.logical_or(*under_test[development.pairs.T])
+    )
 
 
 def one_fold_a_model(

@@ -49,8 +49,8 @@ class Protocol:
         usable = np.all(found[self.pairs], axis=1) & (True if among is None else among)
         if len(np.unique(self.same[usable])) < 2:
             raise InputError(
-                "Refitting needs pairs of one person and pairs of two, with faces found, and with "
-                "none of the people in the fold under test. This pair list leaves none."
+                "Training needs pairs of one person and pairs of two, with faces found, and with "
+                "none of the people under test. This set of photos leaves none."
             )
         return np.asarray(usable)
 

@@ -22,7 +22,7 @@ from canthus.ratios.metrics import cllr
 @dataclass(frozen=True, eq=False)
 class MatcherResult:
     matcher: str
-    refitted: bool  # on each fold's training pairs, in place of the shipped model
+    refitted: bool  # trained for this evaluation, in place of the installed model
     scores: Floats  # (P,), NaN where a photo failed
     roc: metrics.Roc
     auc: float

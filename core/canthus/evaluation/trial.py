@@ -1,6 +1,6 @@
 """One matcher put through one protocol, a block of comparisons at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -29,24 +29,19 @@ class Trial:
         self._found = np.array([sample is not None for sample in samples])
 
     def run(self) -> Workflow[MatcherResult]:
-        protocol = self._protocol
-        if protocol.refit and self._matcher.scorer.learns:
-            scores, ranks = yield from self._refitted()
-        else:
-            scores = yield from self._as_installed()
-            stage = f"Ranking with {title(self._name)}"
-            ranks = yield from self._rank(protocol.probes, self._matcher, stage)
-        return MatcherResult.measure(self._name, protocol, scores, ranks)
+        """A matcher that learns from pairs is refitted for each fold, if the protocol has folds."""
+        if self._protocol.refit and self._matcher.scorer.learns:
+            return self.run_by_fold(self._refitted)
+        return self.run_unchanged()
 
-    def installed_scores(self, result: MatcherResult) -> Workflow[Floats]:
-        """The scores that a comparison gives, which are not those of refitted models."""
-        return (yield from self._as_installed()) if result.refitted else result.scores
+    def run_unchanged(self) -> Workflow[MatcherResult]:
+        scores = yield from self.unchanged_scores()
+        stage = f"Ranking with {title(self._name)}"
+        ranks = yield from self._rank(self._protocol.probes, self._matcher, stage)
+        return MatcherResult.measure(self._name, self._protocol, scores, ranks)
 
-    def _as_installed(self) -> Workflow[Floats]:
-        return self._score_pairs(self._matcher, f"Comparing with {title(self._name)}")
-
-    def _refitted(self) -> Workflow[tuple[Floats, Floats]]:
-        """Each fold's pairs and probes meet a model that has seen none of their people."""
+    def run_by_fold(self, trained: Callable[[int], Matcher]) -> Workflow[MatcherResult]:
+        """`trained` gives, for each fold, a matcher that has seen none of that fold's people."""
         protocol = self._protocol
         photo_folds = np.empty(len(protocol.photos), int)
         photo_folds[protocol.pairs] = protocol.folds[:, None]
@@ -54,13 +49,21 @@ class Trial:
         for fold in range(protocol.fold_count):
             stage = f"Refitting {title(self._name)} for fold {fold + 1} of {protocol.fold_count}"
             yield Progress(stage)
-            training = protocol.trainable(self._found, protocol.training(fold))
-            a, b = (self._pick(photos) for photos in protocol.pairs[training].T)
-            fitted = self._matcher.refitted(a, b, protocol.same[training])
-            scores.append((yield from self._score_pairs(fitted, stage)))
+            matcher = trained(fold)
+            scores.append((yield from self._score_pairs(matcher, stage)))
             probes = protocol.probes[photo_folds[protocol.probes] == fold]
-            ranks.append((yield from self._rank(probes, fitted, stage)))
-        return np.array(scores), np.concatenate(ranks)
+            ranks.append((yield from self._rank(probes, matcher, stage)))
+        return MatcherResult.measure(self._name, protocol, np.array(scores), np.concatenate(ranks))
+
+    def unchanged_scores(self) -> Workflow[Floats]:
+        """The scores that a comparison gives, which are not those of refitted models."""
+        return self._score_pairs(self._matcher, f"Comparing with {title(self._name)}")
+
+    def _refitted(self, fold: int) -> Matcher:
+        protocol = self._protocol
+        training = protocol.trainable(self._found, protocol.training(fold))
+        a, b = (self._pick(photos) for photos in protocol.pairs[training].T)
+        return self._matcher.refitted(a, b, protocol.same[training])
 
     def _score_pairs(self, matcher: Matcher, stage: str) -> Workflow[Floats]:
         pairs = self._protocol.pairs

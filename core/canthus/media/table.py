@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from canthus.errors import InputError
+from canthus.media.delimiter import find_delimiter
 from canthus.media.files import open_file, read_text
 from canthus.media.rows import (
     HEADER_REACH,
@@ -27,7 +28,6 @@ from canthus.storage.spreadsheet import typed_text
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 UNREAD_SUFFIXES = (".xls", ".xlsb", ".ods", ".numbers")
 SUFFIXES = (".csv", ".tsv", *WORKBOOK_SUFFIXES, *UNREAD_SUFFIXES)
-DELIMITERS = ",;\t|"
 HEAD = 1 << 20  # characters within which the header is looked for
 
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|$)")
@@ -50,15 +50,10 @@ def _text_tables(path: Path, is_header: IsHeader) -> list[CellRows]:
     text, tables = read_text(path), Tables(path.name, is_header)
     head = list(islice(_lines(text[:HEAD]), 2 * HEADER_REACH))
     for start in range(min(len(head), HEADER_REACH)):
-        for delimiter in DELIMITERS:
-            try:
-                _, header = next(_text_rows(head, start, delimiter, path.name))
-            except InputError:  # a title, or a header with another delimiter
-                continue
-            if is_header(header):
-                rows = _text_rows(_lines(text), start, delimiter, path.name)
-                tables.read(header, islice(rows, 1, None))
-                return tables
+        if found := find_delimiter(head[start:], lambda cells: is_header(_typed(cells))):
+            rows = _text_rows(_lines(text), start, found[0], path.name)
+            tables.read(next(rows)[1], rows)
+            break
     return tables
 
 
@@ -86,11 +81,13 @@ def _text_rows(lines: Iterable[str], start: int, delimiter: str, name: str) -> I
     line = start + 1
     try:
         for cells in reader:
-            yield f"line {line}", trimmed([_typed(cell.strip()) for cell in trimmed(cells)])
+            yield f"line {line}", _typed(cells)
             line = start + reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"{name}, line {line}: check the quotation marks ({error}).") from None
 
 
-def _typed(cell: str) -> str:
-    return quoted[1] if (quoted := _QUOTED.fullmatch(cell)) else typed_text(cell)
+def _typed(cells: list[str]) -> list[str]:
+    """As someone typed them, without the marks that keep a spreadsheet from changing them."""
+    stripped = (cell.strip() for cell in trimmed(cells))
+    return trimmed([q[1] if (q := _QUOTED.fullmatch(c)) else typed_text(c) for c in stripped])

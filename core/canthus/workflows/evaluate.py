@@ -14,6 +14,8 @@ from canthus.evaluation.calibrating import calibrate_conditions
 from canthus.evaluation.failure import Failure
 from canthus.evaluation.pair_list import read_pair_list
 from canthus.evaluation.plan import EvaluationPlan
+from canthus.evaluation.pls_plan import PLS
+from canthus.evaluation.pls_trial import run_pls
 from canthus.evaluation.protocol import Protocol, labelled_protocol
 from canthus.evaluation.references import ReferenceRule
 from canthus.evaluation.results import Evaluation, MatcherResult
@@ -39,19 +41,58 @@ def evaluate(engine: Engine, plan: EvaluationPlan) -> Workflow[Evaluation]:
     """Each photo is read and described once, whatever the number of matchers."""
     yield Progress("Listing the photos")
     matchers = {name: engine.matcher(name) for name in plan.matchers}
-    is_folder = os.path.isdir(plan.source)  # noqa: PTH112 (Path.is_dir raises for a long name)
-    search_plan = plan.searches if is_folder else None
     rule = ReferenceRule(plan.source, plan.reference)
-    if is_folder:
-        protocol, descriptions, left_out = yield from _describe_folder(engine, plan, rule)
-    elif plan.source.suffix.lower() in IMAGE_SUFFIXES:
-        raise InputError(f"{plan.source.name} is one photo. Choose a folder or a pair list.")
-    elif plan.reference:
+    if plan.pls.needs_folds and (_is_folder(plan) or not _read_list(plan).refit):
         raise InputError(
-            "Reference photos can be chosen in a folder of people, not in a pair list."
+            f"This PLS setting trains on the other folds, and {plan.source.name} has no folds that "
+            "share no people. Use a pair list like LFW's pairs.txt, or the Dev-Eval setting."
         )
+    training = yield from _read_pls_training(engine, plan)
+    protocol, descriptions, failures = yield from _read(engine, plan, rule)
+    if training and plan.pls.setting == "cross":
+        _require_other_photos(training[1], descriptions)
+    samples = [each.sample for each in descriptions]
+    conditions = yield from _pair_conditions(protocol, samples)
+    store, results = read_calibrations(engine.models), []
+    for name, matcher in matchers.items():
+        trial = Trial(name, matcher, protocol, samples)
+        if varied := name == PLS and bool(plan.pls):
+            trains_on = training and (training[0], [each.sample for each in training[1]])
+            result = yield from run_pls(plan.pls, matcher, (protocol, samples), trains_on)
+        else:
+            result = yield from trial.run()
+        # A calibration can be adopted, so it is always of the scores that comparisons give.
+        scores = (
+            (yield from trial.unchanged_scores()) if varied or result.refitted else result.scores
+        )
+        calibrated = yield from calibrate_conditions(
+            matcher.version, protocol, scores, conditions, store.for_matcher(matcher)
+        )
+        results.append(replace(result, calibrated=calibrated))
+    versions = {name: " ".join([each.name, *each.kinds]) for name, each in matchers.items()}
+    models = f"Models: {', '.join(each.name for each in matchers.values())}."
+    remarks = (models, *engine.problems, *store.problems, *_remarks(plan, descriptions, results))
+    if training:
+        failures += [each for each in training[2] if each not in failures]
+    search = None
+    if _is_folder(plan):
+        search = yield from search_folder(plan.searches, matchers, protocol, descriptions, rule)
+    made = provenance(engine, plan.matchers, descriptions)
+    return Evaluation(
+        plan, protocol, tuple(results), tuple(failures), versions, remarks, search, made
+    )
+
+
+def _is_folder(plan: EvaluationPlan) -> bool:
+    return os.path.isdir(plan.source)  # noqa: PTH112 (Path.is_dir raises for a long name)
+
+
+def _read(engine: Engine, plan: EvaluationPlan, rule: ReferenceRule) -> Workflow[DescribedProtocol]:
+    """The source's pairs, its photos' descriptions, and the files that failed or were left out."""
+    if _is_folder(plan):
+        protocol, descriptions, left_out = yield from _describe_folder(engine, plan, rule)
     else:
-        protocol, left_out = read_pair_list(plan.source, plan.photos), []
+        protocol, left_out = _read_list(plan), []
         descriptions = yield from _describe(engine, protocol.photos, plan)
     failed = (each.failure(file) for file, each in zip(protocol.photos, descriptions))
     failures = list(filter(None, failed))
@@ -60,28 +101,39 @@ def evaluate(engine: Engine, plan: EvaluationPlan) -> Workflow[Evaluation]:
             f"None of the {len(failures):,} photos could be compared. "
             f"The first is {failures[0].file}: {failures[0].message}"
         )
-    samples = [each.sample for each in descriptions]
-    conditions = yield from _pair_conditions(protocol, samples)
-    store, results = read_calibrations(engine.models), []
-    for name, matcher in matchers.items():
-        trial = Trial(name, matcher, protocol, samples)
-        result = yield from trial.run()
-        scores = yield from trial.installed_scores(result)
-        calibrated = yield from calibrate_conditions(
-            matcher.version, protocol, scores, conditions, store.for_matcher(matcher)
+    return protocol, descriptions, failures + left_out
+
+
+def _read_list(plan: EvaluationPlan) -> Protocol:
+    if plan.source.suffix.lower() in IMAGE_SUFFIXES:
+        raise InputError(f"{plan.source.name} is one photo. Choose a folder or a pair list.")
+    if plan.reference:
+        raise InputError(
+            "Reference photos can be chosen in a folder of people, not in a pair list."
         )
-        results.append(replace(result, calibrated=calibrated))
-    versions = {name: " ".join([each.name, *each.kinds]) for name, each in matchers.items()}
-    models = f"Models: {', '.join(each.name for each in matchers.values())}."
-    remarks = (models, *engine.problems, *store.problems, *_remarks(plan, descriptions, results))
-    failures += left_out
-    search = None
-    if search_plan:
-        search = yield from search_folder(search_plan, matchers, protocol, descriptions, rule)
-    made = provenance(engine, plan.matchers, descriptions)
-    return Evaluation(
-        plan, protocol, tuple(results), tuple(failures), versions, remarks, search, made
-    )
+    return read_pair_list(plan.source, plan.photos)
+
+
+def _read_pls_training(engine: Engine, plan: EvaluationPlan) -> Workflow[DescribedProtocol | None]:
+    """The photos that PLS's Dev-Eval or Cross setting trains on."""
+    if not plan.pls.training:
+        return None
+    if not _is_folder(plan):
+        _read_list(plan)  # a faulty list is refused before the long part
+    other = replace(plan, source=plan.pls.training, photos=None, reference="")
+    if plan.pls.setting == "dev-eval" and not _is_folder(other):  # both lists are of one set
+        other = replace(other, photos=plan.photos)
+    return (yield from _read(engine, other, ReferenceRule(other.source, "")))
+
+
+def _require_other_photos(
+    training: Sequence[DescribedPhoto], tested: Sequence[DescribedPhoto]
+) -> None:
+    if shared := ({each.sha256 for each in training} & {each.sha256 for each in tested}) - {""}:
+        raise InputError(
+            f"PLS's Cross setting trains on another set, but {len(shared):,} of its photos are "
+            "also tested. Choose Dev-Eval, which leaves out the people under test."
+        )
 
 
 def _describe_folder(
@@ -143,5 +195,7 @@ def _remarks(
     if crowded := sum(each.faces > 1 for each in descriptions):
         which = "central" if plan.face == "centre" else "largest"
         yield f"Photos with several faces, where the {which} one was used: {crowded:,}."
-    if refitted := [title(result.matcher) for result in results if result.refitted]:
+    usual = (result for result in results if not (result.matcher == PLS and plan.pls.setting))
+    if refitted := [title(result.matcher) for result in usual if result.refitted]:
         yield f"Refitted on each fold's training pairs: {', '.join(refitted)}."
+    yield from plan.pls.remarks()
