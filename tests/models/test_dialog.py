@@ -59,6 +59,7 @@ def test_the_licence_is_shown_before_a_download_which_reloads_the_engine(
     qtbot, dialog, press, state, hub
 ):
     assert "MIT" in dialog.rows[0].licence.text() and not hub.requests
+    assert all("non-commercial" in row.licence.text() for row in dialog.rows)
     with qtbot.waitSignal(state.engine_changed):
         press(dialog.download)
     assert dialog.rows[0].status.text() == "Installed" and not dialog.download.isEnabled()

@@ -6,7 +6,13 @@ from pathlib import Path
 from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
 from canthus.errors import InputError
-from canthus.models.catalogue import ModelStatus, PublishedModel, listing, models_folder
+from canthus.models.catalogue import (
+    OWN_MODELS_TERMS,
+    ModelStatus,
+    PublishedModel,
+    listing,
+    models_folder,
+)
 from canthus.models.install import add_descriptor, copy_in, download, remove
 from canthus.progress import Workflow
 from canthus_app.jobs import Job
@@ -30,7 +36,7 @@ class ModelsDialog(QDialog):
     def __init__(self, state: AppState, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.setWindowTitle("Models")
-        self.resize(700, 440)
+        self.resize(700, 520)
         self._state, self._folder = state, models_folder()
         self._usable: set[str] | None = None
         self._closing = False
@@ -72,6 +78,7 @@ class ModelsDialog(QDialog):
             Label("Optional models", "heading"),
             Label(_INTRODUCTION, "muted", wrap=True),
             scrolling(self._list),
+            Label(OWN_MODELS_TERMS, "caption", wrap=True),
             ElidedLabel(f"Kept in {self._folder}", "caption"),
             self.notice,
             self.progress,

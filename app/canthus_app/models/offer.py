@@ -23,7 +23,7 @@ class ModelsOffer(Notice):
         self._state.settings.setValue(OFFERED, True)
         if absent:
             self.info(
-                "Canthus works as it is. Two free, optional models make its searches more"
+                "Canthus works as it is. Two optional models make its searches more"
                 " accurate: install them now, or later from Tools > Models."
             )
 

@@ -18,10 +18,15 @@ from canthus.models.descriptor import (
 )
 
 _LICENCE_TERMS = {
-    "MIT": "MIT licence: free for any use, without warranty. Copies must keep its notice.",
-    "Apache-2.0": "Apache licence 2.0: free for any use, without warranty. Copies must keep its"
-    " notices and state any changes.",
+    "MIT": "Its makers publish the file under the MIT licence, without warranty. Copies must keep"
+    " its notice.",
+    "Apache-2.0": "Its makers publish the file under the Apache licence 2.0, without warranty."
+    " Copies must keep its notices and state any changes.",
 }
+OWN_MODELS_TERMS = (
+    "Canthus's own networks learnt from the outputs of YuNet and SFace, so the doubt about those"
+    " photos' terms applies even if you install neither. Ask your legal adviser."
+)
 
 
 @dataclass(frozen=True)
@@ -34,10 +39,12 @@ class PublishedModel:
     bytes: int
     sha256: str
     licence: str
+    training_terms: str  # what is known of the photos behind it; docs/models/terms.md has sources
 
     @property
     def licence_summary(self) -> str:
-        return f"{_LICENCE_TERMS[self.licence]} The full text is at {self.page}"
+        terms = _LICENCE_TERMS[self.licence]
+        return f"{terms} {self.training_terms} The licence's full text is at {self.page}"
 
     @property
     def page(self) -> str:
@@ -54,6 +61,8 @@ YUNET = PublishedModel(
     bytes=232_589,
     sha256="8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4",
     licence="MIT",
+    training_terms="It was trained on the WIDER FACE photos, which are offered for non-commercial"
+    " use only. Whether that limits use of the model is not known.",
 )
 SFACE = PublishedModel(
     name="sface",
@@ -64,6 +73,9 @@ SFACE = PublishedModel(
     bytes=10_667_852,
     sha256="fb143eea07838aa532d1c95df5f69899974ea0140e1fba05e94204be13ed74ee",
     licence="Apache-2.0",
+    training_terms="They do not say which photos trained it. Its authors' code uses CASIA-WebFace,"
+    " VGGFace2 and MS-Celeb-1M, in copies that are offered for non-commercial research only."
+    " Whether that limits use of the model is not known.",
 )
 PUBLISHED = (YUNET, SFACE)
 
