@@ -1,4 +1,6 @@
-"""Synthetic discriminant function filters (eq. 13-19 and 35) for views of several channels.
+"""Synthetic discriminant function filters for views of several channels.
+
+In the Spartans paper, MACE is eq. 13, ECPSDF eq. 15, OTSDF eq. 19 and MVSDF eq. 35.
 
 A view is (channels, height, width), with an even width. Its spectrum keeps only the half that a
 real signal needs, and its channels stack into one column of the paper's X.
@@ -51,7 +53,7 @@ def design(spectra: Spectrum, noise: Floats, settings: FilterSettings) -> Spectr
 
 
 def correlate(designed: Spectrum, probe: Spectrum) -> Plane:
-    """ifft2(fft2(probe) conj(H)), summed over the channels."""
+    """Eq. 18: ifft2(fft2(probe) conj(H)), summed over the channels."""
     return Plane(fft.fftshift(fft.irfft2((probe * designed.conj()).sum(0))))
 
 

@@ -13,7 +13,10 @@ _POOLS: dict[str, Callable[..., Floats]] = {"max": np.max, "min": np.min, "sum":
 
 @dataclass(frozen=True, eq=False)
 class KernelFilters:
-    """Eq. 14-17. Calling it gives K(y, X) K(X, X)^-1 U, less its mean over the first views."""
+    """The responses c of eq. 14 (MACE) or eq. 16 (ECPSDF), through the RBF kernel of eq. 17.
+
+    Calling it gives K(y, X) K(X, X)^-1 U, less its mean over each person's first view.
+    """
 
     gain: Floats  # (d,): D^-1/2 for MACE, ones for ECPSDF
     support: Projection  # to the cosines with the views of X, over sigma squared
