@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QLabel
 
 from canthus.media.photo import read_photo
 from canthus.progress import finish
@@ -66,6 +67,8 @@ def test_calibrate_adopt_and_withdraw_by_clicks(
 
     click(validate.adopt_button)
     dialog = validate.findChild(AdoptDialog)
+    assert any(" Fused" in label.text() for label in dialog.findChildren(QLabel))
+    assert not any("fused:" in label.text() for label in dialog.findChildren(QLabel))
     qtbot.keyClicks(dialog.focusWidget(), "<b>Ours")
     click(dialog.proceed)
     wait(lambda: "who is in the photos" in dialog.notice.text())

@@ -213,7 +213,7 @@ def _run_on_photos(arguments: argparse.Namespace) -> int:
     evaluate_record.write(arguments, engine, evaluation, breakdowns)
     if adopting:
         adopted = calibration_store.adopt(*naming, evaluation.adoptable)
-        print_notes([f"Adopted {adopted.name}, for {scope(adopted.fits)}."])
+        print_notes([f"Adopted {adopted.name}, for {scope(adopted.fits, evaluation.titles)}."])
     return 1 if evaluation.count("unreadable") else 0
 
 

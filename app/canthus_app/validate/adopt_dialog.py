@@ -1,11 +1,10 @@
 """Naming a run's calibration, so that comparisons take their ratios from it."""
 
-from collections.abc import Sequence
-
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from canthus.evaluation.results import Evaluation
 from canthus.matchers import calibration_store
-from canthus.ratios.calibration import Calibration, Fit, scope
+from canthus.ratios.calibration import Calibration, scope
 from canthus_app.jobs import Job
 from canthus_app.state import AppState
 from canthus_app.widgets.prompt import Prompt, form
@@ -13,9 +12,9 @@ from canthus_app.widgets.text import Label
 
 
 class AdoptDialog(Prompt):
-    def __init__(self, parent: QWidget, state: AppState, fits: Sequence[Fit]) -> None:
+    def __init__(self, parent: QWidget, state: AppState, evaluation: Evaluation) -> None:
         super().__init__(parent, "Adopt this calibration", "Adopt")
-        self._state, self._fits = state, fits
+        self._state, self._fits = state, evaluation.adoptable
         self._job = Job(self)
         self._job.failed.connect(self.notice.error)
         self.name = QLineEdit(maxLength=calibration_store.LONGEST_NAME)
@@ -23,8 +22,8 @@ class AdoptDialog(Prompt):
         self.population = QLineEdit(maxLength=calibration_store.LONGEST_POPULATION)
         self.population.setPlaceholderText("Men of 18 to 60, photographed on different days")
         effect = (
-            f"Comparisons will take their likelihood ratios from it, for {scope(fits)}. "
-            "Reports print both lines below."
+            "Comparisons will take their likelihood ratios from it, for these matchers and "
+            f"conditions: {scope(self._fits, evaluation.titles)}. Reports print both lines below."
         )
         caution = (
             "Adopt it only if these photos are like your cases. Photos of one sitting, or of "

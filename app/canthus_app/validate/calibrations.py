@@ -5,6 +5,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QTreeWidgetItem
 
 from canthus.matchers import calibration_store
+from canthus.matchers.calibration_store import CalibrationStore
 from canthus.ratios.calibration import Calibration, scope
 from canthus_app.jobs import Job
 from canthus_app.state import AppState
@@ -47,17 +48,19 @@ class CalibrationsPanel(Panel):
     def _read(self) -> None:
         self.reading.start(self._held, self._list)
 
-    def _held(self) -> tuple[tuple[Calibration, ...], tuple[str, ...]]:
-        held = calibration_store.read_calibrations(self._state.engine().models)
-        return held.calibrations, held.problems
+    def _held(self) -> tuple[CalibrationStore, dict[str, str]]:
+        engine = self._state.engine()
+        titles = {matcher.name: matcher.title for matcher in engine.matchers}
+        return calibration_store.read_calibrations(engine.models), titles
 
-    def _list(self, held: tuple[tuple[Calibration, ...], tuple[str, ...]]) -> None:
+    def _list(self, held: tuple[CalibrationStore, dict[str, str]]) -> None:
+        store, titles = held
         self.names.clear()
-        self._listed, problems = held
-        self.names.addTopLevelItems(items := [_item(each) for each in self._listed])
+        self._listed = store.calibrations
+        self.names.addTopLevelItems(items := [_item(each, titles) for each in self._listed])
         self.names.setCurrentItem(items[0])
         self.names.setMaximumHeight(min(len(items), MOST_ROWS) * self.names.sizeHintForRow(0) + 2)
-        self.notice.warning(" ".join(problems))
+        self.notice.warning(" ".join(store.problems))
 
     def _withdraw(self) -> None:
         detail = (
@@ -75,9 +78,10 @@ class CalibrationsPanel(Panel):
         self.withdraw_button.setVisible(self._withdrawable is not None)
 
 
-def _item(calibration: Calibration) -> QTreeWidgetItem:
+def _item(calibration: Calibration, titles: dict[str, str]) -> QTreeWidgetItem:
     item = QTreeWidgetItem([calibration.name, calibration.adopted[:10] or "Built in"])
     item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-    about = f"{calibration.name}\n\n{calibration.population}\n\nFor {scope(calibration.fits)}."
+    covered = f"For {scope(calibration.fits, titles)}."
+    about = "\n\n".join([calibration.name, calibration.population, covered])
     item.setToolTip(0, plain_tip(about))
     return item

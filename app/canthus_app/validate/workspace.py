@@ -31,6 +31,7 @@ from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.panel import Panel
 from canthus_app.widgets.progress import JobProgress
 from canthus_app.widgets.saving import ask_for_name
+from canthus_app.widgets.scrolling import scrolling_column
 from canthus_app.workspace import Workspace
 
 LIST_SUFFIXES = (".txt", ".csv", ".tsv")
@@ -101,7 +102,7 @@ class ValidateWorkspace(Workspace):
         side = column(self.protocol)
         side.addWidget(self.failures, 1)
         side.addWidget(self.calibrations)
-        parts = (holder(side), 24), (self._results, 76)
+        parts = (scrolling_column(side), 24), (self._results, 76)
         self.setLayout(column(self.splitter("validate", Qt.Orientation.Horizontal, *parts)))
 
         self.protocol.changed.connect(self._refresh)
@@ -221,7 +222,7 @@ class ValidateWorkspace(Workspace):
 
     def _ask_to_adopt(self) -> None:
         if self._pairs:
-            dialog = AdoptDialog(self, self.state, self._pairs.adoptable)
+            dialog = AdoptDialog(self, self.state, self._pairs)
             dialog.accepted.connect(partial(self.notice.info, ADOPTED))
             dialog.open()
 

@@ -96,6 +96,13 @@ class Evaluation:
         every = (each for result in self.results for each in result.calibrated)
         return [each.fit for each in every if each.fit and each.adoptable]
 
+    @property
+    def titles(self) -> dict[str, str]:
+        """Of the matchers that ran, by the names that their calibrations record."""
+        assert self.provenance
+        names = {family: version.split()[0] for family, version in self.versions.items()}
+        return {names[family]: title for family, title in self.provenance.titles.items()}
+
     def count(self, status: str) -> int:
         return sum(failure.status == status for failure in self.failures)
 

@@ -1,6 +1,6 @@
 """A named calibration: a fit for each matcher and pair of conditions that its photos covered."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from canthus.ratios.curve import Curve
@@ -47,7 +47,7 @@ class Calibration:
     fits: tuple[Fit, ...]
 
 
-def scope(fits: Sequence[Fit]) -> str:
-    """The matchers and conditions, in words."""
-    matchers = ", ".join(dict.fromkeys(fit.matcher for fit in fits))
+def scope(fits: Sequence[Fit], titles: Mapping[str, str]) -> str:
+    """The matchers and conditions, in words. A matcher that is not in `titles` keeps its name."""
+    matchers = "; ".join(dict.fromkeys(titles.get(fit.matcher, fit.matcher) for fit in fits))
     return f"{matchers} ({'; '.join(dict.fromkeys(fit.conditions for fit in fits))})"

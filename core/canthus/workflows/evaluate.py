@@ -57,7 +57,7 @@ def evaluate(engine: Engine, plan: EvaluationPlan) -> Workflow[Evaluation]:
     for name, matcher in matchers.items():
         trial = Trial(name, matcher, protocol, samples)
         if varied := name == PLS and bool(plan.pls):
-            trains_on = training and (training[0], [each.sample for each in training[1]])
+            trains_on = (training[0], [each.sample for each in training[1]]) if training else None
             result = yield from run_pls(plan.pls, matcher, (protocol, samples), trains_on)
         else:
             result = yield from trial.run()
@@ -70,7 +70,7 @@ def evaluate(engine: Engine, plan: EvaluationPlan) -> Workflow[Evaluation]:
         )
         results.append(replace(result, calibrated=calibrated))
     versions = {name: " ".join([each.name, *each.kinds]) for name, each in matchers.items()}
-    models = f"Models: {', '.join(each.name for each in matchers.values())}."
+    models = f"Models: {'; '.join(each.title for each in matchers.values())}."
     remarks = (models, *engine.problems, *store.problems, *_remarks(plan, descriptions, results))
     if training:
         failures += [each for each in training[2] if each not in failures]

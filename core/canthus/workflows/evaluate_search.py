@@ -52,7 +52,7 @@ def evaluate_search(
         raise InputError(f"None of the photos could be searched with.{first}")
     summary, failures = trial.summary, tuple(trial.failures)
     said = (note for notes in trial.notes.values() for note in notes)
-    remarks = [f"Models: {', '.join(trial.models.values())}.", *dict.fromkeys(said), *remarks]
+    remarks = [f"Models: {'; '.join(trial.models.values())}.", *dict.fromkeys(said), *remarks]
     searched = gallery.path.name, summary.subjects, summary.photos
     made = provenance(engine, plan.matchers, trial.read, (summary.revision, summary.log_hash))
     return SearchEvaluation(
@@ -155,7 +155,7 @@ class _SearchTrial:
             if aliases or any(each.withheld for each in result.candidates):
                 result = rank(self.engine, self.gallery, [sample], settings, scope)
         assert result.basis
-        self.models[matcher] = result.basis.probe.matcher.name
+        self.models[matcher] = result.basis.probe.matcher.title
         earlier = self.notes.get(matcher, result.notes)
         self.notes[matcher] = [note for note in earlier if note in result.notes]
         return [
