@@ -3,15 +3,16 @@
     PYTHONPATH=resources/recipes python tests/benchmarks/unsolved_wait.py \
         DATA TRAIN.csv MODELS CACHE
 
-It uses the shipped models alone, and LFW's reporting photos. Set TABLES to `wait` or `speed` to
-print only that one.
+It uses the shipped models alone. The wait is measured on LFW's reporting photos. Set TABLES to
+`wait` or `speed` to print only that one.
 """
 
 import os
 import shutil
+import subprocess
 import sys
 import tempfile
-import time
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -22,16 +23,15 @@ from canthus.gallery.gallery import Gallery
 from canthus.gallery.hits import list_hits
 from canthus.gallery.records import Analysis, Claim, NewPhoto, Origin
 from canthus.gallery.unsolved import NewImage, NewUnsolved, keep
-from canthus.media.entry import Entry
 from canthus.media.photo import read_photo
 from canthus.progress import finish
-from canthus.workflows.enrol import enrol
 from canthus.workflows.search import SearchSettings, rank
 from canthus.workflows.unsolved_hits import find_hits
 from canthus.workflows.unsolved_probes import mark_of
 from fitting import CONDITIONS, FittingData
 
 AT_FIRST, AN_IMPORT = 300, 100  # people
+HELD = 10_000
 
 
 def own_templates(engine, sample):
@@ -108,35 +108,36 @@ def wait(data, engine, folder):
 
 
 def speed(data, engine, folder):
-    """Processor time of an import into 1,000 people, without and with 10,000 unsolved faces."""
-    firsts, seconds = data.sets.reporting
-    waiting = [
-        each
-        for copy in range(2)
-        for condition in CONDITIONS
-        for each in new_unsolved(engine, data.faces(seconds, condition), f" {condition} {copy}")
-    ][:10_000]
-    people = {each.reference.split()[0] for each in waiting}
-    strangers = data.faces(firsts)
-    strangers = strangers[~np.isin(strangers.labels, list(people))]
+    """`canthus enroll` from start to exit, into 1,000 people, without and with 10,000 held."""
+    faces = data.faces(data.sets.view_1[0])
+    faces = faces[np.append(True, faces.labels[1:] != faces.labels[:-1])]  # one photo a person
+    distinct = new_unsolved(engine, faces[1300:])
+    held = [replace(distinct[n % len(distinct)], reference=f"R{n}") for n in range(HELD)]
     with Gallery.create(folder / "none.h5") as gallery:
-        add_photos(gallery, new_photos(engine, strangers[:1000]))
+        add_photos(gallery, new_photos(engine, faces[:1000]))
     with Gallery.open(shutil.copy(gallery.path, folder / "many.h5")) as gallery:
-        keep(gallery, waiting)
+        keep(gallery, held)
         with gallery.writing() as layout:  # as if each had had its first search
-            faces, marks = layout.unsolved.faces, [mark_of(engine.matcher()), 0, 0, 0]
-            for row in range(len(faces)):
-                faces[row] = faces[row]._replace(searches=1, matchers=marks)
-    for count in (1, 1, 30, 300):
-        entries = [Entry(path, path.parent.name) for path in strangers.paths[1000:][:count]]
+            store, marks = layout.unsolved, [mark_of(engine.matcher()), 0, 0, 0]
+            store.totals.checked = len(layout.log)
+            for row in range(HELD):
+                store.faces[row] = store.faces[row]._replace(searches=1, matchers=marks)
+    command = [Path(sys.executable).with_name("canthus"), "enroll", folder / "copy.h5"]
+    no_models = os.environ | {"CANTHUS_MODELS": str(folder / "no models")}
+    print("| Photos | None held | 10,000 held | Time | Processor time |")
+    for count in (1, 30, 300):
+        arguments = [*command, *faces.paths[1000:][:count], "--face", "centre"]
         times = {"none": [], "many": []}
         for name in list(times) * 3:
-            with Gallery.open(shutil.copy(folder / f"{name}.h5", folder / "copy.h5")) as gallery:
-                start = time.process_time()
-                finish(enrol(engine, gallery, entries, "centre"))
-                times[name].append(time.process_time() - start)
-        none, many = map(min, times.values())
-        print(f"| {count} | {none:.2f} s | {many:.2f} s | {many / none - 1:+.0%} |", flush=True)
+            shutil.copy(folder / f"{name}.h5", folder / "copy.h5")
+            os.sync()
+            before = os.times()
+            subprocess.run(arguments, env=no_models, capture_output=True, check=True)
+            _, _, user, system, wall = np.subtract(os.times(), before)
+            times[name].append((wall, user + system))
+        none, many = (np.min(each, axis=0) for each in times.values())
+        more = " | ".join(f"{share:+.1%}" for share in many / none - 1)
+        print(f"| {count} | {none[0]:.2f} s | {many[0]:.2f} s | {more} |", flush=True)
 
 
 def main():

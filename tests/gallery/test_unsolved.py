@@ -19,6 +19,7 @@ from canthus.gallery.records import Claim, NewPhoto, Origin, Undecided
 from canthus.gallery.retention import due_for_review
 from canthus.gallery.unsolved import each_unsolved, edit_unsolved, erase_unsolved, unsolved_photo
 from canthus.matchers import waiting
+from canthus.matchers.sample import stack
 from canthus.media.photo import read_photo
 from canthus.media.preparation import Preparation
 from canthus.progress import finish
@@ -28,6 +29,7 @@ from canthus.workflows.correct import correct
 from canthus.workflows.demo import PEOPLE, SECOND
 from canthus.workflows.unsolved import add_unsolved
 from canthus.workflows.unsolved_hits import find_hits
+from canthus.workflows.unsolved_probes import UnsolvedProbes
 from canthus_app.cli.main import main
 from synthetic_gallery import chunk_starts, flip
 
@@ -104,6 +106,21 @@ def test_a_set_meets_those_enrolled_before_it_and_other_cases(engine, gallery, h
         (None, "R-1"),
     }
     assert len(kept.face.images) == 2
+
+
+def test_no_pair_that_passes_its_line_is_skipped(engine, gallery):
+    """A set scores as its best image does where that beats the sum, as with a poor companion."""
+    pair = [seen(engine, SMILING), seen(engine, ALDER, smoothing=2.0)]
+    finish(add_unsolved(engine, gallery, pair, "R-2"))
+    with gallery.reading() as layout:
+        probes = UnsolvedProbes.load(layout, engine.matcher())
+    photos = (new(engine, path, "").finding for path in (ALDER, BIRCH, SMILING))
+    references = stack(list(photos), engine.kinds)
+    scores = np.array([probes.probe(place).scores(references) for place in range(2)])
+    assert probes.starts.tolist() == [0, 1, 3]
+    for lines in scores.T:
+        assert probes.reaching(references, lines - 1e-3)[scores >= lines[:, None]].all()
+        assert (probes.reaching(references, lines + 1e-3)[0] == (scores[0] > lines[0])).all()
 
 
 def test_a_settled_review_raises_it_and_a_correction_withdraws_it(engine, gallery):

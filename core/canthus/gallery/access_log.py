@@ -1,4 +1,4 @@
-"""The datasets that record who looked at a gallery or copied from it. See docs/audit.md.
+"""The datasets that record who looked at a gallery or copied from it. See docs/gallery-format.md.
 
 They form a chain of their own beside the log of changes. A search therefore leaves the gallery's
 revision as it is, and nothing that depends on the contents has to be done again.

@@ -274,7 +274,7 @@ def _create(layout: GalleryLayout, new: NewUnsolved) -> int:
         store.images[place] = ImageRow(image.photo.sha256.encode(), image.weight, *spans)
         store.put_templates(place, image.templates)
     text = store.text.add(_encode(checked_reference(new.reference), map(_described, images)))
-    wait = new.rate, 0, 0, np.zeros(MATCHERS_KEPT, np.uint32)
+    wait = new.rate, 0, 0, np.zeros(MATCHERS_KEPT, np.uint32), -np.inf
     store.faces[row] = UnsolvedRow(
         new_tag(), len(images), first, False, _day(new.review_by), *wait, text
     )

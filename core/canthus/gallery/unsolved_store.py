@@ -1,4 +1,4 @@
-"""The datasets of unsolved faces and their hits. See docs/unsolved.md.
+"""The datasets of unsolved faces and their hits. See docs/gallery-format.md.
 
 They are apart from the subjects and photos, so no search can list an unsolved face. A gallery has
 none of them until its first unsolved face is added.
@@ -43,6 +43,7 @@ class UnsolvedRow(NamedTuple):
     since: int  # `UnsolvedTotals.compared` when its wait began
     searches: int  # how often the whole gallery has been searched with it
     matchers: Any  # the CRC-32 of each version of the matcher that did so lately
+    runners_up: float  # their mean score in the last search by the first of those matchers
     text: Span
 
 
@@ -66,7 +67,8 @@ class HitRow(NamedTuple):
     decided_by: bytes
 
 
-_UNSOLVED = ["<u4", "<u4", "<u4", "u1", "S10", "<f8", "<u8", "<u4", ("<u4", (MATCHERS_KEPT,)), SPAN]
+_WAIT = ["<f8", "<u8", "<u4", ("<u4", (MATCHERS_KEPT,)), "<f4"]
+_UNSOLVED = ["<u4", "<u4", "<u4", "u1", "S10", *_WAIT, SPAN]
 _IMAGE = ["S64", "<f4", SPAN, SPAN]
 _HIT = ["<u4", "u1", "<u4", "<i8", "<i8", "<f8", "<f8", "<i8", "<i8", "S48"]
 

@@ -18,6 +18,7 @@ from canthus.matchers.traits import Traits
 # The dot product of two unexplained styles, and the least squared length of both, from which two
 # pictures are of one unknown kind. Chosen on `handicaps.UNLISTED`.
 SHARED_ODDNESS, LEAST_ODDNESS = 0.5, 1.3
+LEAST_CROWDING = -0.5  # a face that is more unusual than this gains no more by it
 DRAWN = 0.15  # a belief that counts where both faces have it, though it would not be named
 
 
@@ -54,7 +55,7 @@ def terms(probes: Traits, references: Traits) -> Iterator[Floats]:
         return np.minimum(one[:, None], other)
 
     # The first steps of crowding, which set groups of adults apart, count for more than the rest.
-    for span in ((-0.5, 0.3), (0, 0.8)):
+    for span in ((LEAST_CROWDING, 0.3), (0, 0.8)):
         yield (probes.crowding.clip(*span)[:, None] + references.crowding.clip(*span)) / 2
     crowding = both(probes.crowding, references.crowding)
     yield crowding.clip(0, 0.8)
@@ -76,6 +77,11 @@ def allowance(weights: Floats, probes: Traits, references: Traits | None) -> Flo
         each = (Traits(row[None]) for row in probes.values)
         return np.vstack([allowance(weights, probe, probe) for probe in each])
     return np.asarray(sum(w * term for w, term in zip(weights.tolist(), terms(probes, references))))
+
+
+def least_allowance(weights: Floats | None) -> float:
+    """No weight is negative, and only the first term can be."""
+    return 0 if weights is None else LEAST_CROWDING * float(weights[0])
 
 
 def unmeasured(probes: Traits, references: Traits | None) -> Integers:

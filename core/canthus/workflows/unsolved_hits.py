@@ -21,7 +21,7 @@ from canthus.gallery.layout import GalleryLayout, State
 from canthus.gallery.unsolved_store import HitState
 from canthus.matchers import traits, waiting
 from canthus.matchers.matcher import Matcher
-from canthus.matchers.threshold import LOOK_ALIKES
+from canthus.matchers.threshold import LOOK_ALIKES, RUNNERS_UP
 from canthus.matchers.verdict import judge_scores
 from canthus.progress import Progress, Workflow
 from canthus.workflows.ranking import judge
@@ -63,6 +63,7 @@ class _CheckedBatch:
     searched: list[int] = field(default_factory=list)  # rows of faces
     matches: list[Match] = field(default_factory=list)
     rescored: dict[int, float] = field(default_factory=dict)  # by the row of the hit
+    runners_up: dict[int, float] = field(default_factory=dict)  # by the row of the face
 
 
 def find_hits(engine: Engine, gallery: Gallery) -> Workflow[Compared]:
@@ -79,7 +80,7 @@ def find_hits(engine: Engine, gallery: Gallery) -> Workflow[Compared]:
     if gallery.read_only:
         behind = "The unsolved faces have yet to be compared with the latest photos"
         return Compared(problems=(f"{behind}, which cannot be done here: {gallery.read_only}.",))
-    problems = yield from complete_templates(engine, gallery)
+    problems = yield from complete_templates(engine, gallery, matcher)
     raised: list[Hit] = []
     while True:
         yield Progress("Comparing with the unsolved faces")
@@ -142,7 +143,7 @@ def _next_step(gallery: Gallery, layout: GalleryLayout, matcher: Matcher) -> _Ch
         scope = index.scope(gallery, {})
         if scope.photos:
             share = waiting.whole_gallery_share(int(probes.faces["searches"][place]), scope.photos)
-            step.matches += _search(gallery, probes, place, scope, share)
+            step.matches += _search(gallery, probes, place, scope, share, step)
         step.matches += _links(layout, probes, place)
     return step if step.searched else None
 
@@ -156,11 +157,10 @@ def _compare_new(
 ) -> None:
     store, faces, whole = layout.unsolved, probes.faces, index.scope(gallery, {})
     references = {kind: index.templates(gallery, kind, new) for kind in probes.matcher.kinds}
-    scores = probes.scores(references)
     shares = waiting.later_share(store.totals.compared - faces["since"].astype(int), len(new))
-    # No search's threshold lies under its floor, so only the rare pair above that needs a search.
+    # Only the rare pair that passes the lowest possible threshold needs a search.
     rates = _rate_for(faces["rate"] * shares, whole.photos)
-    passing = scores > probes.floors(LOOK_ALIKES, rates)[:, None]
+    passing = probes.reaching(references, probes.least_thresholds(whole.people, rates))
     for place in np.flatnonzero(passing.any(1) & (faces["searches"] > 0)).tolist():
         rows = new[passing[place]]
         # A subject stands in a search by their best photo, which here must be one of these.
@@ -168,17 +168,23 @@ def _compare_new(
             row for owner in set(whole.owners[rows].tolist()) for row in layout.by_subject[owner]
         )
         scope = whole.without_photos(sorted(set(theirs) - set(rows.tolist())))
-        found = _search(gallery, probes, place, scope, float(shares[place]))
+        found = _search(gallery, probes, place, scope, float(shares[place]), step)
         step.matches += [match for match in found if match.photo in rows]
     for row in store.hits_on(new.tolist()):
         hit = store.hits[row]
         if hit.state == HitState.OPEN and hit.face in probes.rows:
-            pair = np.searchsorted(probes.rows, hit.face), np.searchsorted(new, hit.photo)
-            step.rescored[row] = float(scores[pair])
+            photo = {kind: vectors[new == hit.photo] for kind, vectors in references.items()}
+            probe = probes.probe(int(np.searchsorted(probes.rows, hit.face)))
+            step.rescored[row] = float(probe.scores(photo)[0])
 
 
 def _search(
-    gallery: Gallery, probes: UnsolvedProbes, place: int, scope: index.Scope, share: float
+    gallery: Gallery,
+    probes: UnsolvedProbes,
+    place: int,
+    scope: index.Scope,
+    share: float,
+    step: _CheckedBatch,
 ) -> list[Match]:
     """An ordinary search, in which each photo may spend that share of the face's rate."""
     rate = float(_rate_for(probes.faces["rate"][place] * share, scope.photos))
@@ -186,6 +192,8 @@ def _search(
     leaders, verdict = judge(gallery, probes.probe(place), kinds, scope, settings)
     found = zip(leaders.rows[verdict.above].tolist(), leaders.scores[verdict.above].tolist())
     face = int(probes.rows[place])
+    if len(verdict.best) == RUNNERS_UP.stop:
+        step.runners_up[face] = float(verdict.best[RUNNERS_UP].mean())
     return [Match(face, photo, -1, score, verdict.threshold or 0) for photo, score in found]
 
 
@@ -235,7 +243,11 @@ def _commit(gallery: Gallery, step: _CheckedBatch) -> list[Hit]:
                     since=face.since if face.searches else totals.compared,
                     searches=face.searches + 1,
                     matchers=np.append(step.mark, face.matchers[:-1]),
+                    runners_up=-np.inf,
                 )
+        for row, score in step.runners_up.items():
+            if (face := store.faces[row]).matchers[0] == step.mark:
+                store.faces[row] = face._replace(runners_up=score)
         for row, score in step.rescored.items():
             if store.hits[row].state == HitState.OPEN:
                 hits.rescore(layout, row, score)

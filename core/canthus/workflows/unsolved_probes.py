@@ -3,26 +3,32 @@
 import zlib
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from canthus.arrays import Floats, Integers
+from canthus.arrays import Booleans, Floats, Integers
 from canthus.engine import Engine
 from canthus.errors import InputError
 from canthus.gallery import unsolved
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.layout import GalleryLayout
+from canthus.matchers.allowance import least_allowance
 from canthus.matchers.matcher import Matcher
 from canthus.matchers.probe_set import ProbeSet
 from canthus.matchers.sample import Sample, Templates
+from canthus.matchers.threshold import LOOK_ALIKES, SIZES
 from canthus.matchers.traits import stored_samples
 from canthus.progress import Progress, Workflow
 from canthus.storage.damage import DamageError
+from canthus.storage.table import blocks
 
-PAIRS_AT_ONCE = 1 << 17  # so that the arrays of a block of scores stay in the processor's cache
+IMAGES_AT_ONCE = 1024  # so that a block's arrays stay in the processor's cache
+PHOTOS_AT_ONCE = 32  # whose allowances are worked out together
+# The runners-up fall when people are erased. So what a face remembers of them counts only up to the
+# score that look-alikes reach with this chance.
+REMEMBERED_UP_TO = 0.03
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,26 +68,46 @@ class UnsolvedProbes:
         own = np.s_[self.starts[place] : self.starts[place + 1]]
         return ProbeSet(self.matcher, tuple(self.samples[own]), self.weights[own])
 
-    def scores(self, references: Templates) -> Floats:
-        """(F, M)."""
-        count = len(next(iter(references.values())))
-        step = max(PAIRS_AT_ONCE // count, 1)
-        blocks = (self.samples[start : start + step] for start in range(0, len(self.weights), step))
-        scores = np.vstack([self.matcher.score(block, references) for block in blocks])
-        if len(scores) == len(self.rows):
-            return scores * self.weights[:, None]
-        return np.add.reduceat(scores * self.weights[:, None], self.starts[:-1])
+    def reaching(self, references: Templates, lines: Floats) -> Booleans:
+        """(F, M): the pairs whose score may pass that face's line. No other pair's does.
 
-    def floors(self, comparisons: float, rates: Floats) -> Floats:
-        """(F,): what the best of so many look-alikes reaches at each face's rate."""
-        floors, alike = np.full(len(rates), np.inf), dict[object, list[int]]()
-        for place, (start, stop) in enumerate(pairwise(self.starts.tolist())):
-            key = self.samples[start].condition if stop == start + 1 else place
-            alike.setdefault(key, []).append(place)
-        for places in alike.values():
-            if strangers := self.probe(places[0]).strangers():
-                floors[places] = strangers.floor(comparisons, rates[places])
-        return floors
+        The allowance takes most of a score's time, so it is left out until few pairs remain.
+        """
+        matcher, samples = self.matcher, self.samples
+        pieces = (samples[rows[0] : rows[-1] + 1] for rows in blocks(len(samples), IMAGES_AT_ONCE))
+        scores = np.vstack([matcher.scorer.score(piece, references) for piece in pieces])
+        scores -= least_allowance(matcher.allowance) * matcher.scorer.standardized
+        near = self._at_most(scores) > lines[:, None]
+        for photos in blocks(scores.shape[1], PHOTOS_AT_ONCE):
+            chosen = np.repeat(near[:, photos].any(1), np.diff(self.starts))
+            if len(images := np.flatnonzero(chosen)):
+                held = {kind: vectors[photos] for kind, vectors in references.items()}
+                scores[np.ix_(images, photos)] = matcher.score([samples[n] for n in images], held)
+        return np.asarray(self._at_most(scores) > lines[:, None])
+
+    def least_thresholds(self, people: int, rates: Floats) -> Floats:
+        """(F,): no search of so many people, at each face's rate, has a lower threshold."""
+        own = self.faces["matchers"][:, 0] == mark_of(self.matcher)
+        runners_up = np.where(own & (people >= SIZES[0]), self.faces["runners_up"], -np.inf)
+        sizes, conditions = np.diff(self.starts), np.array([x.condition for x in self.samples])
+        rates, runners_up = np.repeat(rates, sizes), np.repeat(runners_up, sizes)
+        lines = np.full(len(conditions), np.inf)
+        for condition in np.unique(conditions).tolist():
+            if strangers := self.matcher.strangers(condition):
+                theirs = conditions == condition
+                behind = np.minimum(runners_up[theirs], strangers.floor(1, REMEMBERED_UP_TO))
+                lines[theirs] = np.maximum(
+                    strangers.floor(LOOK_ALIKES, rates[theirs]),
+                    behind + strangers.margin(people, rates[theirs]),
+                )
+        return np.minimum.reduceat(lines, self.starts[:-1])
+
+    def _at_most(self, scores: Floats) -> Floats:
+        """(I, M) -> (F, M). A set scores its images' weighted sum, or less than its best image."""
+        if len(scores) == len(self.rows):
+            return scores
+        together = np.add.reduceat(scores * self.weights[:, None], self.starts[:-1])
+        return np.asarray(np.maximum(together, np.maximum.reduceat(scores, self.starts[:-1])))
 
 
 def mark_of(matcher: Matcher) -> int:
@@ -94,13 +120,17 @@ def unsearched(faces: NDArray[Any], matcher: Matcher) -> Integers:
     return np.flatnonzero((faces["images"] > 0) & (faces["matchers"] != mark_of(matcher)).all(1))
 
 
-def complete_templates(engine: Engine, gallery: Gallery) -> Workflow[list[str]]:
+def complete_templates(engine: Engine, gallery: Gallery, matcher: Matcher) -> Workflow[list[str]]:
     """Make the templates that new models need, and drop those that nothing uses any more.
 
     Returns a sentence for each face whose templates could not be made.
     """
     with gallery.reading() as layout:
-        lacking, problems = _lacking(layout, engine.kinds), []
+        store, problems = layout.unsolved, []
+        # Finding out reads every template, which an ordinary import must not wait for.
+        known = set(matcher.named_kinds.values()) <= store.totals.sizes.keys()
+        settled = known and not len(unsearched(store.whole(store.faces), matcher))
+        lacking = [] if settled else _lacking(layout, engine.kinds)
     for done, identifier in enumerate(lacking):
         yield Progress("Describing the unsolved faces", done, len(lacking))
         try:
