@@ -31,6 +31,7 @@ def private_home(tmp_path_factory):
         patch.setenv("CANTHUS_MODELS", str(home / "models"))
         for name in ("CONFIG", "CACHE", "DATA", "STATE"):
             patch.setenv(f"XDG_{name}_HOME", str(home / name.lower()))
+        patch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(home))
         yield home
 
 

@@ -1,7 +1,9 @@
+import pickle
 import socket
 import subprocess
 import sys
 from operator import attrgetter
+from pathlib import Path, PureWindowsPath
 
 import numpy as np
 import psutil
@@ -143,8 +145,17 @@ def test_what_a_worker_could_spill_is_encrypted(engine, monkeypatch):
 
     monkeypatch.setattr(cluster, "_matching_engine", lambda *_: engine)
     key = cluster.Fernet.generate_key()
-    kept = cluster._run(lambda _: "Annabel", engine.models, ("a test's",), key)
-    assert b"Annabel" not in kept and b"Annabel" in cluster.Fernet(key).decrypt(kept)
+    kept = cluster._run(cluster._portable((repr, engine.models, ("a test's",))), key)
+    assert b"Engine" not in kept and b"Engine" in cluster.Fernet(key).decrypt(kept)
+
+
+def test_no_path_of_one_system_travels_to_another():
+    pytest.importorskip("distributed")
+    from canthus.workers.cluster import _portable
+
+    sent = _portable({"models": PureWindowsPath(r"C:\Users\Ann"), "photo": Path("a.jpg")})
+    assert b"WindowsPath" not in sent and b"PosixPath" not in sent
+    assert pickle.loads(sent) == {"models": Path("C:/Users/Ann"), "photo": Path("a.jpg")}
 
 
 def test_a_worker_with_other_models_is_refused(engine):

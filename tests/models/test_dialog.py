@@ -20,7 +20,8 @@ from canthus_app.state import AppState
 
 @pytest.fixture
 def state(qtbot, engine, folder, tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    for name in ("XDG_CONFIG_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, str(tmp_path / "config"))
     state = AppState(engine)
     yield state
     state.shut_down()

@@ -54,7 +54,8 @@ def save_as(monkeypatch):
 
 @pytest.fixture
 def new_window(qtbot, engine, tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    for name in ("XDG_CONFIG_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, str(tmp_path / "config"))
 
     def new_window():
         window = Window(AppState(engine))

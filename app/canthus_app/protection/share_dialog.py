@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from canthus.storage.file import JournalledFile
-from canthus.storage.sharing import ON_WINDOWS, own_groups, share
+from canthus.storage.sharing import own_groups, share
 from canthus_app.protection.fields import WorkingPrompt
 from canthus_app.widgets.controls import combo
 from canthus_app.widgets.prompt import form
@@ -28,10 +28,8 @@ class ShareDialog(WorkingPrompt):
         choices: dict[str | None, tuple[str, str]] = {None: ("No one: keep it private", "")}
         choices |= {name: (f"The group {name}", "") for name in (*groups, current) if name}
         self.group = combo("Share with", choices, current)
-        self.body.addWidget(Label(ABOUT if groups else ON_WINDOWS, wrap=True))
-        if groups:
-            self.body.addLayout(form(("&Share with", self.group)))
-        self.proceed.setEnabled(bool(groups))
+        self.body.addWidget(Label(ABOUT, wrap=True))
+        self.body.addLayout(form(("&Share with", self.group)))
 
     def work(self) -> Callable[[], str]:
         return partial(share, self._file, self.group.currentData())

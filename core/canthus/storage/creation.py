@@ -13,7 +13,7 @@ import h5py
 
 from canthus.errors import GalleryError
 from canthus.storage import journal
-from canthus.storage.access import copy_access
+from canthus.storage.access import opener_like, writable
 from canthus.storage.damage import failing_to
 from canthus.storage.drafts import beside, draft, overwrite, real_path, sync_folder, wipe
 from canthus.storage.file_format import FileFormat
@@ -62,15 +62,14 @@ def replacing(path: Path, doing: str, held: WriterLock | None = None) -> Iterato
         if not path.parent.is_dir():
             raise OSError(0, "its folder does not exist")
         lock = held or stack.enter_context(WriterLock(path, doing))
-        with draft(path, partial(_swap, lock)) as new:
-            copy_access(path, new)
+        with draft(path, partial(_swap, lock), opener_like(path)) as new:
             yield new
         journal.discard(beside(path, "journal"))
 
 
 def _swap(lock: WriterLock, new: Path, path: Path) -> None:
     """No later erasure would reach the old bytes. A second name lets the next open finish this."""
-    if not os.access(path, os.W_OK):  # which it also is not if it is absent
+    if not writable(path):  # which it also is not if it is absent
         new.replace(path)
         return
     replaced = beside(path, "replaced")
@@ -81,7 +80,7 @@ def _swap(lock: WriterLock, new: Path, path: Path) -> None:
                 os.link(path, replaced)
             if sys.platform == "win32":  # where an open file cannot be replaced
                 old.close()
-            new.replace(path)
+            lock.replace_by(new)
             sync_folder(path.parent)
             if not old.closed and not os.fstat(old.fileno()).st_nlink:
                 with suppress(OSError):

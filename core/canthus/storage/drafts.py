@@ -8,6 +8,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from io import FileIO
 from pathlib import Path
+from typing import TypeAlias
+
+if sys.platform == "win32":
+    from canthus.storage import windows
+
+Opener: TypeAlias = Callable[[str | Path, int], int]
 
 _BLOCK = 1 << 20
 
@@ -22,21 +28,26 @@ def real_path(path: Path) -> Path:
 
 
 def private(path: str | Path, flags: int) -> int:
-    """An opener for `open` that creates files for their owner only."""
+    """An opener for the mode "x", which creates files for their owner only."""
+    if sys.platform == "win32":
+        return windows.create(path)
     return os.open(path, flags, 0o600)
 
 
 def sync_folder(folder: Path) -> None:
-    """Make the names in a folder durable. Windows has no call for it."""
-    if sys.platform != "win32":
-        descriptor = os.open(folder, os.O_RDONLY)
+    """Make the names in a folder durable. Shares refuse the call, and their server sees to it."""
+    try:
+        if sys.platform == "win32":
+            descriptor = windows.open_folder(folder)
+        else:
+            descriptor = os.open(folder, os.O_RDONLY)
         try:
             os.fsync(descriptor)
-        except OSError as error:
-            if error.errno != errno.EINVAL:  # as from shares, whose server sees to it
-                raise
         finally:
             os.close(descriptor)
+    except OSError as error:
+        if error.errno != errno.EINVAL and sys.platform != "win32":  # which has no code for it
+            raise
 
 
 def sync(descriptor: int) -> None:
@@ -50,12 +61,14 @@ def sync(descriptor: int) -> None:
 
 
 @contextmanager
-def draft(path: Path, rename: Callable[[Path, Path], object] = os.replace) -> Iterator[Path]:
+def draft(
+    path: Path, rename: Callable[[Path, Path], object] = os.replace, opener: Opener = private
+) -> Iterator[Path]:
     """An empty file to fill, which takes the place of `path` if the block succeeds."""
     partial = beside(path, "partial")
     discard_draft(path)
     try:
-        open(partial, "xb", opener=private).close()
+        open(partial, "xb", opener=opener).close()
         yield partial
         with partial.open("r+b") as file:
             sync(file.fileno())

@@ -16,6 +16,7 @@ import h5py
 from canthus.errors import GalleryError
 from canthus.progress import Progress, Workflow, finish
 from canthus.storage import journal
+from canthus.storage.access import writable
 from canthus.storage.creation import replacing
 from canthus.storage.damage import failing_to, hdf5_errors
 from canthus.storage.drafts import beside, discard_draft, real_path, wipe
@@ -221,7 +222,7 @@ class JournalledFile(Generic[Contents]):
 
     def _tidy_up(self) -> str | None:
         """Clear what a killed writer left. Returns why the file cannot be changed, if it cannot."""
-        if not os.access(self.path, os.W_OK):
+        if not writable(self.path):
             return "the file cannot be written to"
         try:
             with WriterLock(self.path, "opening it", patience=0) as lock:

@@ -132,6 +132,18 @@ class WriterLock:
                 self._ask_for_precedence(False)
         return file
 
+    def replace_by(self, new: Path) -> None:
+        """Windows refuses while any program has the file open, as a reader who waits may."""
+        with _Wait(self._guarded, own=self._note) as wait:
+            while True:
+                try:
+                    new.replace(self._guarded)
+                    return
+                except PermissionError:
+                    if sys.platform != "win32":
+                        raise
+                wait.pause()
+
     def _ask_for_precedence(self, asking: bool) -> None:
         with suppress(OSError):
             self._file.truncate(int(asking))

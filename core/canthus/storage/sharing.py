@@ -3,6 +3,7 @@
 import os
 import stat
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,21 +11,48 @@ from canthus.errors import InputError
 from canthus.storage.damage import failing_to
 from canthus.storage.file import JournalledFile
 
-ON_WINDOWS = (
-    "On Windows, files take the rights of their folder. Put the file in a folder of its own, and"
-    " give the group the right to modify that folder, under Properties, Security."
-)
+_DOING = "changing who may open it"
+_PRIVATE = "Only its owner can open it now. Its folder was left as it is."
+
+
+def _shared(file: JournalledFile[Any], group: str, with_folder: bool) -> str:
+    what = "it and its folder" if with_folder else "it"
+    keys = " Each member also needs a passphrase." if file.protection else ""
+    return f"The group {group} can now read and change {what}.{keys}"
+
+
+def _has_folder_to_itself(path: Path) -> bool:
+    return all(n == path or n.name.startswith(f"{path.name}-") for n in path.parent.iterdir())
+
+
+def _no_group(group: str) -> InputError:
+    return InputError(f"There is no group {group}. Yours are: {', '.join(own_groups())}.")
+
 
 if sys.platform == "win32":
+    from canthus.storage import windows
 
     def own_groups() -> list[str]:
-        return []
+        return windows.own_groups()
 
     def shared_with(path: Path) -> str | None:
-        return None
+        return next(iter(windows.others(path)), None)
 
     def share(file: JournalledFile[Any], group: str | None) -> str:
-        raise InputError(ON_WINDOWS)
+        path = file.path
+        with file.alone(_DOING), failing_to("share", path):
+            if group is None:
+                windows.open_to(path, None)
+                return _PRIVATE
+            if not (found := windows.find_group(group := group.strip())):
+                raise _no_group(group)
+            windows.open_to(path, found)
+            if _has_folder_to_itself(path):
+                with suppress(PermissionError):
+                    windows.let_add_files(path.parent, found)
+                    return _shared(file, group, with_folder=True)
+        needed = f"They also need the right to create files in {path.parent}."
+        return f"{_shared(file, group, with_folder=False)} {needed}"
 
 else:
     import grp
@@ -44,12 +72,12 @@ else:
         Writers make a journal and a lock beside the file, so the group needs its folder too.
         """
         path, folder = file.path, file.path.parent
-        with file.alone("changing who may open it"), failing_to("share", path):
+        with file.alone(_DOING), failing_to("share", path):
             if os.geteuid() not in (0, path.stat().st_uid):
                 raise InputError(f"Only the owner of {path} can change who may open it.")
             if group is None:
                 path.chmod(0o600)
-                return "Only its owner can open it now. Its folder was left as it is."
+                return _PRIVATE
             number = _group_number(group)
             _require_reachable(folder, number)
             opening = not _allows(folder, number, 0o7) or folder.stat().st_mode & stat.S_ISVTX
@@ -59,9 +87,7 @@ else:
                 folder.chmod(stat.S_IMODE(folder.stat().st_mode) & 0o005 | 0o2770)
             os.chown(path, -1, number)
             path.chmod(0o660)
-        what = "it and its folder" if opening else "it"
-        keys = " Each member also needs a passphrase." if file.protection else ""
-        return f"The group {_group_name(number)} can now read and change {what}.{keys}"
+        return _shared(file, _group_name(number), bool(opening))
 
     def _group_name(number: int) -> str:
         try:
@@ -76,7 +102,7 @@ else:
         except (KeyError, ValueError):
             number = -1
         if not 0 <= number < (1 << 32) - 1:
-            raise InputError(f"There is no group {group}. Yours are: {', '.join(own_groups())}.")
+            raise _no_group(group)
         if os.geteuid() and _group_name(number) not in own_groups():
             raise InputError(f"You are not in {group}. Your groups are: {', '.join(own_groups())}.")
         return number
@@ -97,10 +123,7 @@ else:
     def _require_own_folder(path: Path) -> None:
         """Whoever can write in a folder can remove or replace all that is in it."""
         folder = path.parent
-        others = (
-            n for n in folder.iterdir() if n != path and not n.name.startswith(f"{path.name}-")
-        )
-        if any(others) or os.geteuid() not in (0, folder.stat().st_uid):
+        if not _has_folder_to_itself(path) or os.geteuid() not in (0, folder.stat().st_uid):
             raise InputError(
                 f"The group must be able to write in {folder}, which is not this file's alone."
                 " Move the file into a new folder of your own, or into one that the group has."

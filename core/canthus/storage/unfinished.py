@@ -57,10 +57,6 @@ def _discard(target: Path, title: bytes) -> None:
         return
     with WriterLock(target, "removing an unfinished copy", patience=0):  # a running copy holds it
         with partial.open("rb", buffering=0) as file:
-            ours = FileHeader.read(file).plain_title in (
-                title,
-                b"",
-                b" " * 32,
-            )  # or blank, or empty
-        if ours:
+            found = FileHeader.read(file).plain_title
+        if found == title or not found.strip():  # one that was just begun has no title
             discard_draft(target)

@@ -4,13 +4,14 @@ A worker that is short of memory writes finished results to its disk, though nev
 results are encrypted, under a key that travels with the calls and ends with the job.
 """
 
+import io
 import logging
 import pickle
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from importlib.metadata import version
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 from cryptography.fernet import Fernet
@@ -65,8 +66,9 @@ class Cluster:
             except BaseException as error:  # Dask's cancellations among them
                 local.set_exception(self._lost(error))
 
+        sent = _portable((call, *self._setup))
         try:
-            remote = self._client.submit(_run, call, *self._setup, self._key, pure=False)
+            remote = self._client.submit(_run, sent, self._key, pure=False)
             remote.add_done_callback(deliver)  # type: ignore[no-untyped-call]
         except Exception as error:
             raise self._lost(error) from None
@@ -90,12 +92,23 @@ def _make_up(engine: Engine) -> tuple[str, ...]:
     return (f"Canthus {version('canthus')}", *detector, *sorted(engine.kinds))
 
 
-def _run(
-    call: Callable[[Engine], Result], models: Path, make_up: tuple[str, ...], key: bytes
-) -> bytes:
+class _PathPickler(pickle.Pickler):
+    """Linux cannot make a `WindowsPath`, nor Windows a `PosixPath`, so each side makes its own."""
+
+    def reducer_override(self, value: Any) -> Any:
+        return (Path, (value.as_posix(),)) if isinstance(value, PurePath) else NotImplemented
+
+
+def _portable(value: object) -> bytes:
+    _PathPickler(pickled := io.BytesIO()).dump(value)
+    return pickled.getvalue()
+
+
+def _run(sent: bytes, key: bytes) -> bytes:
+    call, models, make_up = pickle.loads(sent)
     if getattr(_engines, "make_up", None) != make_up:
         _engines.engine, _engines.make_up = _matching_engine(models, make_up), make_up
-    return Fernet(key).encrypt(pickle.dumps(attempt(call, _engines.engine)))
+    return Fernet(key).encrypt(_portable(attempt(call, _engines.engine)))
 
 
 def _matching_engine(models: Path, wanted: tuple[str, ...]) -> Engine:

@@ -105,7 +105,8 @@ def people_file(three_people, tmp_path):
 @pytest.fixture
 def bare_analyst(qtbot, wait, click, engine, tmp_path, monkeypatch):
     """With no gallery open."""
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    for name in ("XDG_CONFIG_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, str(tmp_path / "config"))
     analyst = Analyst(qtbot, wait, click, AppState(engine))
     qtbot.addWidget(analyst.workspace, before_close_func=lambda _: analyst.state.shut_down())
     analyst.workspace.resize(1366, 600)
