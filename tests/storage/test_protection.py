@@ -105,6 +105,11 @@ def test_it_turns_back_into_plain_hdf5_with_its_logs_whole(protected):
         assert finish(check(gallery)) == []
 
 
+def test_a_passphrase_is_not_taken_for_protection_where_there_is_none(plain):
+    with pytest.raises(PassphraseError, match="is not protected"):
+        Gallery.open_or_create(plain.path, ANN)
+
+
 def test_each_person_has_a_passphrase_that_can_be_changed_and_revoked(protected):
     file, path, recovery = protected.file, protected.path, new_recovery_key()
     finish(protecting.add_person(file, "Ben", BEN))

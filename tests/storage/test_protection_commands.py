@@ -37,6 +37,19 @@ def test_a_files_keys_from_first_to_last(canthus, plain, tmp_path, passphrase_fi
     assert canthus(noun, read, path)[0] == 0
 
 
+@pytest.mark.parametrize(("noun", "read"), [("gallery", "list"), ("case", "show")])
+def test_a_file_is_protected_from_its_start(canthus, tmp_path, passphrase_file, noun, read):
+    path = tmp_path / "new"
+    assert canthus(noun, "create", path, "--protect")[0] == 2 and not path.exists()
+    passphrase_file(ANN)
+    status, (row,) = canthus(noun, "create", path, "--protect")
+    assert status == 0 and b"HDF" not in path.read_bytes()[:1024]
+    passphrase_file(BEN)
+    assert canthus(noun, read, path) == (2, [])
+    passphrase_file(row["recovery_key"])
+    assert canthus(noun, read, path)[0] == 0
+
+
 def test_a_terminal_is_asked_once_for_all_of_a_commands_files(
     canthus, protected, tmp_path, monkeypatch
 ):

@@ -5,21 +5,18 @@ from typing import TYPE_CHECKING
 
 from canthus.errors import GalleryError
 from canthus.progress import finish
-from canthus.storage.passphrases import NO_WAY_BACK, read_passphrase
+from canthus.storage.passphrases import read_passphrase
 from canthus_app.cli.gallery_read import add_selection, selection
 from canthus_app.cli.gallery_verb import Arguments, add_plain_verb, add_reason, add_verb
 from canthus_app.cli.options import Commands
 from canthus_app.cli.output import ProgressLines, RowPrinter, print_notes
-from canthus_app.cli.protection import add_first_key_options, first_keys, report
+from canthus_app.cli.protection import report
 
 if TYPE_CHECKING:
     from canthus.gallery.gallery import Gallery
 
 
 def add_verbs(verbs: Commands) -> None:
-    create = add_plain_verb(verbs, "create", "make an empty gallery", _create)
-    create.add_argument("--protect", action="store_true", help="encrypt it under a passphrase")
-    add_first_key_options(create)
     add_plain_verb(verbs, "check", "verify every hash and cross-reference", _check)
 
     export = add_verb(verbs, "export", "write out originals and spreadsheets", _export, logs=True)
@@ -47,16 +44,6 @@ def add_verbs(verbs: Commands) -> None:
     restore.add_argument(
         "--backup-passphrase-file", type=Path, metavar="FILE", help="if it was another at the time"
     )
-
-
-def _create(arguments: Arguments) -> int:
-    from canthus.gallery.gallery import Gallery
-
-    protection, recovery_key = first_keys(arguments) if arguments.protect else (None, None)
-    Gallery.create(arguments.gallery, protection).close()
-    message = f"Add photos with `canthus enroll`. {NO_WAY_BACK if protection else ''}".strip()
-    report(arguments, "created", message, recovery_key=recovery_key)
-    return 0
 
 
 def _check(arguments: Arguments) -> int:

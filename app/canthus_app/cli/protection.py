@@ -1,4 +1,4 @@
-"""The verbs that protect and share a file, which galleries and cases have alike."""
+"""The verbs that create, protect and share a file, which galleries and cases have alike."""
 
 import argparse
 from collections.abc import Callable
@@ -14,11 +14,18 @@ from canthus_app.cli.output import ProgressLines, RowPrinter, cell
 from canthus_app.cli.passphrase import new_passphrase
 
 if TYPE_CHECKING:
+    from canthus.casework.case import Case
+    from canthus.gallery.gallery import Gallery
     from canthus.storage.file import JournalledFile
     from canthus.storage.keys import Protection
 
 Arguments: TypeAlias = argparse.Namespace
 File: TypeAlias = "JournalledFile[Any]"
+
+_NEXT_STEP = {
+    "gallery": "Add photos with `canthus enroll`.",
+    "case": "Name it with --case in `canthus search` or `canthus triage`.",
+}
 
 
 def add_verbs(verbs: Commands, noun: Literal["gallery", "case"] = "gallery") -> None:
@@ -28,7 +35,12 @@ def add_verbs(verbs: Commands, noun: Literal["gallery", "case"] = "gallery") -> 
         parser.set_defaults(run=partial(_run, verb), noun=noun)
         return parser
 
-    add_first_key_options(add("protect", "encrypt it under a passphrase", _protect))
+    create = add_command(verbs, "create", f"make an empty {noun}")
+    create.add_argument(noun, type=Path, metavar=noun.upper())
+    create.add_argument("--protect", action="store_true", help="encrypt it under a passphrase")
+    create.set_defaults(run=_create, noun=noun)
+    _add_first_key_options(create)
+    _add_first_key_options(add("protect", "encrypt it under a passphrase", _protect))
     unprotect = add("unprotect", "turn it back into plain HDF5", _unprotect)
     unprotect.add_argument("--yes", action="store_true", required=True, help="anyone can then read")
     add("keys", "list who can open it", _keys)
@@ -48,12 +60,12 @@ def add_verbs(verbs: Commands, noun: Literal["gallery", "case"] = "gallery") -> 
     whom.add_argument("--private", action="store_true", help="for its owner only, as at first")
 
 
-def add_first_key_options(parser: argparse.ArgumentParser) -> None:
+def _add_first_key_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--name", help="whose passphrase it is; default: this account's name")
     parser.add_argument("--no-recovery-key", action="store_true", help="do without one")
 
 
-def first_keys(arguments: Arguments) -> tuple["Protection", str | None]:
+def _first_keys(arguments: Arguments) -> tuple["Protection", str | None]:
     """For a file that has none yet, with the recovery key among them."""
     from canthus.storage.keys import Protection
 
@@ -75,12 +87,23 @@ def report(arguments: Arguments, status: str, message: str, **more: str | None) 
         print(f"\nRecovery key: {cell(more['recovery_key'])}\n{passphrases.RECOVERY_ADVICE}")
 
 
-def _run(verb: Callable[[File, Arguments], None], arguments: Arguments) -> int:
+def _kind(arguments: Arguments) -> "type[Gallery] | type[Case]":
     from canthus.casework.case import Case
     from canthus.gallery.gallery import Gallery
 
-    kind = Gallery if arguments.noun == "gallery" else Case
-    with kind.open(getattr(arguments, arguments.noun)) as opened:
+    return Gallery if arguments.noun == "gallery" else Case
+
+
+def _create(arguments: Arguments) -> int:
+    protection, recovery_key = _first_keys(arguments) if arguments.protect else (None, None)
+    _kind(arguments).create(getattr(arguments, arguments.noun), protection).close()
+    message = _NEXT_STEP[arguments.noun] + (f" {passphrases.NO_WAY_BACK}" if protection else "")
+    report(arguments, "created", message, recovery_key=recovery_key)
+    return 0
+
+
+def _run(verb: Callable[[File, Arguments], None], arguments: Arguments) -> int:
+    with _kind(arguments).open(getattr(arguments, arguments.noun)) as opened:
         if verb is not _keys:
             opened.file.require_writable()
         verb(opened.file, arguments)
@@ -97,7 +120,7 @@ def _protect(file: File, arguments: Arguments) -> None:
     if file.protection:
         report(arguments, "unchanged", "It is already protected.", recovery_key=None)
         return
-    protection, recovery_key = first_keys(arguments)
+    protection, recovery_key = _first_keys(arguments)
     message = f"{_done(protect(file, protection))} {passphrases.NO_WAY_BACK}"
     report(arguments, "protected", message, recovery_key=recovery_key)
 

@@ -14,6 +14,7 @@ from canthus_app.widgets.prompt import form
 from canthus_app.widgets.text import Label
 
 DECLINED = "Anyone who gets the file can read its names and photos."
+TAKES_NO_SEARCH = "Such a case cannot record a search of the open gallery, which is protected."
 
 
 class FirstKeysDialog(WorkingPrompt):
@@ -47,7 +48,7 @@ class FirstKeysDialog(WorkingPrompt):
         self._new_keys = holder(column(lines, self.recover, self.recovery_key, spacing=MARGIN))
         self._new_keys.setContentsMargins(2 * MARGIN, 0, 0, 0)
         self._consequence = Label(role="warning", wrap=True)
-        about = f"The file is encrypted, so a lost computer or disk gives nothing away. {required}"
+        about = f"A protected file is encrypted, so whoever steals it cannot read it. {required}"
         self.body.addWidget(Label(about.strip(), wrap=True))
         for widget in (self.same, self.own, self._new_keys, self.decline, self._consequence):
             self.body.addWidget(widget)
@@ -75,6 +76,7 @@ class FirstKeysDialog(WorkingPrompt):
 
     def _follow(self) -> None:
         self._new_keys.setVisible(self.own.isChecked())
-        self._consequence.setText(DECLINED if self.decline.isChecked() else NO_WAY_BACK)
+        declined = f"{DECLINED} {TAKES_NO_SEARCH}" if self._inherited else DECLINED
+        self._consequence.setText(declined if self.decline.isChecked() else NO_WAY_BACK)
         self.notice.clear()
         self.fit()

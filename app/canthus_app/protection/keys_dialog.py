@@ -103,7 +103,7 @@ class KeysDialog(Prompt):
             own = protection.own
             self.people.addItems([h.name + "  (in use here)" * (h == own) for h in self._holders])
             self.people.setCurrentRow(self._holders.index(own))
-            status = "It is encrypted. Each of these opens it, and can change the others."
+            status = "It is encrypted. Whoever holds one of these keys can open it and change them."
             status += "" if protection.named(RECOVERY) else " It has no recovery key."
         else:
             status = f"It is not protected. {DECLINED}"

@@ -17,6 +17,7 @@ from canthus.storage.creation import AlreadyThereError, creating
 from canthus.storage.file import JournalledFile
 from canthus.storage.keys import Passphrase, Protection, protection_from
 from canthus.storage.log import LogEntry
+from canthus.storage.passphrases import PassphraseError
 
 
 class Gallery:
@@ -50,10 +51,15 @@ class Gallery:
 
     @classmethod
     def open_or_create(cls, path: Path | str, passphrase: Passphrase = None) -> Self:
+        """With a passphrase, what is added is protected: a plain gallery is refused."""
         if not os.path.lexists(path):
             with suppress(AlreadyThereError):
                 return cls.create(path, passphrase)
-        return cls.open(path, passphrase=passphrase)
+        gallery = cls.open(path, passphrase=passphrase)
+        if passphrase and not gallery.protection:
+            gallery.close()
+            raise PassphraseError(f"{path} is not protected. Protect it, or give no passphrase.")
+        return gallery
 
     @property
     def protection(self) -> Protection | None:
