@@ -43,7 +43,8 @@ def package(requirement):
 def test_the_requirements_are_exactly_what_the_source_imports():
     names = {name.partition(".")[0] for folder in ("app", "core") for name in imports(folder)}
     foreign = {name for name in names - sys.stdlib_module_names if not name.startswith("canthus")}
-    providers = packages_distributions()
+    only_on_windows = "ntsecuritycon", "pywintypes", "win32api", "win32file", "win32security"
+    providers = {**packages_distributions(), **{name: ["pywin32"] for name in only_on_windows}}
     required = (*PROJECT["dependencies"], *PROJECT["optional-dependencies"]["cluster"])
     assert {package(providers[name][0]) for name in foreign} == set(map(package, required))
 
