@@ -14,10 +14,11 @@ from canthus.face.measures import measure
 from canthus.face.quality import judge
 from canthus.matchers import traits
 from canthus.matchers.deep import OWN, DeepDescriber, OwnDescriber
-from canthus.matchers.describer import Describer
-from canthus.matchers.families import DEFAULT
+from canthus.matchers.describer import Describer, describer_of
+from canthus.matchers.families import DEFAULT, PAPER_DESCRIBER, family
 from canthus.matchers.matcher import Matcher
 from canthus.matchers.matcher_store import (
+    adopt_matcher,
     adopted_matchers,
     choose,
     lacking,
@@ -82,9 +83,28 @@ class Engine:
         trained = {name: one for each in self.adopted for name, one in each.describers.items()}
         return self._installed_describers | trained
 
+    @cached_property
+    def _paper(self) -> Describer:
+        from canthus.matchers.spartans.describer import Spartans
+
+        return Spartans.paper()
+
+    def describer(self, name: str) -> Describer | None:
+        """One of `describers`, or one whose templates are made on demand."""
+        return self._paper if name == PAPER_DESCRIBER else self.describers.get(name)
+
+    def makes(self, kind: str) -> bool:
+        describer = self.describer(describer_of(kind))
+        return describer is not None and describer.kind == kind
+
+    def kinds_for(self, *matchers: str) -> dict[str, str]:
+        """By describer: the kinds that enrolment makes, and any more that these matchers need."""
+        names = (*self.describers, *(family(name).on_demand for name in matchers))
+        return {name: each.kind for name in names if (each := self.describer(name))}
+
     @property
     def named_kinds(self) -> dict[str, str]:
-        return {name: describer.kind for name, describer in self.describers.items()}
+        return self.kinds_for()
 
     @property
     def kinds(self) -> tuple[str, ...]:
@@ -102,7 +122,7 @@ class Engine:
 
     def matcher(self, name: str = DEFAULT, kinds: Mapping[str, str] | None = None) -> Matcher:
         """The strongest of that family. `kinds` limits it to templates that a gallery holds."""
-        return choose(name, self.matchers, self.named_kinds if kinds is None else kinds)
+        return choose(name, self.matchers, self.kinds_for(name) if kinds is None else kinds)
 
     def votes(self, probe: Sample, reference: Templates) -> Votes | None:
         """Those of the strongest PLS ensemble that the reference has a template for."""
@@ -110,10 +130,10 @@ class Engine:
         pls = next((each for each in ensembles if each.kinds[0] in reference), None)
         return pls.votes(probe, reference) if pls else None
 
-    def sample(self, pixels: Pixels, face: Face) -> Sample:
-        """All that the matchers need to know of a face. Its quality is measured once."""
+    def sample(self, pixels: Pixels, face: Face, *matchers: str) -> Sample:
+        """All that the matchers need to know of a face. Name any that makes templates on demand."""
         judged = self.named_kinds[traits.NAME]
-        templates = self.templates(pixels, face, set(self.kinds) - {judged})
+        templates = self.templates(pixels, face, {*self.kinds_for(*matchers).values()} - {judged})
         quality = judge(face, measures := measure(pixels, face))
         templates[judged] = traits.traits_template(face, measures, quality)
         return Sample(templates, quality.condition, quality, fingerprint(pixels, face))
@@ -121,14 +141,27 @@ class Engine:
     def templates(
         self, pixels: Pixels, face: Face, kinds: Collection[str] | None = None
     ) -> dict[str, Floats]:
-        """By kind: every one, or only those asked for."""
-        wanted = {d.kind: d for d in self.describers.values() if kinds is None or d.kind in kinds}
+        """By kind: those that enrolment makes, or those asked for that this engine can make."""
+        asked = self.kinds if kinds is None else sorted(filter(self.makes, kinds))
+        wanted = {kind: each for kind in asked if (each := self.describer(describer_of(kind)))}
         made = self._side_by_side(lambda each: each.describe(pixels, face), wanted.values())
         return dict(zip(wanted, made))
 
-    def _can_run(self, matcher: Matcher) -> bool:
+    def adopt(self, matcher: Matcher) -> Matcher:
+        """Engines that are made from now on use it for its family. This one stays as it is."""
+        if absent := self._lacks(matcher):
+            raise InputError(
+                f"{matcher.title} was fitted with a version of {', '.join(absent)} that this"
+                " computer lacks. Install that model first, or fit it again."
+            )
+        return adopt_matcher(self.models, matcher)
+
+    def _lacks(self, matcher: Matcher) -> list[str]:
         describers = self._installed_describers | dict(matcher.describers)
-        if absent := lacking(matcher, {name: each.kind for name, each in describers.items()}):
+        return lacking(matcher, {name: each.kind for name, each in describers.items()})
+
+    def _can_run(self, matcher: Matcher) -> bool:
+        if absent := self._lacks(matcher):
             self.problems.append(
                 f"The adopted matcher {matcher.name} is not used, since it was fitted with another"
                 f" version of {', '.join(absent)}. Fit it again, or withdraw it."

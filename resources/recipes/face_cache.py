@@ -21,12 +21,13 @@ from canthus.evaluation.handicaps import HANDICAPS
 from canthus.face.choice import choose_face
 from canthus.face.face import Face
 from canthus.face.measures import Measures, measure
+from canthus.matchers.families import FAMILIES, PAPER_DESCRIBER
 from canthus.media.photo import read_photo
 from canthus.workers.tasks import Task, run_tasks
 
 CLEAN = "clean"
 MISPLACED = "misplaced"  # the landmarks are moved off the face, as by eyes clicked on a collar
-MODELS = ("deep", "sface", "spartans")
+MODELS = ("deep", "sface", "spartans", PAPER_DESCRIBER)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +52,7 @@ class FaceCache:
     def entries(
         self, paths: Sequence[Path], handicap: str = CLEAN, models: Collection[str] = MODELS
     ) -> list[Entry]:
-        kinds = {self.engine.describers[name].kind for name in models}
+        kinds = {self.engine.kinds_for(*FAMILIES)[name] for name in models}
         held = {path: self._read(path, handicap) for path in paths}
         due = [path for path, entry in held.items() if not _complete(entry, kinds)]
         clean: list[Face | None] = [None] * len(due)

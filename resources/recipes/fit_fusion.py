@@ -5,14 +5,20 @@ from dataclasses import replace
 import numpy as np
 
 from canthus.arrays import Floats
-from canthus.matchers.fusion import Fusion, Term, fit_weights, term_key, weights_key
+from canthus.matchers.fusion import (
+    TRUST,
+    Fusion,
+    Term,
+    fit_weights,
+    hardest_rivals,
+    term_key,
+    weights_key,
+)
 from canthus.matchers.sample import Sample
 from canthus.matchers.standard_score import StandardScore
 from fitting import CONDITIONS, Faces, FittingData, ship
 from photo_sets import DEV_TEST_PAIRS
 
-TRUST = 0.5  # chosen on View 1
-RIVALS = 60
 ADULTS = 1400
 OWN: tuple[Term, ...] = (("deep", "deep"), ("spartans", "spartans"))
 # The project's descriptor learnt from SFace, so its probes can also meet SFace's references.
@@ -49,10 +55,8 @@ def main() -> None:
                 learnt |= normalized[term].arrays(term_key(term, condition))
             fusion = Fusion(terms, kinds, learnt)
             scores = np.stack([fusion.term_scores(term, samples, held) for term in terms], -1)
-            own = scores[np.arange(len(columns)), columns]
-            hardest = np.argsort(np.where(strangers, -scores @ own.mean(0), np.inf))[:, :RIVALS]
-            rivals = np.take_along_axis(scores, hardest[..., None], 1)
-            learnt[weights_key(condition)] = weights = fit_weights(own, rivals)
+            weights = fit_weights(*hardest_rivals(scores, columns, strangers))
+            learnt[weights_key(condition)] = weights
             print(terms[0][0], condition, "weights", weights.round(2))
     for terms, learnt in arrays.items():
         matcher = data.new_matcher("fused", Fusion, terms)

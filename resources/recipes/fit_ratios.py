@@ -69,7 +69,7 @@ def different_pairs(data: FittingData, name: str) -> tuple[Samples, Floats]:
 
 def calibrated(matcher: Matcher, name: str) -> bool:
     """PLS learnt from most of the turned pairs, so it would look better on them than it is."""
-    return matcher.name != "spartans" and not (name == "turned" and matcher.name.startswith("pls"))
+    return matcher.family in ("fused", "deep") or (matcher.family == "pls" and name != "turned")
 
 
 def main() -> None:

@@ -15,11 +15,11 @@ from canthus.matchers.matcher import Matcher
 from canthus.matchers.pairs import score_pairs
 from canthus.matchers.probe_set import SEVERAL, ProbeSet
 from canthus.matchers.sample import Sample
+from canthus.matchers.strangers import best_leads
 from canthus.ratios.calibration import Fit
 from canthus.ratios.conditions import CLEAN, pair_conditions
 from canthus.ratios.fitting import Pairs, calibrate
 from fit_ratios import HANDICAPS, different_pairs, in_condition
-from fit_thresholds import leads
 from fitting import CONDITIONS, Faces, FittingData, ship
 
 PEOPLE = 300
@@ -37,7 +37,8 @@ def set_margin(together: Floats, alone: Floats) -> float:
     """Both are (sets, references), of strangers: the set's scores, and its leading face's."""
     tails = (np.quantile(each[np.isfinite(each)], TAIL) for each in (together, alone))
     ahead = (
-        np.quantile(leads(each, 300, np.random.default_rng(0)), 0.99) for each in (together, alone)
+        np.quantile(best_leads(each, 300, np.random.default_rng(0)), 0.99)
+        for each in (together, alone)
     )
     return round(max(0, *(float(one - other) for one, other in (tails, ahead))), 4)
 

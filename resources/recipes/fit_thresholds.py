@@ -10,14 +10,13 @@ import numpy as np
 
 from canthus.arrays import Booleans, Floats
 from canthus.face.quality import Condition
-from canthus.matchers.allowance import allowance
 from canthus.matchers.matcher import Matcher
 from canthus.matchers.sample import fitted_as
-from canthus.matchers.threshold import CHANCES, RATES, RUNNERS_UP, SIZES, StrangerScores
+from canthus.matchers.strangers import best_leads, stranger_scores
+from canthus.matchers.threshold import CHANCES, RATES, SIZES, StrangerScores
 from fit_allowances import LEAST_PAIRS, alike_sets
-from fitting import CONDITIONS, Faces, FittingData, ship, strangers
+from fitting import CONDITIONS, Faces, FittingData, different, ship
 
-DRAWS = 20
 LARGEST_GROUP = 100  # people
 HARDEST = 0.9  # the floor is that of this quantile of the kinds, since the very worst is noise
 # Deviations added to the floor. Strangers in one real mugshot studio outscore every fitted kind.
@@ -27,30 +26,17 @@ SIMULATED = 0.05  # deviations added to the margins of handicaps that were only 
 
 def stranger_matrix(matcher: Matcher, probes: Faces, references: Faces) -> Floats:
     """(N, M) less the allowance, and minus infinity for the pairs that are not of strangers."""
-    scores, weights = matcher.score(probes.samples, references.templates), matcher.allowance
-    if weights is not None and not matcher.scorer.standardized:
-        scores -= np.maximum(allowance(weights, probes.traits, references.traits), 0)
-    return np.where(strangers(probes, references), scores, -np.inf)
-
-
-def leads(scores: Floats, size: int, random: np.random.Generator) -> Floats:
-    """How far each probe's best match is ahead of the runners-up, in random galleries."""
-    found = []
-    for _ in range(DRAWS if size < 1000 else 3):
-        drawn = scores[:, random.choice(scores.shape[1], size, replace=False)]
-        best = -np.sort(-drawn)[:, : RUNNERS_UP.stop]
-        best = best[np.isfinite(best).all(1)]
-        found.append(best[:, 0] - best[:, RUNNERS_UP].mean(1))
-    return np.concatenate(found)
+    apart = different(probes, references)
+    return stranger_scores(matcher, probes.samples, references.templates, apart)
 
 
 def margins(lfw: Floats, groups: list[Floats]) -> Floats:
     random, rows = np.random.default_rng(0), []
     for size in SIZES:
-        populations = [leads(lfw, size, random)]
+        populations = [best_leads(lfw, size, random)]
         if size <= LARGEST_GROUP:
             large = (group for group in groups if group.shape[1] >= size)
-            populations.append(np.concatenate([leads(group, size, random) for group in large]))
+            populations.append(np.concatenate([best_leads(group, size, random) for group in large]))
         rows.append(np.max([np.quantile(x, 1 - np.array(RATES)) for x in populations], axis=0))
     return np.array(rows)
 

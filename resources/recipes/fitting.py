@@ -82,7 +82,7 @@ class Faces:
 
     @cached_property
     def templates(self) -> Templates:
-        return stack(self.samples, self.engine.kinds)
+        return stack(self.samples, self.samples[0].templates)
 
     @cached_property
     def traits(self) -> Traits:
@@ -129,14 +129,14 @@ class FittingData:
     def new_matcher(self, family: str, scorer: type[Cosine], terms: tuple[Term, ...]) -> Matcher:
         """With nothing learnt or measured yet."""
         used = [*(describer for term in terms for describer in term), traits.NAME]
-        kinds = {name: self.engine.named_kinds[name] for name in used}
+        kinds = {name: self.engine.kinds_for(family)[name] for name in used}
         name = family if scorer is SpartansMetric else f"{family}:{used[0]}"
         title = FAMILIES[family].title + ", with SFace" * ("sface" in kinds)
         return Matcher(name, family, title, scorer(terms, kinds))
 
 
 def ship(matcher: Matcher) -> None:
-    save_matcher(matcher, file := SHIPPED / file_name(matcher))
+    save_matcher(matcher, file := SHIPPED / file_name(matcher.name))
     file.chmod(0o644)
 
 

@@ -26,7 +26,7 @@ def test_a_shipped_matcher_is_whole_and_fitted_for_the_shipped_models(engine, ma
     # SFace's kind needs its file. Any change but the file's also changes the kind of "deep".
     assert SFACE.sha256.startswith("fb143eea0783"), REFIT
     own = {name: kind for name, kind in matcher.named_kinds.items() if name != SFACE.name}
-    assert own.items() <= engine.named_kinds.items(), REFIT
+    assert own.items() <= engine.kinds_for(matcher.family).items(), REFIT
     assert set(matcher.stranger_scores) == set(FITTED_CONDITIONS) and matcher.error_rates
     assert matcher.allowance is not None
     fits = matcher.calibration.fits if matcher.calibration else ()

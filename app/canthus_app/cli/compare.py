@@ -13,10 +13,7 @@ from canthus_app.cli import options, preparing
 from canthus_app.cli.output import RowPrinter, cell, print_notes
 
 if TYPE_CHECKING:
-    from canthus.engine import Engine
-    from canthus.media.preparation import Preparation
     from canthus.workflows.compare import ComparisonResult
-    from canthus.workflows.locate import Located, Refusal
 
 
 def add_parser(commands: options.Commands) -> None:
@@ -35,7 +32,7 @@ def add_parser(commands: options.Commands) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from canthus.engine import Engine
     from canthus.workflows.compare import UnsuitableError, compare
-    from canthus.workflows.locate import Refusal
+    from canthus.workflows.locate import Refusal, locate_both
 
     preparations = preparing.preparation(arguments), preparing.preparation(arguments, "b-")
     engine, faces = Engine(), []
@@ -43,7 +40,8 @@ def run(arguments: argparse.Namespace) -> int:
     table = RowPrinter(arguments.json, status=13, score=7, psr=7, log10_lr=8, message=0)
     row: dict[str, Any] = {"a": str(arguments.a), "b": str(arguments.b), "status": "compared"}
     row |= {"message": "", "score": None, "psr": None, "log10_lr": None}
-    both = _locate_both(engine, arguments, preparations)
+    wanted = arguments.eyes or arguments.face, arguments.face
+    both = locate_both(engine, (arguments.a, arguments.b), wanted, preparations)
     row["reading_notes"] = {side: each.reading_notes for side, each in zip("ab", both)}
     row["preparation"] = {side: each.steps() for side, each in zip("ab", preparations)}
     for side in "ab":
@@ -66,23 +64,6 @@ def run(arguments: argparse.Namespace) -> int:
         _print_facts((*comparison.ratio.facts, *(("Note", note) for note in comparison.notes)))
         _print_facts((("Ratio or inverse", "Verbal scale"), *SCALE))
     return 0
-
-
-def _locate_both(
-    engine: "Engine", arguments: argparse.Namespace, preparations: "Sequence[Preparation]"
-) -> "list[Located | Refusal]":
-    """A number that picks from a group does not count against a portrait on the other side."""
-    from canthus.workflows.locate import Located, Refusal, locate
-
-    paths, choices = (arguments.a, arguments.b), (arguments.eyes or arguments.face, arguments.face)
-    both = [locate(engine, *side) for side in zip(paths, choices, preparations)]
-    if isinstance(arguments.face, int) and any(isinstance(side, Located) for side in both):
-        for side, path in enumerate(paths):
-            if isinstance(both[side], Refusal) and isinstance(
-                only := locate(engine, path, None, preparations[side]), Located
-            ):
-                both[side] = only
-    return both
 
 
 def _columns(comparison: "ComparisonResult") -> dict[str, Any]:

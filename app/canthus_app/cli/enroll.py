@@ -88,7 +88,7 @@ def run(arguments: argparse.Namespace) -> int:
     from canthus.gallery.gallery import Gallery
     from canthus.media.entries import for_subject, list_entries, manifest_entries
     from canthus.media.table import SUFFIXES as TABLES
-    from canthus.workflows.enrol import Enrolled, HitsRaised, enrol
+    from canthus.workflows.enrol import Enrolled, HitsRaised, enrol, summary
 
     aspect = preparing.preparation(arguments).aspect
     day_first = None if arguments.dates is None else arguments.dates == "day-first"
@@ -126,8 +126,7 @@ def run(arguments: argparse.Namespace) -> int:
         )
         with closing(workflow):
             counts = finish(workflow, report)
-    summary = ", ".join(f"{count:,} {status}" for status, count in sorted(counts.items()))
-    print(summary or "No files were named, so nothing was enrolled.", file=sys.stderr)
+    print(summary(counts), file=sys.stderr)
     if counts["review"]:
         print(REVIEW_ADVICE, file=sys.stderr)
     return 1 if counts["review"] or counts["rejected"] else 0

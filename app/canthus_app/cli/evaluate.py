@@ -15,7 +15,7 @@ from canthus.evaluation.plan import (
     SearchPlan,
 )
 from canthus.evaluation.pls_plan import PLS_SETTINGS, PlsPlan
-from canthus.matchers.families import FAMILIES
+from canthus.matchers.families import ENROLLED, FAMILIES
 from canthus.progress import finish
 from canthus_app.cli import evaluate_record, preparing
 from canthus_app.cli.evaluate_output import (
@@ -74,7 +74,7 @@ def add_parser(commands: Commands) -> None:
         "--matcher",
         action="append",
         choices=FAMILIES,
-        help="repeat it for several; default: all of them, or fused with --gallery",
+        help="repeat it for several; default: all but spartans-paper, or fused with --gallery",
     )
     parser.add_argument(
         "--far",
@@ -218,7 +218,7 @@ def _run_on_photos(arguments: argparse.Namespace) -> int:
 
 
 def _plan(arguments: argparse.Namespace) -> EvaluationPlan:
-    matchers, settings = tuple(dict.fromkeys(arguments.matcher or FAMILIES)), _settings(arguments)
+    matchers, settings = tuple(dict.fromkeys(arguments.matcher or ENROLLED)), _settings(arguments)
     try:
         pls = PlsPlan(arguments.pls_setting, arguments.pls_training, arguments.pls_votes)
         return EvaluationPlan(

@@ -2,6 +2,7 @@
 
 import argparse
 import math
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from canthus.gallery.fields import fold
@@ -38,8 +39,8 @@ def add_face_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_matcher_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--matcher", choices=FAMILIES, default=DEFAULT, help=f"default: {DEFAULT}")
+def add_matcher_option(parser: argparse.ArgumentParser, choices: Iterable[str] = FAMILIES) -> None:
+    parser.add_argument("--matcher", choices=choices, default=DEFAULT, help=f"default: {DEFAULT}")
 
 
 def add_override_option(parser: argparse.ArgumentParser) -> None:

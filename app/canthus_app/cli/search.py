@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from canthus.errors import InputError
 from canthus.matchers.frequency import frequency
-from canthus.progress import Progress
+from canthus.progress import Progress, finish
 from canthus_app.cli import options, preparing
 from canthus_app.cli.gallery_verb import add_reason
 from canthus_app.cli.output import ProgressLines, RowPrinter, cell, print_notes
@@ -55,6 +55,7 @@ def run(arguments: argparse.Namespace) -> int:
     from canthus.gallery.gallery import Gallery
     from canthus.media.photo import photo_paths
     from canthus.workflows.case_search import record_files
+    from canthus.workflows.rebuild import make_on_demand
     from canthus.workflows.search import SearchSettings
     from canthus.workflows.search_files import search_files
 
@@ -83,6 +84,7 @@ def run(arguments: argparse.Namespace) -> int:
             matching(gallery, settings.where)
         except InputError as error:  # it is no probe's fault
             arguments.refuse(cell(error))
+        finish(make_on_demand(engine, gallery, settings.matcher), lines)
         settings = settings.logged(arguments.reason, case)
         results = searching(engine, gallery, paths, wanted, settings, preparation)
         for done, searched in enumerate(stack.enter_context(closing(results)), 1):

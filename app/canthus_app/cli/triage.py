@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from canthus.errors import InputError
+from canthus.matchers.families import ENROLLED
 from canthus.progress import finish
 from canthus_app.cli import options, preparing
 from canthus_app.cli.output import ProgressLines, RowPrinter, cell, print_notes
@@ -25,7 +26,7 @@ def add_parser(commands: options.Commands) -> None:
         "--sort", choices=("lead", "frequency", "time"), default="lead", help="default: lead"
     )
     preparing.add_aspect_option(parser)
-    options.add_matcher_option(parser)
+    options.add_matcher_option(parser, ENROLLED)
     parser.add_argument("--top", type=options.count, default=5, metavar="K", help="default: 5")
     parser.add_argument(
         "--false-alarm-rate",

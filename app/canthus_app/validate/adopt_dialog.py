@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from canthus.evaluation.results import Evaluation
 from canthus.matchers import calibration_store
 from canthus.ratios.calibration import Calibration, scope
+from canthus.ratios.naming import LONGEST_NAME, LONGEST_POPULATION
 from canthus_app.jobs import Job
 from canthus_app.state import AppState
 from canthus_app.widgets.prompt import Prompt, form
@@ -17,9 +18,9 @@ class AdoptDialog(Prompt):
         self._state, self._fits = state, evaluation.adoptable
         self._job = Job(self)
         self._job.failed.connect(self.notice.error)
-        self.name = QLineEdit(maxLength=calibration_store.LONGEST_NAME)
+        self.name = QLineEdit(maxLength=LONGEST_NAME)
         self.name.setPlaceholderText("Custody photos 2027")
-        self.population = QLineEdit(maxLength=calibration_store.LONGEST_POPULATION)
+        self.population = QLineEdit(maxLength=LONGEST_POPULATION)
         self.population.setPlaceholderText("Men of 18 to 60, photographed on different days")
         effect = (
             "Comparisons will take their likelihood ratios from it, for these matchers and "

@@ -14,7 +14,7 @@ from canthus.evaluation.plan import (
 from canthus.evaluation.pls_plan import PLS, PlsPlan
 from canthus.evaluation.references import ADVICE
 from canthus.evaluation.wording import percent
-from canthus.matchers.families import FAMILIES
+from canthus.matchers.families import ENROLLED, FAMILIES
 from canthus_app.jobs import Job
 from canthus_app.theme import GAP, MARGIN
 from canthus_app.validate.pls_options import PAIR_LISTS, PlsOptions
@@ -61,7 +61,7 @@ class ProtocolPanel(Panel):
         ticks = QGridLayout()
         for place, (name, box) in enumerate(self.matchers.items()):
             box.setToolTip(FAMILIES[name].summary)
-            box.setChecked(True)
+            box.setChecked(name in ENROLLED)
             box.toggled.connect(self._refresh)
             ticks.addWidget(box, *divmod(place, 2))
         self.face = QComboBox()
@@ -129,6 +129,9 @@ class ProtocolPanel(Panel):
     def offer_gallery(self, is_open: bool) -> None:
         self.gallery.setEnabled(is_open)
         self.gallery.setChecked(is_open and self.gallery.isChecked())
+
+    def folder(self) -> Path | None:
+        return None if self._listed else self._source
 
     def choose(self, source: Path | None) -> None:
         self._source, self._listed = source, source is not None and not source.is_dir()

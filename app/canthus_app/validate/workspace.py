@@ -23,6 +23,7 @@ from canthus_app.validate.chart_view import ChartView
 from canthus_app.validate.curves import CHARTS, CurvesPanel
 from canthus_app.validate.failures import FailuresPanel
 from canthus_app.validate.figures import FiguresPanel
+from canthus_app.validate.matchers_panel import MatchersPanel
 from canthus_app.validate.protocol import ProtocolPanel
 from canthus_app.validate.search_page import SearchPage
 from canthus_app.widgets.controls import Segments, action, column, holder, row, tool_button
@@ -67,6 +68,7 @@ class ValidateWorkspace(Workspace):
         self.searches = SearchPage(self.state, chart)
         yield
         self.calibrations = CalibrationsPanel(self.state)
+        self.matchers = MatchersPanel(self.state, self.protocol.folder)
         self.notice = Notice()
         self.empty = EmptyState("validate", *START)
 
@@ -101,6 +103,7 @@ class ValidateWorkspace(Workspace):
         self._results.addWidget(holder(shown))
         side = column(self.protocol)
         side.addWidget(self.failures, 1)
+        side.addWidget(self.matchers)
         side.addWidget(self.calibrations)
         parts = (scrolling_column(side), 24), (self._results, 76)
         self.setLayout(column(self.splitter("validate", Qt.Orientation.Horizontal, *parts)))
@@ -119,7 +122,9 @@ class ValidateWorkspace(Workspace):
         self._refresh()
 
     def menu_actions(self) -> list[QAction | None]:
-        return [*self._choosers, None, self._run, self._export, self._record, self._adopt]
+        results = self._run, self._export, self._record, self._adopt
+        fitting = self.matchers.fit_action, self.matchers.adopt_action
+        return [*self._choosers, None, *results, None, *fitting]
 
     def receive_files(self, paths: list[Path], onto: QWidget | None = None) -> bool:
         if len(paths) != 1 or not (paths[0].is_dir() or paths[0].suffix.lower() in LIST_SUFFIXES):
@@ -131,6 +136,8 @@ class ValidateWorkspace(Workspace):
         return True
 
     def unfinished_work(self) -> str | None:
+        if self.matchers.busy:
+            return "The fitting of a matcher"
         return "An evaluation" if self.job.busy or self.export_job.busy else None
 
     def run(self) -> None:

@@ -5,7 +5,9 @@ from canthus.workflows.compare import ComparisonResult
 from canthus.workflows.search import Candidate
 from canthus_app.wording import signed
 
-_PARTS = {name: each.title for name, each in FAMILIES.items()} | {"sface": "SFace"}
+_PARTS = {each.on_demand or name: each.title for name, each in FAMILIES.items()} | {
+    "sface": "SFace"
+}
 
 
 def score_facts(pair: Candidate | ComparisonResult) -> list[tuple[str, str]]:

@@ -69,13 +69,15 @@ class CaseStore:
         return case
 
     @classmethod
-    def open_or_create(cls, path: Path | str, gallery: Gallery | None = None) -> Self:
+    def open_or_create(
+        cls, path: Path | str, gallery: Gallery | None = None, passphrase: str | None = None
+    ) -> Self:
         """For writing. If it is for searches of a protected `gallery`, it must be protected too."""
         protection = gallery.protection if gallery else None
         if not Path(path).exists():
             with suppress(AlreadyThereError):
-                return cls.create(path, protection)
-        case = cls._open_with_gallery_key(path, protection)
+                return cls.create(path, protection or passphrase)
+        case = cls._open_with_gallery_key(path, protection, passphrase)
         with ExitStack() as stack:
             stack.callback(case.close)
             case.file.require_writable()
@@ -85,12 +87,14 @@ class CaseStore:
         return case
 
     @classmethod
-    def _open_with_gallery_key(cls, path: Path | str, protection: Protection | None) -> Self:
+    def _open_with_gallery_key(
+        cls, path: Path | str, protection: Protection | None, passphrase: str | None
+    ) -> Self:
         """The key that opened the gallery may open the case too."""
         if protection:
             with suppress(PassphraseError):
                 return cls.open(path, passphrase=protection)
-        return cls.open(path)
+        return cls.open(path, passphrase=passphrase)
 
     @property
     def file(self) -> JournalledFile[CaseLayout]:

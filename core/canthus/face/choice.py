@@ -6,10 +6,16 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from canthus.arrays import Pixels
+from canthus.errors import InputError
 from canthus.face.face import Face
 
 # A number counts from 1, in the finder's order.
 FaceChoice: TypeAlias = Literal["largest", "centre"] | int | None
+
+
+def require_choice(choice: object) -> None:
+    if not (choice in (None, "largest", "centre") or (type(choice) is int and choice > 0)):
+        raise InputError(f'A face is chosen by "largest", "centre" or its number, not {choice!r}.')
 
 
 def choose_face(faces: Sequence[Face], choice: FaceChoice, pixels: Pixels) -> Face | None:

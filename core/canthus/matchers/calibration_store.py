@@ -14,13 +14,12 @@ from canthus.matchers.matcher import Matcher
 from canthus.matchers.matcher_store import shipped_matchers
 from canthus.ratios.calibration import Calibration, Fit
 from canthus.ratios.fitting import LEAST_PEOPLE
+from canthus.ratios.naming import require_naming
 from canthus.storage.drafts import draft
 from canthus.storage.filenames import safe_name
 
 SUBFOLDER = "calibrations"  # of the models folder, since a calibration holds for its models only
 FORMAT = 1
-LONGEST_NAME = 60
-LONGEST_POPULATION = 300
 
 
 @dataclass(frozen=True)
@@ -61,13 +60,7 @@ def read_calibrations(models: Path) -> CalibrationStore:
 
 def check_naming(models: Path, name: str, population: str) -> None:
     """A report must tell calibrations apart by name, so none is used twice, even once withdrawn."""
-    if not 0 < len(name.strip()) <= LONGEST_NAME or not name.strip().isprintable():
-        raise InputError(f"A calibration needs a name: one line of up to {LONGEST_NAME} letters.")
-    if not 0 < len(population.strip()) <= LONGEST_POPULATION:
-        raise InputError(
-            f"Say who is in the photos, in up to {LONGEST_POPULATION} letters. "
-            "Every ratio is printed with it."
-        )
+    require_naming("calibration", name, population)
     had = any((models / SUBFOLDER).glob(f"* {_tag(name)}.*"))
     if had or _key(name) == _key(shipped().name) or read_calibrations(models).file_of(name):
         raise InputError(f"A calibration has had the name {name} already. Choose another.")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from canthus.errors import CanthusError
 
 DEFAULT = "fused"
+PAPER_DESCRIBER = "spartans_paper"
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,9 @@ class Family:
     title: str
     summary: str
     tolerance: float  # how far another processor's rounding can move a score from the same photos
+    # A describer that it alone needs. Its templates are slow to make, so enrolment makes none, and
+    # a gallery gets them when it is first searched with this matcher.
+    on_demand: str = ""
 
 
 FAMILIES = {
@@ -25,7 +29,15 @@ FAMILIES = {
         "Spartans", "The periocular region alone, with no learned descriptor.", 0.02
     ),
     "pls": Family("PLS", "An ensemble of regressions on the difference of two descriptors.", 0.03),
+    "spartans-paper": Family(
+        "Spartans (paper)",
+        "Spartans with every stage of its paper. A gallery's first search with it is slow.",
+        0.05,
+        PAPER_DESCRIBER,
+    ),
 }
+# Those that every gallery has templates for. Evaluation runs them unless it is told otherwise.
+ENROLLED = tuple(name for name, each in FAMILIES.items() if not each.on_demand)
 
 
 def family(name: str) -> Family:

@@ -7,13 +7,16 @@ from typing import Self, TypeAlias
 
 import numpy as np
 
-from canthus.arrays import Booleans, Floats
+from canthus.arrays import Booleans, Floats, Integers
 from canthus.face.quality import Condition
 from canthus.matchers.sample import FITTED_CONDITIONS, Sample, Templates, fitted_as, pairwise, stack
 from canthus.matchers.scorers import Cosine
 from canthus.matchers.standard_score import StandardScore
 
 Term: TypeAlias = tuple[str, str]  # the probe's describer, and the reference's
+
+TRUST = 0.5  # in a normalization's least-squares forecast. Chosen on LFW View 1.
+RIVALS = 60
 
 
 class Fusion(Cosine):
@@ -82,6 +85,17 @@ def weights_key(condition: Condition) -> str:
 
 def term_key(term: Term, condition: Condition) -> str:
     return f"{term[0]} {term[1]} {fitted_as(condition)}"
+
+
+def hardest_rivals(
+    scores: Floats, mates: Integers, strangers: Booleans | None = None
+) -> tuple[Floats, Floats]:
+    """What `fit_weights` takes, from every term's scores (P, M, T) and each probe's own column."""
+    own = scores[np.arange(len(mates)), mates]
+    if strangers is None:
+        strangers = mates[:, None] != np.arange(scores.shape[1])
+    order = np.argsort(np.where(strangers, -scores @ own.mean(0), np.inf))
+    return own, np.take_along_axis(scores, order[:, : min(RIVALS, len(order[0]) - 1), None], 1)
 
 
 def fit_weights(mates: Floats, rivals: Floats) -> Floats:

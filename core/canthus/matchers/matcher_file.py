@@ -2,22 +2,26 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import cattrs
 import numpy as np
 
 from canthus.arrays import Floats
-from canthus.errors import InputError, loading
+from canthus.errors import CanthusError, InputError, loading
 from canthus.face.quality import Condition
+from canthus.matchers.describer import Describer
 from canthus.matchers.error_rates import ErrorRates
+from canthus.matchers.families import family
 from canthus.matchers.fusion import Fusion
 from canthus.matchers.matcher import Matcher
 from canthus.matchers.scorers import Cosine, Pls, SpartansMetric
 from canthus.matchers.threshold import StrangerScores
+from canthus.media.files import open_file
 from canthus.ratios.calibration import Calibration
+from canthus.storage.damage import failing_to
 from canthus.storage.drafts import draft
 
 FORMAT = 1
@@ -83,18 +87,52 @@ class Definition:
 
 def save_matcher(matcher: Matcher, path: Path) -> None:
     """The file appears whole or not at all. It holds no name, photo or template."""
+    from canthus.matchers.spartans.describer import Spartans
+
     arrays: dict[str, Any] = {key: _compact(each) for key, each in matcher.scorer.arrays.items()}
     definition = np.frombuffer(Definition.of(matcher).json(), np.uint8)
-    with draft(path) as unfinished, unfinished.open("wb") as file:
+    for name, describer in matcher.describers.items():
+        assert isinstance(describer, Spartans), "only a Spartans is trained for one matcher"
+        arrays |= {f"{name}/{key}": each for key, each in describer.model.arrays().items()}
+    with failing_to("write", path), draft(path) as unfinished, unfinished.open("wb") as file:
         np.savez_compressed(file, allow_pickle=False, definition=definition, **arrays)
 
 
 def load_matcher(path: Path) -> Matcher:
-    with loading(path), np.load(path) as file:
-        definition = Definition.from_json(file["definition"].tobytes())
-        return definition.matcher(
-            {key: file[key].astype(np.float32) for key in file if key != "definition"}
-        )
+    """One that is installed."""
+    with loading(path):
+        return _unpacked(path)
+
+
+def read_matcher(path: Path | str) -> Matcher:
+    """One that a user names."""
+    with open_file(path := Path(path)) as file:
+        try:
+            matcher = _unpacked(file)
+        except CanthusError:
+            raise
+        except Exception:  # the readers of zip, NumPy and JSON raise many kinds
+            raise InputError(f"{path.name} is damaged, or is no matcher that `fit` made.") from None
+    family(matcher.family)
+    return matcher
+
+
+def _unpacked(source: Path | BinaryIO) -> Matcher:
+    with np.load(source) as file:
+        arrays = dict(file)
+    definition = Definition.from_json(arrays.pop("definition").tobytes())
+    own = {key: values.astype(np.float32) for key, values in arrays.items() if "/" not in key}
+    trained = sorted({key.partition("/")[0] for key in arrays if "/" in key})
+    return replace(definition.matcher(own), describers={x: _spartans(x, arrays) for x in trained})
+
+
+def _spartans(name: str, arrays: Mapping[str, Any]) -> Describer:
+    from canthus.matchers.spartans.describer import Spartans
+    from canthus.matchers.spartans.model import Model
+
+    prefix = f"{name}/"
+    own = {key.removeprefix(prefix): each for key, each in arrays.items() if key.startswith(prefix)}
+    return Spartans.of(name, Model.from_arrays(own))
 
 
 def _compact(values: Floats) -> Floats:

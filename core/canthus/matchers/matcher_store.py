@@ -12,6 +12,7 @@ from canthus.matchers.families import DEFAULT, family
 from canthus.matchers.matcher import Matcher
 from canthus.matchers.matcher_file import load_matcher, save_matcher
 from canthus.matchers.scorers import Cosine
+from canthus.ratios.naming import as_word
 from canthus.storage.damage import failing_to
 from canthus_resources import FOLDER
 
@@ -33,8 +34,9 @@ def shipped_matcher(name: str) -> Matcher:
     return next(matcher for matcher in shipped_matchers() if matcher.name == name)
 
 
-def file_name(matcher: Matcher) -> str:
-    return f"{matcher.name.replace(':', '-')}.npz"
+def file_name(matcher_name: str) -> str:
+    """A name from someone else's file cannot lead out of the folder."""
+    return f"{'-'.join(map(as_word, matcher_name.split(':')))}.npz"
 
 
 def unfitted_matcher(describer: str, named_kinds: Mapping[str, str]) -> Matcher:
@@ -73,7 +75,7 @@ def adopted_matchers(models: Path) -> tuple[dict[Path, Matcher], list[str]]:
 
 def require_new_name(models: Path, matcher_name: str) -> None:
     """A report must tell matchers apart by name, so none is used twice, even once withdrawn."""
-    stem = matcher_name.replace(":", "-")
+    stem = file_name(matcher_name).removesuffix(".npz")
     if any((models / SUBFOLDER).glob(f"{stem}.*")) or (SHIPPED / f"{stem}.npz").exists():
         raise InputError(f"A matcher has had the name {matcher_name} already. Choose another.")
 
@@ -81,17 +83,20 @@ def require_new_name(models: Path, matcher_name: str) -> None:
 def adopt_matcher(models: Path, matcher: Matcher) -> Matcher:
     """From now on it stands for its family, in every engine that has its describers."""
     require_new_name(models, matcher.name)
-    adopted = replace(matcher, adopted=datetime.now(UTC).isoformat(timespec="microseconds"))
+    now, calibration = datetime.now(UTC).isoformat(timespec="microseconds"), matcher.calibration
+    adopted = replace(
+        matcher, adopted=now, calibration=calibration and replace(calibration, adopted=now)
+    )
     with failing_to("write to", folder := models / SUBFOLDER):
         folder.mkdir(parents=True, exist_ok=True)
-        save_matcher(adopted, folder / file_name(matcher))
+        save_matcher(adopted, folder / file_name(matcher.name))
     return adopted
 
 
 def withdraw_matcher(models: Path, name: str) -> None:
     """Its file stays, under another suffix, since earlier reports rest on it."""
     for file, matcher in adopted_matchers(models)[0].items():
-        if matcher.name == name or matcher.name == f"{matcher.family}:{name}":
+        if as_word(name) in (as_word(matcher.name), matcher.name.partition(":")[2]):
             with failing_to("rename", file):
                 file.replace(file.with_suffix(".withdrawn"))
             return

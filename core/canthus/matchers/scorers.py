@@ -9,6 +9,7 @@ import numpy as np
 
 from canthus.arrays import Booleans, Floats
 from canthus.face.quality import Condition
+from canthus.matchers.families import PAPER_DESCRIBER
 from canthus.matchers.pls import Ensemble, Training, Votes, train
 from canthus.matchers.sample import Sample, Templates, stack
 
@@ -67,7 +68,7 @@ class SpartansMetric(Cosine):
     def refitted(self, a: Sequence[Sample], b: Sequence[Sample], same: Booleans) -> Self:
         from canthus.matchers.spartans.describer import Spartans
 
-        spartans = Spartans.paper() if self.terms[0][1] == "spartans_paper" else Spartans.shipped()
+        spartans = Spartans.paper() if self.terms[0][1] == PAPER_DESCRIBER else Spartans.shipped()
         projection = spartans.refit(self._rows(a), self._rows(b), same)
         identity = np.eye(self._rows(a[:1]).size, dtype=np.float32)
         return replace(self, arrays={"change": projection(identity)})

@@ -36,10 +36,13 @@ class StandardScore:
         return _times(_directions(probes - self.probe_mean), self.forecast.T)
 
     @classmethod
-    def fit(cls, probes: Floats, references: Floats, trust: float) -> "StandardScore":
+    def fit(
+        cls, probes: Floats, references: Floats, trust: float, doubt: float = 0
+    ) -> "StandardScore":
         """Row by row, (n, D) each, they come from one photo: degraded, and as it was.
 
         `trust`, from 0 to 1, moves the forecast from the identity to the least-squares one.
+        `doubt`, from 0 to 1, moves the probes' covariance towards the same in all directions.
         """
         probe_mean, reference_mean = probes.mean(0), references.mean(0)
         y, x = _directions(probes - probe_mean), references - reference_mean
@@ -47,15 +50,21 @@ class StandardScore:
         regression = np.linalg.solve(x.T @ x + len(x) * 5e-4 * identity, x.T @ y)
         regression *= len(identity) / np.trace(regression)
         forecast = trust * regression + (1 - trust) * identity
-        return cls(
-            probe_mean, reference_mean, forecast, forecast @ np.linalg.cholesky(y.T @ y / len(y))
-        )
+        covariance = (1 - doubt) * y.T @ y / len(y) + doubt * identity / len(identity)
+        return cls(probe_mean, reference_mean, forecast, forecast @ np.linalg.cholesky(covariance))
 
     @classmethod
     def plain(cls, probes: Floats, references: Floats) -> "StandardScore":
         """The cosine over the strangers' deviation, for templates that are whitened already."""
         deviation, zero = np.std(probes[::2] @ references[1::2].T), np.zeros(1)
         return cls(zero, zero, np.ones((1, 1)), np.full((1, 1), deviation))
+
+    @classmethod
+    def centred(cls, probes: Floats, references: Floats) -> "StandardScore":
+        """As `plain`, for templates whose mean need not be 0."""
+        means = probes.mean(0), references.mean(0)
+        plain = cls.plain(_directions(probes - means[0]), _directions(references - means[1]))
+        return cls(*means, plain.forecast, plain.spread)
 
     @classmethod
     def read(cls, arrays: Mapping[str, Floats], key: str) -> "StandardScore":

@@ -24,7 +24,7 @@ _AMBIGUOUS = (
 )
 
 
-def list_entries(paths: Iterable[Path], day_first: bool | None = None) -> list[Entry]:
+def list_entries(paths: Iterable[Path | str], day_first: bool | None = None) -> list[Entry]:
     """Folders are walked in order of name, and a table among the paths is read as a manifest.
 
     The subject is a sub-folder's name for everything below it, and a loose file's stem. Nothing
@@ -32,7 +32,7 @@ def list_entries(paths: Iterable[Path], day_first: bool | None = None) -> list[E
     """
     entries: list[Entry] = []
     loose: defaultdict[str, list[int]] = defaultdict(list)  # in the given folders, by stem
-    for path in paths:
+    for path in map(Path, paths):
         if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises for a name that is too long)
             found = list(_folder_entries(path))
             for index, entry in enumerate(found, len(entries)):

@@ -28,6 +28,9 @@ class Entry:
     reading: int | None = None  # under which `face` was placed, if not the present one
     insist: bool = False  # even if the file was erased, or moved to someone else
     aspect: float | None = None  # a pixel's width over its height, in place of what the file states
+    data: bytes | None = field(
+        default=None, repr=False
+    )  # an image file, where `path` is only a name
 
 
 def plain_text(text: str) -> str:

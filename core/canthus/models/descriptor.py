@@ -46,10 +46,11 @@ def descriptor_name(manifest: Path) -> str:
 def read_descriptor_manifest(manifest: Path) -> DescriptorSpec:
     """`NAME.toml`, which describes `NAME.onnx` beside it."""
     name, network = descriptor_name(manifest), manifest.with_suffix(".onnx")
-    if not _NAME.fullmatch(name) or name in RESERVED_NAMES:
+    if not _NAME.fullmatch(name) or name in RESERVED_NAMES or name.startswith("spartans_"):
         raise InputError(
             f"Rename {manifest.name} and its network. A name has up to 32 letters, digits and"
-            f" underscores, starts with a letter, and is none of {', '.join(RESERVED_NAMES)}."
+            f" underscores, starts with a letter but not with spartans_, and is none of"
+            f" {', '.join(RESERVED_NAMES)}."
         )
     try:
         settings = tomllib.loads(read_text(manifest))

@@ -31,7 +31,9 @@ def record_comparison(
         questioned,
         known,
         (assessment_of(one), assessment_of(other)),
-        keep_matcher(probe.matcher, engine.named_kinds, conditions, attachments),
+        keep_matcher(
+            probe.matcher, engine.kinds_for(probe.matcher.family), conditions, attachments
+        ),
         attachments.add_arrays(one.templates),
         Measure(comparison.score, comparison.parts, comparison.psr, *kept),
         versions(engine),

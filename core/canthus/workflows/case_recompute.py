@@ -103,7 +103,7 @@ class Recomputation:
     def _sources(self, record: Search | Comparison, matcher: Matcher) -> list[str]:
         held = record.ranking.templates if isinstance(record, Search) and record.ranking else {}
         needed = dict.fromkeys([*matcher.kinds, *filter(is_traits, held)])
-        if absent := [kind for kind in needed if kind not in self._engine.kinds]:
+        if absent := [kind for kind in needed if not self._engine.makes(kind)]:
             self._skipped[
                 f"this installation lacks {', '.join(absent)}, so the scores were computed from the"
                 " kept templates only, and not from the photos."

@@ -102,7 +102,7 @@ def compare_together(
     chosen, samples = engine.matcher(matcher), []
     for pair in (*faces, reference):
         yield Progress("Describing the faces")
-        samples.append(engine.sample(*pair))
+        samples.append(engine.sample(*pair, matcher))
     known = samples.pop()
     unsuitable = why_unsuitable(samples), why_unsuitable([known])
     for side, why in enumerate(unsuitable):
@@ -120,7 +120,7 @@ def compare_together(
     assert known.quality and probe.lead.quality
     return ComparisonResult(
         score,
-        part_scores(probe.lead, known.templates, engine.named_kinds),
+        part_scores(probe.lead, known.templates, engine.kinds_for(matcher)),
         engine.votes(probe.lead, known.templates),
         conditions,
         ratio,

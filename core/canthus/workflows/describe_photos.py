@@ -62,11 +62,15 @@ class DescribedPhoto:
 
 
 def describe_photos(
-    engine: Engine, files: Sequence[Path], choice: FaceChoice, preparation: Preparation = UNPREPARED
+    engine: Engine,
+    files: Sequence[Path],
+    choice: FaceChoice,
+    preparation: Preparation = UNPREPARED,
+    matchers: Sequence[str] = (),
 ) -> Workflow[list[DescribedPhoto]]:
-    """One for each file, in order. No pixels are kept."""
+    """One for each file, in order. No pixels are kept. `matchers` may need further templates."""
     descriptions: list[DescribedPhoto] = []
-    calls = (partial(_describe, file, choice, preparation) for file in files)
+    calls = (partial(_describe, file, choice, preparation, matchers) for file in files)
     tasks = (Task[None, DescribedPhoto](None, call) for call in calls)
     with closing(run_tasks(engine, tasks, len(files))) as outcomes:
         for outcome in outcomes:
@@ -88,18 +92,22 @@ def stack_templates(descriptions: Sequence[DescribedPhoto], describer: Describer
 
 
 def _describe(
-    file: Path, choice: FaceChoice, preparation: Preparation, engine: Engine
+    file: Path,
+    choice: FaceChoice,
+    preparation: Preparation,
+    matchers: Sequence[str],
+    engine: Engine,
 ) -> DescribedPhoto:
     photo = read_photo(file, preparation)
     faces = engine.finder.find(photo.pixels)
     face = choose_face(faces, choice, photo.pixels)
     if not face:
         return DescribedPhoto(None, len(faces), photo.sha256)
-    return describe_face(engine, photo.pixels, face, len(faces), photo.sha256)
+    return describe_face(engine, photo.pixels, face, len(faces), photo.sha256, matchers)
 
 
 def describe_face(
-    engine: Engine, pixels: Pixels, face: Face, faces: int, sha256: str
+    engine: Engine, pixels: Pixels, face: Face, faces: int, sha256: str, matchers: Sequence[str]
 ) -> DescribedPhoto:
-    sample = engine.sample(pixels, face)
+    sample = engine.sample(pixels, face, *matchers)
     return DescribedPhoto(sample, faces, sha256, unsuitable=why_unsuitable([sample]))

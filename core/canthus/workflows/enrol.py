@@ -121,6 +121,11 @@ def enrol(
     return counts
 
 
+def summary(counts: Counter[str]) -> str:
+    words = ", ".join(f"{count:,} {status}" for status, count in sorted(counts.items()))
+    return words or "No files were named, so nothing was enrolled."
+
+
 def _compare(
     engine: Engine, gallery: Gallery, photo_ids: Set[str | None], done: int, total: int
 ) -> Workflow[None]:

@@ -75,6 +75,10 @@ def open_entry(gallery: Gallery, entry: Entry) -> OpenedFile:
         Preparation(aspect=entry.aspect)  # which refuses one that is out of range
         if not entry.has_photo:
             return OpenedFile(entry, [])
+        if entry.data:
+            return OpenedFile(
+                entry, [_look_up(gallery, entry, path, unwrap(entry.data, path.name))]
+            )
         if _belongs_to(gallery, path):
             raise InputError(f"{path.name} is part of the gallery itself.")
         if Address.parse(path).file != path or is_video(path):

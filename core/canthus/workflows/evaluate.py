@@ -164,7 +164,7 @@ def _describe_folder(
 def _describe(
     engine: Engine, files: Sequence[Path], plan: EvaluationPlan
 ) -> Workflow[list[DescribedPhoto]]:
-    return describe_photos(engine, files, plan.face, Preparation(aspect=plan.aspect))
+    return describe_photos(engine, files, plan.face, Preparation(aspect=plan.aspect), plan.matchers)
 
 
 def _pair_up(entries: Sequence[Entry]) -> Protocol:

@@ -28,6 +28,7 @@ from canthus.progress import Progress, Workflow
 from canthus.ratios.copies import copies, fingerprint
 from canthus.workflows.correct import stored_pixels
 from canthus.workflows.describe_photos import DescribedPhoto, describe_face, describe_photos
+from canthus.workflows.rebuild import make_on_demand
 from canthus.workflows.search import SearchSettings, rank
 from canthus.workflows.validation import provenance
 
@@ -45,7 +46,9 @@ def evaluate_search(
 ) -> Workflow[SearchEvaluation]:
     """Each probe is searched with its own copies left out, and again with its person left out."""
     yield Progress("Reading the gallery")
-    trial = _SearchTrial(engine, gallery, plan := plan or SearchPlan())
+    plan = plan or SearchPlan()
+    yield from make_on_demand(engine, gallery, *plan.matchers)
+    trial = _SearchTrial(engine, gallery, plan)
     remarks = yield from _labelled_probes(trial, plan.probes) if plan.probes else _own_photos(trial)
     if not any(each.lead for each in trial.searches[plan.matchers[0]]):
         first = f" The first: {trial.failures[0].message}" if trial.failures else ""
@@ -112,12 +115,15 @@ class _SearchTrial:
 
     def stored(self, person: _TrialPerson, row: int) -> DescribedPhoto:
         """An enrolled photo as a probe. Until its gallery is rebuilt, it is described anew."""
-        photo, kinds = person.photos[row], set(self.engine.kinds) & self.scope.kinds
+        photo = person.photos[row]
+        kinds = self.scope.kinds & {*self.engine.kinds_for(*self.plan.matchers).values()}
         with self.unchanged():
             held = {kind: index.templates(self.gallery, kind, np.array([row])) for kind in kinds}
             if not ((samples := stored_samples(held)) and (traits := Traits.of(held))):
                 pixels = stored_pixels(self.gallery, photo.id)
-                return describe_face(self.engine, pixels, photo.face, 1, photo.sha256)
+                return describe_face(
+                    self.engine, pixels, photo.face, 1, photo.sha256, self.plan.matchers
+                )
         refusal = "A search refuses it as unsuitable." if traits.unsuitable[0] else None
         sample = replace(samples[0], fingerprint=person.fingerprints.get(row))
         return DescribedPhoto(sample, 1, photo.sha256, unsuitable=refusal)
@@ -200,7 +206,7 @@ def _labelled_probes(trial: _SearchTrial, folder: Path) -> Workflow[list[str]]:
     chosen = {p: [people[p][n] for n in sampling.photos(len(people[p]))] for p in sampling.people}
     files, plan = [entry.path for each in chosen.values() for entry in each], trial.plan
     described = yield from describe_photos(
-        trial.engine, files, plan.face, Preparation(aspect=plan.aspect)
+        trial.engine, files, plan.face, Preparation(aspect=plan.aspect), plan.matchers
     )
     descriptions, trial.read = dict(zip(files, described)), described
     for done, (who, entries) in enumerate(chosen.items()):

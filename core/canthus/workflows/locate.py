@@ -12,7 +12,8 @@ from canthus.face.choice import FaceChoice, choose_face
 from canthus.face.face import Face
 from canthus.matchers.probe_set import ProbeSet
 from canthus.matchers.sample import stack
-from canthus.media.photo import Photo, read_photo
+from canthus.media.original import Original, read_original
+from canthus.media.photo import Photo, decode
 from canthus.media.placement import pointed_face
 from canthus.media.preparation import UNPREPARED, Preparation
 
@@ -47,11 +48,15 @@ class Refusal:
 
 
 def locate(
-    engine: Engine, path: Path | str, wanted: Wanted = None, preparation: Preparation = UNPREPARED
+    engine: Engine,
+    path: Path | str | Original,
+    wanted: Wanted = None,
+    preparation: Preparation = UNPREPARED,
 ) -> Located | Refusal:
     """A face or eyes that are given, and the face that is found, are in the prepared pixels."""
     try:
-        photo = read_photo(Path(path), preparation)
+        original = path if isinstance(path, Original) else read_original(Path(path))
+        photo = decode(original, preparation)
     except InputError as error:
         return Refusal("unreadable", str(error))
     try:
@@ -61,6 +66,22 @@ def locate(
     if isinstance(face, Refusal):
         return replace(face, reading_notes=photo.notes)
     return Located(photo, face, found)
+
+
+def locate_both(
+    engine: Engine,
+    photos: Sequence[Path | Original],
+    wanted: Sequence[Wanted],
+    preparations: Sequence[Preparation],
+) -> list[Located | Refusal]:
+    """A number that picks from a group does not count against a portrait on the other side."""
+    both = [locate(engine, *side) for side in zip(photos, wanted, preparations)]
+    if any(isinstance(side, Located) for side in both):
+        for side, photo in enumerate(photos):
+            if isinstance(wanted[side], int) and isinstance(both[side], Refusal):
+                only = locate(engine, photo, None, preparations[side])
+                both[side] = only if isinstance(only, Located) else both[side]
+    return both
 
 
 def pick_face(

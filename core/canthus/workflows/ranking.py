@@ -57,7 +57,7 @@ def rank(
         if not scope.photos:
             cause = "No one has those field values" if settings.where else "The gallery is empty"
             return SearchResult("no_candidate", f"{cause}, so no one was searched.", *asked)
-        kinds, notes = _usable_kinds(engine, gallery, scope)
+        kinds, notes = _usable_kinds(engine, gallery, scope, settings.matcher)
         probe = ProbeSet.of(engine.matcher(settings.matcher, kinds), samples)
         leaders, verdict = judge(gallery, probe, kinds, scope, settings)
         # Pairs with no verdict must not push the best candidate off a short list.
@@ -149,10 +149,10 @@ def _candidates(
 
 
 def _usable_kinds(
-    engine: Engine, gallery: Gallery, scope: index.Scope
+    engine: Engine, gallery: Gallery, scope: index.Scope, matcher: str
 ) -> tuple[dict[str, str], list[str]]:
     """The kinds that every searched photo has, so that no one is left out, and what is amiss."""
-    kinds = {name: kind for name, kind in engine.named_kinds.items() if kind in scope.kinds}
+    kinds = {name: kind for name, kind in engine.kinds_for(matcher).items() if kind in scope.kinds}
     if not kinds.keys() - {traits.NAME}:
         raise GalleryError(
             "The gallery's templates are from other models. Run `canthus gallery rebuild`."

@@ -14,6 +14,7 @@ from canthus.matchers.probe_set import require_size
 from canthus.matchers.sample import Sample
 from canthus.progress import Progress, Workflow
 from canthus.workflows.ranking import rank
+from canthus.workflows.rebuild import make_on_demand
 from canthus.workflows.search_result import Candidate, PlaneCache, SearchResult, SearchSettings
 
 __all__ = [
@@ -46,7 +47,7 @@ def search_together(
     settings, samples = settings or SearchSettings(), []
     for done, pair in enumerate(faces):
         yield Progress("Describing the face", done, len(faces) if faces[1:] else 0)
-        samples.append(engine.sample(*pair))
+        samples.append(engine.sample(*pair, settings.matcher))
     return (yield from search_described(engine, gallery, samples, settings, faces))
 
 
@@ -58,6 +59,7 @@ def search_described(
     faces: Sequence[Pair] = (),
 ) -> Workflow[SearchResult]:
     """For faces that have their samples already. Without `faces`, the result has no planes."""
+    yield from make_on_demand(engine, gallery, settings.matcher)
     yield Progress("Searching the gallery")
     with gallery.reading():  # the copies must be of the very state that was searched
         result = rank(engine, gallery, samples, settings)

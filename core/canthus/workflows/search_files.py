@@ -13,6 +13,7 @@ from canthus.face.choice import FaceChoice
 from canthus.gallery.gallery import Gallery
 from canthus.matchers.probe_set import require_size
 from canthus.matchers.sample import Sample
+from canthus.media.original import Original
 from canthus.media.preparation import UNPREPARED, Preparation
 from canthus.progress import finish
 from canthus.workers.tasks import Task, run_tasks
@@ -58,7 +59,7 @@ class FileSearch:
 def search_files(
     engine: Engine,
     gallery: Gallery,
-    paths: Sequence[Path],
+    paths: Sequence[Path | Original],
     wanted: FaceChoice | Floats,
     settings: SearchSettings,
     preparation: Preparation = UNPREPARED,
@@ -74,10 +75,8 @@ def search_files(
     """
     if together:
         require_size(len(paths))
-    tasks = (
-        Task[Path, ProbeFile](path, partial(_describe, path, wanted, preparation, with_pixels))
-        for path in paths
-    )
+    asked = wanted, preparation, settings.matcher, with_pixels
+    tasks = (Task[Path, ProbeFile](_path(each), partial(_describe, each, *asked)) for each in paths)
     with closing(run_tasks(engine, tasks, len(paths))) as outcomes:
         files = (
             ProbeFile(path, Refusal("unreadable", str(file)))
@@ -97,18 +96,25 @@ def _search(
         why = f"None of the {len(files)} photos gave a face. " * (len(files) > 1) + first.message
         return FileSearch(files, replace(first, message=why))
     faces = [each.located.pair for each in files if each.located]
-    return FileSearch(files, finish(search_described(engine, gallery, samples, settings, faces)))
+    result = finish(search_described(engine, gallery, samples, settings, faces))
+    names = tuple(each.path.name for each in files if isinstance(each.outcome, Sample))
+    return FileSearch(files, replace(result, names=names))
+
+
+def _path(photo: Path | Original) -> Path:
+    return Path(photo.name) if isinstance(photo, Original) else photo
 
 
 def _describe(
-    path: Path,
+    photo: Path | Original,
     wanted: FaceChoice | Floats,
     preparation: Preparation,
+    matcher: str,
     with_pixels: bool,
     engine: Engine,
 ) -> ProbeFile:
-    found = locate(engine, path, wanted, preparation)
+    path, found = _path(photo), locate(engine, photo, wanted, preparation)
     if isinstance(found, Refusal):
         return ProbeFile(path, found, found.reading_notes)
-    sample = engine.sample(*found.pair)
+    sample = engine.sample(*found.pair, matcher)
     return ProbeFile(path, sample, found.reading_notes, found if with_pixels else None)

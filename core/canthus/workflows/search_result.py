@@ -118,6 +118,7 @@ class SearchResult:
     # `rank` alone gives neither of these.
     gallery: GalleryState | None = field(default=None, compare=False)
     planes: PlaneCache | None = field(default=None, compare=False)
+    names: tuple[str, ...] = field(default=(), compare=False)  # the samples' files, where known
 
     @property
     def leads(self) -> tuple[Candidate, ...]:
@@ -154,7 +155,8 @@ class SearchResult:
 
     def __repr__(self) -> str:
         lines = [f"{self.status.replace('_', ' ').capitalize()}. {self.message}"]
-        lines += [f"Face {place + 1} was left out. {why}" for place, why in self.left_out.items()]
+        names = self.names or [f"Face {place + 1}" for place in range(len(self.samples))]
+        lines += [f"{names[place]} was left out. {why}" for place, why in self.left_out.items()]
         lines += [*self.warnings, *self.notes]
         if self.candidates:
             line = "none" if self.threshold is None else f"{self.threshold:.3f}"

@@ -13,6 +13,7 @@ from canthus.engine import Engine
 from canthus.errors import InputError
 from canthus.gallery.browse import matching
 from canthus.gallery.gallery import Gallery
+from canthus.matchers.families import family
 from canthus.media.container import SUFFIXES
 from canthus.media.preparation import Preparation
 from canthus.progress import Progress, Workflow
@@ -43,6 +44,8 @@ class TriageSettings:
 
     def __post_init__(self) -> None:
         Preparation(aspect=self.aspect)  # which refuses one that is out of range
+        if (chosen := family(self.search.matcher)).on_demand:
+            raise InputError(f"Triage cannot use {chosen.title}. Choose another matcher.")
 
 
 def triage(
