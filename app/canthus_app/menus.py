@@ -74,15 +74,23 @@ def _fill_file(menu: QMenu, window: WindowFrame, protection: ProtectionCommands)
     menu.addAction(action(window, "&Open a gallery…", choose, "Ctrl+Shift+O"))
     state.recent.add_menu(menu, lambda path: leaving(partial(state.open_gallery, path))())
     close = action(window, "&Close the gallery", leaving(state.close_gallery), _Key.Close)
-    close.setEnabled(False)
-    state.gallery_opened.connect(lambda: close.setEnabled(state.gallery is not None))
-    menu.addAction(close)
+    reason = action(window, "State a reason for the &log…", partial(_state_reason, window))
+    for each in (close, reason):
+        each.setEnabled(False)
+        state.gallery_opened.connect(lambda each=each: each.setEnabled(state.gallery is not None))
+        menu.addAction(each)
     menu.addSeparator()
     menu.addActions(protection.for_gallery)
     menu.addSeparator()
     quit_action = action(window, "&Quit", window.close, "Ctrl+Q")
     quit_action.setMenuRole(QAction.MenuRole.QuitRole)
     menu.addAction(quit_action)
+
+
+def _state_reason(window: WindowFrame) -> None:
+    from canthus_app.gallery.reason_dialog import ReasonDialog
+
+    ReasonDialog(window.state, window).open()
 
 
 def _fill_edit(menu: QMenu, window: WindowFrame, paste: Callable[[], None]) -> None:

@@ -93,6 +93,7 @@ def test_labelled_probes_get_a_searchs_own_verdict_and_failures_are_misses(
     [row] = evaluation.figures("fused")
     assert (row.found.events, row.found.searches, row.not_searched) == (1, 2, 1)
     assert (row.false_alarms.searches, row.false_alarms.people) == (3, 2)
+    assert any("could not be logged" in note for note in evaluation.notes())
     by_folder = {r.group: r.found.share for r in evaluation.figures("fused", "folder")}
     assert by_folder == {f"{tmp_path.name}/*/door": 1, f"{tmp_path.name}/*/yard": 0}
     assert "no face" in evaluation.groups("fused", "condition")

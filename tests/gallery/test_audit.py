@@ -15,6 +15,7 @@ from canthus.gallery.gallery import Gallery
 from canthus.gallery.history import export_history, history
 from canthus.gallery.naming import hide_names, name_key
 from canthus.progress import finish
+from canthus_app.cli.main import main
 from synthetic_gallery import made_up
 
 
@@ -50,7 +51,7 @@ def test_an_erasure_lists_the_copies_of_that_person_alone(gallery, who, tmp_path
     for _ in range(2):
         audit.record(gallery, "search", [dee.id, dee.photo_ids[0]], copy=tmp_path / "Ward.case")
     audit.record(gallery, "search", [who("Bob").id], copy=tmp_path / "other.case")
-    removed = remove_photo(gallery, dee.photo_ids[1])
+    removed = remove_photo(gallery, dee.photo_ids[1]).message
     assert "late.h5" in removed and "Ward.case" not in removed
     done = erase(gallery, dee.id)
     listed = [(copy.kind, Path(copy.path).name) for copy in done.copies]
@@ -161,3 +162,25 @@ def test_the_commands_log_views_and_copies(canthus, gallery, who, tmp_path):
         *[("view", "Case 4"), ("export", ""), ("back up", "")],
         *[("remove photo", ""), ("erase", "Acquitted")],
     ]
+
+
+def test_a_list_is_logged_only_when_it_singles_people_out(canthus, gallery, who):
+    canthus("gallery", "list", gallery.path)
+    canthus("gallery", "list", gallery.path, "--filter", "bob", "--reason", "Bail check")
+    (entry,) = accesses(gallery)
+    assert (entry.action, entry.purpose, entry.ids[0]) == ("look up", "Bail check", who("Bob").id)
+
+
+def test_a_view_of_another_gallerys_subject_is_not_logged(gallery, who):
+    audit.record_view(gallery, "examine", ["s0-00000001", "p9999-00000001"])
+    audit.record_view(gallery, "examine", [who("Bob").id])
+    assert [entry.ids for entry in accesses(gallery)] == [(who("Bob").id,)]
+
+
+def test_an_erasure_prints_every_one_of_many_copies(gallery, tmp_path, capsys):
+    backups = [tmp_path / f"night {night}.h5" for night in range(7)]
+    for backup in backups:
+        audit.record(gallery, audit.BACKUP, copy=backup)
+    assert main(["gallery", "erase", str(gallery.path), "Bob", "--yes"]) == 0
+    printed = capsys.readouterr().out
+    assert "and 2 more" in printed and all(str(backup) in printed for backup in backups)

@@ -23,6 +23,7 @@ from canthus_app.cli.evaluate_output import (
     print_searches,
     search_object,
 )
+from canthus_app.cli.gallery_verb import add_reason
 from canthus_app.cli.options import Commands, add_command, count, rate
 from canthus_app.cli.output import ProgressLines, RowPrinter, cell, print_notes
 
@@ -102,6 +103,7 @@ def add_parser(commands: Commands) -> None:
     )
     evaluate_record.add_options(parser)
     _add_pls_options(parser)
+    add_reason(parser)
     parser.set_defaults(run=run, refuse=parser.error)
 
 
@@ -150,11 +152,12 @@ def _run_on_gallery(arguments: argparse.Namespace) -> int:
 
     matchers = tuple(dict.fromkeys(arguments.matcher or SearchPlan.matchers))
     engine, plan = Engine(), SearchPlan(arguments.source, matchers, *_settings(arguments))
-    with Gallery.open(arguments.gallery, read_only=True) as gallery:
+    with Gallery.open(arguments.gallery) as gallery:
         breakdowns = _breakdowns(arguments, gallery.summary().fields)
         if arguments.out:
             prepare_folder(arguments.out)  # before the long part, in case it is refused
-        evaluation = finish(evaluate_search(engine, gallery, plan), ProgressLines())
+        measuring = evaluate_search(engine, gallery, plan, arguments.reason)
+        evaluation = finish(measuring, ProgressLines())
     if arguments.json:
         for matcher in matchers:
             search = search_object(evaluation, matcher, breakdowns)

@@ -147,12 +147,12 @@ def _move(gallery: "Gallery", arguments: Arguments) -> None:
 def _remove(gallery: "Gallery", arguments: Arguments) -> int:
     from canthus.gallery.erasure import remove_photos
 
-    refusals, remaining = remove_photos(gallery, arguments.photos, arguments.reason)
+    refusals, (message, copies) = remove_photos(gallery, arguments.photos, arguments.reason)
 
     def outcome(photo_id: str) -> dict[str, Any]:
         if photo_id in refusals:
             raise refusals[photo_id]
-        return {"status": "removed", "message": remaining}
+        return {"status": "removed", "message": message, "copies": copy_rows(copies)}
 
     return each_in_turn(arguments, "photo", arguments.photos, outcome)
 

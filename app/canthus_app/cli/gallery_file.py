@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from canthus.errors import GalleryError
 from canthus.progress import finish
 from canthus.storage.passphrases import read_passphrase
-from canthus_app.cli.gallery_read import add_selection, selection
+from canthus_app.cli.gallery_read import add_selection, query_of
 from canthus_app.cli.gallery_verb import Arguments, add_plain_verb, add_reason, add_verb
 from canthus_app.cli.options import Commands
 from canthus_app.cli.output import ProgressLines, RowPrinter, print_notes
@@ -67,9 +67,10 @@ def _print_problems(arguments: Arguments, problems: list[str]) -> None:
 
 
 def _export(gallery: "Gallery", arguments: Arguments) -> None:
+    from canthus.gallery.browse import select
     from canthus.workflows.export import export, export_notes
 
-    rows = selection(gallery, arguments)
+    rows = select(gallery, query_of(gallery, arguments))
     photos = finish(export(gallery, arguments.folder, rows, arguments.reason), ProgressLines())
     print_notes(export_notes(gallery))
     table = RowPrinter(arguments.json, subjects=8, photos=8, folder=0)

@@ -22,12 +22,14 @@ from canthus_app.cli.options import Commands, add_field_option
 from canthus_app.cli.output import ProgressLines, RowPrinter, print_notes
 
 if TYPE_CHECKING:
-    from canthus.arrays import Integers
+    from canthus.gallery.browse import Query
     from canthus.gallery.gallery import Gallery
 
 
 def add_verbs(verbs: Commands) -> None:
-    add_selection(add_verb(verbs, "list", "list the subjects", _list))
+    listing = add_verb(verbs, "list", "list the subjects", _list, logs=True)
+    add_selection(listing)
+    add_reason(listing)
     show = add_verb(verbs, "show", "a subject's fields and photos", _show, logs=True)
     show.add_argument("subject", metavar="SUBJECT", help=SUBJECT_HELP)
     add_reason(show)
@@ -48,24 +50,24 @@ def add_selection(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--descending", action="store_true")
 
 
-def selection(gallery: "Gallery", arguments: Arguments) -> "Integers":
-    from canthus.gallery.browse import Query, SortColumn, select
+def query_of(gallery: "Gallery", arguments: Arguments) -> "Query":
+    from canthus.gallery.browse import Query, SortColumn
 
     columns = {"subject": SortColumn.LABEL} | {column.value: column for column in SortColumn}
     name = arguments.sort
     sort = name if name in gallery.summary().fields else columns.get(name, name)
     where = dict(arguments.where)
-    query = Query(
-        arguments.filter, where, sort, arguments.descending, arguments.due, arguments.held
-    )
-    return select(gallery, query)
+    return Query(arguments.filter, where, sort, arguments.descending, arguments.due, arguments.held)
 
 
 def _list(gallery: "Gallery", arguments: Arguments) -> None:
-    from canthus.gallery.browse import each_subject
+    from canthus.gallery.audit import record_lookup
+    from canthus.gallery.browse import each_subject, select
 
-    table = subject_table(arguments)
-    for subject in each_subject(gallery, selection(gallery, arguments)):
+    table, query = subject_table(arguments), query_of(gallery, arguments)
+    rows = select(gallery, query)
+    print_notes(filter(None, [record_lookup(gallery, query, rows, arguments.reason)]))
+    for subject in each_subject(gallery, rows):
         table.print(subject_row(subject))
     if not arguments.due:
         print_due(gallery)

@@ -68,8 +68,10 @@ def add_reason(parser: argparse.ArgumentParser) -> None:
 def print_due(gallery: "Gallery") -> None:
     from canthus.gallery.retention import due_for_review
 
-    if message := due_for_review(gallery).message:
-        print_notes([f"{message} `list --due` shows which."])
+    due = due_for_review(gallery)
+    counts = {"gallery": due.subjects, "unsolved": due.unsolved}
+    if commands := [f"`canthus {name} list --due`" for name, count in counts.items() if count]:
+        print_notes([f"{due.message} To see which, run {' and '.join(commands)}."])
 
 
 def one_subject(gallery: "Gallery", name: str) -> "Subject":
@@ -162,6 +164,9 @@ def each_in_turn(
     arguments: Arguments, key: str, names: list[str], act: Callable[[str], dict[str, Any]]
 ) -> int:
     """One refusal does not stop the rest."""
+    from canthus.gallery.erasure import COPIES_NAMED
+
+    copies: dict[tuple[str, str], dict[str, Any]] = {}
     table, status = RowPrinter(arguments.json, **{key: 24}, status=9, message=0), 0
     for name in names:
         try:
@@ -169,4 +174,9 @@ def each_in_turn(
         except InputError as error:
             row, status = {"status": "refused", "message": str(error)}, 1
         table.print({key: name} | row)
+        if not arguments.json and len(row.get("copies", ())) > COPIES_NAMED:
+            copies |= {(each["kind"], each["path"]): each for each in row["copies"]}
+    listing = RowPrinter(False, kind=7, time=25, user=12, path=0)
+    for copy in copies.values():  # of which the messages had room for a few
+        listing.print(copy)
     return status

@@ -9,6 +9,7 @@ from canthus.errors import InputError
 from canthus.matchers.families import ENROLLED
 from canthus.progress import finish
 from canthus_app.cli import options, preparing
+from canthus_app.cli.gallery_verb import add_reason
 from canthus_app.cli.output import ProgressLines, RowPrinter, cell, print_notes
 
 
@@ -36,6 +37,7 @@ def add_parser(commands: options.Commands) -> None:
         help="for each person who is searched; default: 0.01",
     )
     options.add_field_option(parser, "--where", "search only the subjects with this value")
+    add_reason(parser)
     parser.add_argument("--scheduler", metavar="ADDRESS", help="work on the Dask cluster there")
     parser.set_defaults(run=run, refuse=parser.error)
 
@@ -49,7 +51,8 @@ def run(arguments: argparse.Namespace) -> int:
     from canthus.workflows.triage import TriageSettings, triage
 
     limits = arguments.matcher, arguments.top, arguments.false_alarm_rate, dict(arguments.where)
-    settings = TriageSettings(preparing.preparation(arguments).aspect, SearchSettings(*limits))
+    search = SearchSettings(*limits, purpose=arguments.reason)
+    settings = TriageSettings(preparing.preparation(arguments).aspect, search)
     with (
         Gallery.open(arguments.gallery) if arguments.gallery else nullcontext() as gallery,
         Case.open_or_create(arguments.case, gallery) if arguments.case else nullcontext() as case,

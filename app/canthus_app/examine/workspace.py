@@ -16,6 +16,7 @@ from canthus_app.examine.photos_panel import PhotosPanel
 from canthus_app.examine.scores_page import ScoresPage
 from canthus_app.examine.side_pane import SidePane
 from canthus_app.examine.state import ExamineState
+from canthus_app.gallery.audit_trail import ViewLog
 from canthus_app.widgets.controls import action, column, holder, row
 from canthus_app.workspace import Workspace
 
@@ -39,6 +40,8 @@ class ExamineWorkspace(Workspace):
         self.setLayout(row(self.splitter("examine", Qt.Orientation.Horizontal, *parts)))
         self._close = action(self, "&Close the pair", examine_state.clear)
         examine_state.pair_changed.connect(self._lead_focus)
+        self._views = ViewLog(self, self.state, "examine")
+        examine_state.pair_changed.connect(self._log_view)
 
     def menu_actions(self) -> list[QAction | None]:
         steps = self.lineup.previous, self.lineup.next
@@ -76,6 +79,11 @@ class ExamineWorkspace(Workspace):
             if onto and pane.isAncestorOf(onto):
                 return pane
         return known if questioned.side or questioned.reading.busy else questioned
+
+    def _log_view(self) -> None:
+        opened = self.examine_state.opened
+        known = opened.examination.known if opened else None
+        self._views.holds((known.subject_id, known.photo_id) if known and known.subject_id else ())
 
     def _lead_focus(self) -> None:
         """The keys zoom and pan a new pair, unless the examiner is at work elsewhere in it."""

@@ -7,7 +7,10 @@ from pathlib import Path
 from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from canthus.arrays import Integers
+from canthus.casework.triage_records import TriageEntry
 from canthus.gallery import audit
+from canthus.gallery.browse import Query
 from canthus.workflows.case_audit import log_saved_case
 from canthus_app.serial_queue import QueuedCall, SerialQueue
 from canthus_app.state import AppState
@@ -15,6 +18,7 @@ from canthus_app.state import AppState
 
 class AuditTrail(QObject):
     logged = Signal()
+    reason_changed = Signal(str)
     not_logged = Signal(str)  # once for each gallery and cause
 
     @classmethod
@@ -27,8 +31,9 @@ class AuditTrail(QObject):
         self._state, self.queue = state, SerialQueue(self)
         self.reason = ""  # as the analyst stated it
         self._told: set[str] = set()
-        self._case_path: Path | None = None
+        self._saved: tuple[Path | None, bool] | None = None
         state.gallery_opened.connect(self._start_afresh)
+        state.case_state.replaced.connect(lambda: self.state_reason(""))
         state.case_state.changed.connect(self._follow_case)
         state.case_state.queue.stepped.connect(self._follow_case)
         self._follow_case()
@@ -41,23 +46,34 @@ class AuditTrail(QObject):
     @property
     def purpose(self) -> str:
         """The open case's reference, with any stated reason."""
-        return ": ".join(filter(None, (self.case_reference.strip(), self.reason.strip())))
+        return audit.purpose_of(self.case_reference, self.reason)
 
     def state_reason(self, reason: str) -> None:
-        self.reason = reason
+        """It holds until another gallery or case is opened."""
+        if reason != self.reason:
+            self.reason = reason
+            self.reason_changed.emit(reason)
 
     def record(self, action: str, ids: Sequence[str]) -> None:
         if gallery := self._state.gallery:
-            self._add(partial(audit.record, gallery, action, ids, self.purpose))
+            self._add(partial(audit.record_view, gallery, action, ids, self.purpose))
+
+    def record_lookup(self, query: Query, rows: Integers) -> None:
+        if (gallery := self._state.gallery) and audit.is_lookup(query, rows):
+            self._add(partial(audit.record_lookup, gallery, query, rows, self.purpose))
 
     def _start_afresh(self) -> None:
-        self._told, self._case_path = set(), None
+        self._told, self._saved = set(), None
+        self.state_reason("")
         self._follow_case()
 
     def _follow_case(self) -> None:
         gallery, case_state = self._state.gallery, self._state.case_state
-        if gallery and case_state.path != self._case_path:
-            self._case_path = case_state.path
+        # A triage reaches its case only after that has been given a file.
+        triages = case_state.case.contents.latest(TriageEntry).values()
+        saved = case_state.path, any(each.galleries for each in triages)
+        if gallery and saved != self._saved:
+            self._saved = saved
             if case_state.path:
                 self._add(partial(log_saved_case, gallery, case_state.case, self.reason))
 

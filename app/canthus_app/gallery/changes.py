@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from canthus.arrays import Integers
 from canthus.errors import InputError
-from canthus.gallery.erasure import COPIES_REMAIN, Erasure
+from canthus.gallery.erasure import COPIES_REMAIN, Erasure, Remains
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.records import Subject
 from canthus_app.gallery.cards import Card
@@ -26,9 +26,9 @@ from canthus_app.workspace import Workspace
 class Changes(QObject):
     arose = Signal(str)  # the id of a subject who was added, split off or merged into
     erased = Signal(Erasure)
-    unsolved_erased = Signal(str)  # what to say of it
+    unsolved_erased = Signal(object)  # its `Remains`
     photo_removed = Signal(str)  # its id
-    noted = Signal(str)  # something that a change left undone
+    noted = Signal(object)  # the `Remains` of a removed photo
     failed = Signal(str)
 
     def __init__(self, workspace: Workspace) -> None:
@@ -90,7 +90,7 @@ class Changes(QObject):
 
     def remove_photo(self, photo: Card) -> None:
         dialog = RemovePhotoDialog(self._state, self._over, photo)
-        self._open(dialog, lambda outcome: self._removed(*outcome))
+        self._open(dialog, lambda remains: self._removed(photo.record.id, remains))
 
     def edit_unsolved(self, face: Card) -> None:
         self._open(EditUnsolvedDialog(self._state, self._over, face))
@@ -98,10 +98,10 @@ class Changes(QObject):
     def erase_unsolved(self, face: Card) -> None:
         self._open(EraseUnsolvedDialog(self._state, self._over, face), self.unsolved_erased.emit)
 
-    def _removed(self, photo_id: str, remaining: str) -> None:
+    def _removed(self, photo_id: str, remains: Remains) -> None:
         self.photo_removed.emit(photo_id)
-        if remaining != COPIES_REMAIN:  # which the dialog has said
-            self.noted.emit(remaining)
+        if remains.message != COPIES_REMAIN:  # which the dialog has said
+            self.noted.emit(remains)
 
     @property
     def _gallery(self) -> Gallery:

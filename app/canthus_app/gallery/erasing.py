@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from canthus.gallery.erasure import COPIES_REMAIN, Erasure, erase, remove_photo
+from canthus.gallery.erasure import COPIES_REMAIN, Erasure, Remains, erase, remove_photo
 from canthus_app.gallery.audit_trail import AuditTrail
 from canthus_app.gallery.came_with import CameWith
 from canthus_app.gallery.card_painting import CardTile
@@ -54,6 +54,7 @@ class RemovePhotoDialog(ChangeDialog):
         self.body.addWidget(Label(words, wrap=True))
         self.body.addLayout(form(("&Reason", self.reason)))
 
-    def change(self) -> Callable[[], tuple[str, str]]:
-        gallery, photo, reason = self.gallery, self._photo, self.reason.text()
-        return lambda: (photo.id, remove_photo(gallery, photo.id, reason, [photo]))
+    def change(self) -> Callable[[], Remains]:
+        return partial(
+            remove_photo, self.gallery, self._photo.id, self.reason.text(), [self._photo]
+        )

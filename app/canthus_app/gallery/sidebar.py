@@ -39,7 +39,7 @@ class Sidebar(QWidget):
         self.reason.setToolTip(
             "It is logged with your searches, views and exports, after the open case's reference."
         )
-        self.reason.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # the menu leads to it too
+        self.reason.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # the File menu asks for it too
         layout = column(self.pages, self.reason, spacing=0)
         layout.addSpacing(theme.GAP)
         for each in tools:

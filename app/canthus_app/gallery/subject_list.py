@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractItemView, QStackedWidget, QWidget
 
 from canthus.arrays import Integers
 from canthus.gallery.browse import rows_of, select
+from canthus_app.gallery.audit_trail import AuditTrail
 from canthus_app.gallery.card_grid import CardGrid
 from canthus_app.gallery.cards import CardListing
 from canthus_app.gallery.listings import subject_listing
@@ -131,6 +132,8 @@ class SubjectList(Panel):
             self.filter.clear()
             return
         self._sought = None
+        if about and not self._renewing:
+            AuditTrail.of(self._state).record_lookup(about.query, listing.keys)
         self.notice.clear()  # of a range that has since been put right
         self._show_page()
         scrolled = self.view.verticalScrollBar().value()

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from canthus.gallery.conflicts import combined
-from canthus.gallery.erasure import COPIES_REMAIN
+from canthus.gallery.erasure import COPIES_REMAIN, Remains
 from canthus.gallery.unsolved import UnsolvedFace, edit_unsolved, erase_unsolved
 from canthus_app.gallery.card_painting import CardTile
 from canthus_app.gallery.cards import Card
@@ -59,6 +59,6 @@ class EraseUnsolvedDialog(ChangeDialog):
             self.proceed.setEnabled(False)
             self.notice.warning("A legal hold blocks erasure. Edit the unsolved face to lift it.")
 
-    def change(self) -> Callable[[], str]:
+    def change(self) -> Callable[[], Remains]:
         gallery, identifier, reason = self.gallery, self._id, self.reason.text()
-        return lambda: erase_unsolved(gallery, identifier, reason)[0]
+        return lambda: erase_unsolved(gallery, identifier, reason)

@@ -6,11 +6,12 @@ from pathlib import Path
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from canthus.gallery.erasure import Erasure
+from canthus.gallery.erasure import Erasure, Remains
 from canthus_app import gallery_files
 from canthus_app.gallery.audit_trail import AuditTrail
 from canthus_app.gallery.cards import Card
 from canthus_app.gallery.changes import Changes
+from canthus_app.gallery.copies_dialog import CopiesDialog
 from canthus_app.gallery.duplicates import DuplicatesPage
 from canthus_app.gallery.hits_page import HitsPage
 from canthus_app.gallery.import_sources import forget_visited_folders
@@ -65,9 +66,6 @@ class GalleryWorkspace(Workspace):
         keys = QKeySequence.StandardKey
         self._find = action(self, "&Find a subject", self._start_finding, keys.Find)
         self._export_listed = action(self, "Export those &listed…", self._ask_to_export_listed)
-        self._state_reason = action(
-            self, "State a reason for looking", self.sidebar.reason.setFocus
-        )
         self._lay_out()
         yield
         self._connect()
@@ -78,7 +76,7 @@ class GalleryWorkspace(Workspace):
         return [
             *(self.imports.menu.menuAction(), subjects.add, None),
             *(subjects.subject_menu.menuAction(), subjects.photo_menu.menuAction(), None),
-            *(self._find, self._state_reason, None),
+            *(self._find, None),
             *(self._export_listed, *self._tools),
         ]
 
@@ -141,7 +139,7 @@ class GalleryWorkspace(Workspace):
         changes.arose.connect(self._follow_subject)
         changes.erased.connect(self._forget)
         changes.photo_removed.connect(self.imports.importing.forget_photo)
-        changes.noted.connect(self.notice.warning)
+        changes.noted.connect(self._say_what_remains)
         for failed in (changes.failed, self.duplicates.model.failed):
             failed.connect(self.notice.error)
         self._connect_audit_and_unsolved()
@@ -150,13 +148,14 @@ class GalleryWorkspace(Workspace):
         trail = AuditTrail.of(self.state)
         self.sidebar.reason.setText(trail.reason)
         self.sidebar.reason.textChanged.connect(trail.state_reason)
+        trail.reason_changed.connect(self._show_reason)
         trail.not_logged.connect(self._say_unlogged)
         self._watch.changed.connect(self._count)
         self.imports.hits_asked.connect(lambda: self.show_page(self.hits))
         self.hits.subject_asked.connect(self._show_subject)
         self.subjects.log_asked.connect(self._show_log)
         self.unsolved.log_asked.connect(self._show_log)
-        self.changes.unsolved_erased.connect(self.notice.info)
+        self.changes.unsolved_erased.connect(self._say_what_remains)
         self.changes.unsolved_erased.connect(self.unsolved.clear)
 
     def _follow_gallery(self) -> None:
@@ -177,7 +176,7 @@ class GalleryWorkspace(Workspace):
         self.subjects.list.start_afresh()
         self.show_page(self.subjects)
         self.upkeep.allow()
-        for each in (self._find, self._state_reason, self._export_listed):
+        for each in (self._find, self._export_listed):
             each.setEnabled(gallery is not None)
         self._count()
 
@@ -195,7 +194,16 @@ class GalleryWorkspace(Workspace):
         self.log.clear()
         self.sidebar.reason.setText("")
         forget_visited_folders()
-        self.notice.info(erasure.message + stopped)
+        self._say_what_remains(Remains(erasure.message + stopped, erasure.copies))
+
+    def _say_what_remains(self, remains: Remains) -> None:
+        self.notice.info(remains.message)
+        if remains.copies:
+            CopiesDialog(self, remains.copies).open()
+
+    def _show_reason(self, reason: str) -> None:
+        if reason != self.sidebar.reason.text():
+            self.sidebar.reason.setText(reason)
 
     def _count(self) -> None:
         summary, importing = self.state.summary, self.imports.importing.job.busy

@@ -15,6 +15,7 @@ from canthus.evaluation.results import Evaluation
 from canthus.evaluation.search_results import CONDITION, SearchEvaluation
 from canthus.gallery.gallery import Gallery
 from canthus.progress import Workflow
+from canthus_app.gallery.audit_trail import AuditTrail
 from canthus_app.jobs import Job
 from canthus_app.report.validation_record import write_record
 from canthus_app.validate.adopt_dialog import AdoptDialog
@@ -144,10 +145,11 @@ class ValidateWorkspace(Workspace):
         if plan := self.protocol.plan():
             self.protocol.notice.clear()
             self._running = plan
-            self.job.start(partial(self._evaluate, plan, self.state.gallery), self._take)
+            purpose = AuditTrail.of(self.state).purpose
+            self.job.start(partial(self._evaluate, plan, self.state.gallery, purpose), self._take)
 
     def _evaluate(
-        self, plan: EvaluationPlan | SearchPlan, gallery: Gallery | None
+        self, plan: EvaluationPlan | SearchPlan, gallery: Gallery | None, purpose: str
     ) -> Workflow[Evaluation | SearchEvaluation]:
         from canthus.workflows.evaluate import evaluate
         from canthus.workflows.evaluate_search import evaluate_search
@@ -155,7 +157,7 @@ class ValidateWorkspace(Workspace):
         if isinstance(plan, EvaluationPlan):
             return evaluate(self.state.engine(), plan)
         assert gallery
-        return evaluate_search(self.state.engine(), gallery, plan)
+        return evaluate_search(self.state.engine(), gallery, plan, purpose)
 
     def _take(self, evaluation: Evaluation | SearchEvaluation) -> None:
         self.evaluation = evaluation

@@ -12,6 +12,7 @@ from canthus.gallery.gallery import Gallery
 from canthus.media.photo import read_photo
 from canthus.media.preparation import UNPREPARED, Preparation
 from canthus.workflows.correct import stored_pixels
+from canthus_app.gallery.audit_trail import ViewLog
 from canthus_app.jobs import Job
 from canthus_app.state import AppState
 from canthus_app.widgets.controls import column, holder, row
@@ -56,6 +57,7 @@ class WrongLeadsPanel(Panel):
         super().__init__("Wrong leads")
         self._state, self._preparation = state, UNPREPARED
         self._listed: Sequence[TrialSearch] = ()
+        self._views = ViewLog(self, state)
         self.searches = TextTable("Wrong leads", "Searched for", "Raised", "Score", "Kind")
         header = self.searches.header()
         header.setSectionResizeMode(1, header.ResizeMode.Stretch)
@@ -85,12 +87,15 @@ class WrongLeadsPanel(Panel):
             self.searches.setCurrentItem(first)
 
     def _show_photos(self) -> None:
+        self._views.holds(())
         for side in self.sides:
             side.clear()
         if item := self.searches.currentItem():
             search = self._listed[self.searches.indexOfTopLevelItem(item)]
             assert search.lead
-            for side, picture in zip(self.sides, (search.probe.picture, search.lead.picture)):
+            pictures = search.probe.picture, search.lead.picture
+            self._views.holds([x for p in pictures if p.photo_id for x in (p.person, p.photo_id)])
+            for side, picture in zip(self.sides, pictures):
                 side.show_picture(picture, self._state.gallery, self._preparation)
 
 

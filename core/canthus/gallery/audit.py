@@ -1,21 +1,30 @@
 """Logging who searched, viewed, exported or backed up a gallery. `history` reads the log."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Sequence, Set
 from pathlib import Path
 
+from canthus.arrays import Integers
 from canthus.errors import GalleryError
+from canthus.gallery import photos, subjects
 from canthus.gallery.access_log import Note
+from canthus.gallery.browse import Query, ids_at
 from canthus.gallery.fields import tidy
 from canthus.gallery.gallery import Gallery
-from canthus.gallery.layout import GalleryLayout
+from canthus.gallery.layout import GalleryLayout, parse_id
 from canthus.gallery.naming import hide_names
 
 BACKUP = "back up"
 LONGEST_PURPOSE = 1000  # characters that are kept
+MOST_LOOKED_UP = 20  # subjects
 FORMAT_1 = (
     "it is in format 1, which has no log of access. `canthus gallery upgrade`, or any change,"
     " brings it to format 2, which Canthus 0.2.0 cannot open"
 )
+
+
+def purpose_of(reference: str, reason: str) -> str:
+    """What the log says of a case's reference and a stated reason, of which either may be empty."""
+    return ": ".join(filter(None, (reference.strip(), reason.strip())))
 
 
 def record(
@@ -30,7 +39,7 @@ def record(
     Call it outside `gallery.reading()`.
 
     Args:
-        action: "search", "view", "export", "save case" or `BACKUP`.
+        action: such as "search", "view", "export" or `BACKUP`. docs/audit.md lists them.
         ids: of every subject, photo and unsolved face that was shown or copied. A backup has all.
         purpose: the case's reference, or the reason that the analyst stated.
         copy: the case file, folder or backup that now holds a copy of them.
@@ -41,10 +50,32 @@ def record(
         with gallery.writing() as layout:
             note = Note(_typed(purpose), str(Path(copy).resolve()) if copy else "")
             extent = layout.extent if action == BACKUP else None
-            layout.access.add(action, len(layout.log), list(dict.fromkeys(ids)), note, extent)
+            # Sorted, since a search's order would tell a blind reviewer who came first.
+            listed = sorted(set(ids), key=lambda each: (not each.startswith("s"), each))
+            layout.access.add(action, len(layout.log), listed, note, extent)
     except GalleryError as error:
         return f"This could not be logged in the gallery. {error}"
     return None
+
+
+def record_view(gallery: Gallery, action: str, ids: Sequence[str], purpose: str = "") -> str | None:
+    """Like `record`, unless none of the ids is this gallery's, as in a case made from another."""
+    with gallery.reading() as layout:
+        finders = subjects.lookup, photos.lookup
+        held = any(find(layout, each) is not None for each in ids for find in finders)
+    foreign = not held and all(parse_id(each)[0] in ("s", "p") for each in ids)
+    return None if foreign else record(gallery, action, ids, purpose)
+
+
+def is_lookup(query: Query, rows: Integers) -> bool:
+    """A list that words or values have narrowed to a few people is a look at each of them."""
+    return bool(query.text or query.where) and 0 < len(rows) <= MOST_LOOKED_UP
+
+
+def record_lookup(gallery: Gallery, query: Query, rows: Integers, purpose: str = "") -> str | None:
+    if not is_lookup(query, rows):
+        return None
+    return record(gallery, "look up", ids_at(gallery, rows), purpose)
 
 
 def record_copying(

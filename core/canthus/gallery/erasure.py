@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from canthus.errors import InputError
 from canthus.gallery import erased_files, particulars, photos, subjects
@@ -17,6 +18,12 @@ from canthus.gallery.unsolved_store import HitState
 from canthus.storage.unfinished import discard_unfinished
 
 COPIES_REMAIN = "Backups, exports and saved cases keep their own copies."
+COPIES_NAMED = 5  # in a message. Years of nightly backups would fill the screen.
+
+
+class Remains(NamedTuple):
+    message: str
+    copies: tuple[Copy, ...]
 
 
 @dataclass(frozen=True)
@@ -24,7 +31,7 @@ class Erasure:
     subject_id: str
     photos: int  # with those that waited for review
     message: str
-    copies: tuple[Copy, ...] = ()  # those that the log knows of, which the message lists too
+    copies: tuple[Copy, ...] = ()  # those that the log knows of. The message names the first few.
 
 
 def erase(
@@ -54,7 +61,7 @@ def erase(
 
 def remove_photo(
     gallery: Gallery, photo_id: str, purpose: str = "", seen: Sequence[Seen] = ()
-) -> str:
+) -> Remains:
     """Erase one photo, enrolled or waiting, with what came with it. Says which copies remain."""
     refusals, remaining = remove_photos(gallery, [photo_id], purpose, seen)
     if refusals:
@@ -64,7 +71,7 @@ def remove_photo(
 
 def remove_photos(
     gallery: Gallery, photo_ids: Iterable[str], purpose: str = "", seen: Sequence[Seen] = ()
-) -> tuple[dict[str, InputError], str]:
+) -> tuple[dict[str, InputError], Remains]:
     """In one commit. Returns why any was not removed, by id, and which copies remain."""
     refusals = {}
     by_subject: defaultdict[int, set[int]] = defaultdict(set)
@@ -85,7 +92,7 @@ def remove_photos(
             explain_change(layout, purpose)
             particulars.gather(layout, subject)
             erase_if_never_enrolled(layout, subject)
-    return refusals, erase_elsewhere(gallery, copies)
+    return refusals, Remains(erase_elsewhere(gallery, copies), tuple(copies))
 
 
 def erase_if_never_enrolled(layout: GalleryLayout, subject: int) -> None:
@@ -134,5 +141,7 @@ def erase_elsewhere(gallery: Gallery, copies: Sequence[Copy]) -> str:
         gallery.column_cache.update(layout)
     left = discard_unfinished(gallery.path, FORMAT.title)
     notes = (f"An unfinished backup could not be reached: {path}." for path in left)
-    known = [f"The log knows of {'; '.join(map(str, copies))}."] if copies else []
+    more = f"; and {len(copies) - COPIES_NAMED:,} more" * (len(copies) > COPIES_NAMED)
+    named = "; ".join(map(str, copies[:COPIES_NAMED]))
+    known = [f"The log knows of {named}{more}."] if copies else []
     return " ".join([COPIES_REMAIN, *known, *notes])

@@ -27,6 +27,7 @@ from canthus.storage.table import blocks
 PAGE = 1000  # entries that are read at a time, so that others can use the gallery in between
 MOST_NAMED = 200  # ids of an entry whose subjects' single words are hidden in its note
 HEADINGS = ("time", "user", "action", "ids", "purpose", "copy", "log", "number", "hash")
+COPY_HEADINGS = ("kind", "date", "user", "path")
 LONGEST_CELL = 2000  # ids; a spreadsheet's cell holds 32,767 characters
 
 
@@ -63,6 +64,10 @@ class Copy:
 
     def __str__(self) -> str:
         return f"the {self.kind} {self.path} ({self.user}, {self.time.astimezone():%Y-%m-%d})"
+
+    def cells(self) -> tuple[str, ...]:
+        """Under `COPY_HEADINGS`."""
+        return self.kind, f"{self.time.astimezone():%Y-%m-%d}", self.user, self.path
 
 
 def history(

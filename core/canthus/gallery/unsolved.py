@@ -16,10 +16,10 @@ from canthus.face.face import Face
 from canthus.gallery import photos
 from canthus.gallery.audit import explain_change
 from canthus.gallery.conflicts import refuse_differences
-from canthus.gallery.erasure import erase_elsewhere
+from canthus.gallery.erasure import Remains, erase_elsewhere
 from canthus.gallery.fields import fold, tidy
 from canthus.gallery.gallery import Gallery
-from canthus.gallery.history import Copy, copies_of
+from canthus.gallery.history import copies_of
 from canthus.gallery.layout import GalleryLayout, new_tag, parse_id, unsolved_id
 from canthus.gallery.records import Origin
 from canthus.gallery.unsolved_store import MATCHERS_KEPT, ImageRow, UnsolvedRow
@@ -189,10 +189,8 @@ def edit_unsolved(
         return read(layout, row)
 
 
-def erase_unsolved(
-    gallery: Gallery, identifier: str, purpose: str = ""
-) -> tuple[str, tuple[Copy, ...]]:
-    """With its images, templates and hits. Returns a message, and the copies that it lists."""
+def erase_unsolved(gallery: Gallery, identifier: str, purpose: str = "") -> Remains:
+    """With its images, templates and hits."""
     with gallery.writing() as layout:
         row, store = row_of(layout, identifier), layout.unsolved
         face, copies = store.faces[row], copies_of(layout, [identifier])
@@ -216,7 +214,7 @@ def erase_unsolved(
         store.totals.faces -= 1
         layout.log.add("erase unsolved", identifier)
         explain_change(layout, purpose)
-    return f"Erased from this gallery. {erase_elsewhere(gallery, copies)}", tuple(copies)
+    return Remains(f"Erased from this gallery. {erase_elsewhere(gallery, copies)}", tuple(copies))
 
 
 def lookup(layout: GalleryLayout, identifier: str) -> int | None:

@@ -3,7 +3,7 @@
 A case with no file is left alone. It could not outlive a crash, and erasure would miss its names.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from itertools import islice
@@ -110,6 +110,13 @@ def saved_triage(case: Case, key: str | None = None) -> Triage | None:
     )
     material = Material(paths, entry.aspect, sources, tuple(tracks.values()), entry.key)
     return Triage(material, people, discarded)
+
+
+def saved_searches(case: Case) -> Iterator[PersonSearch]:
+    """Every person's search that the case holds, also from before later edits."""
+    for digest in {each.people for each in _entries(case) if each.people and each.galleries}:
+        for held in unpack(case.value(digest))[0].values():
+            yield from (converter.structure(search, PersonSearch) for *_, search in held if search)
 
 
 def unfinished_job(case: Case) -> tuple[list[Path], float | None] | None:

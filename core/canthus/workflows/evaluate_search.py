@@ -16,7 +16,7 @@ from canthus.evaluation.failure import Failure
 from canthus.evaluation.plan import SearchPlan
 from canthus.evaluation.search_results import SearchEvaluation
 from canthus.evaluation.searches import LabelledPhoto, Lead, Sampling, TrialProbe, TrialSearch
-from canthus.gallery import browse
+from canthus.gallery import audit, browse
 from canthus.gallery import search as index
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.records import StoredPhoto
@@ -42,9 +42,13 @@ ONLY_COPIES = "Its person is enrolled only with copies of it, so it does not cou
 
 
 def evaluate_search(
-    engine: Engine, gallery: Gallery, plan: SearchPlan | None = None
+    engine: Engine, gallery: Gallery, plan: SearchPlan | None = None, purpose: str = ""
 ) -> Workflow[SearchEvaluation]:
-    """Each probe is searched with its own copies left out, and again with its person left out."""
+    """Each probe is searched with its own copies left out, and again with its person left out.
+
+    Probes from a folder are searches for someone, so the gallery's log gets one entry for them,
+    with `purpose` and the people whom they led to.
+    """
     yield Progress("Reading the gallery")
     plan = plan or SearchPlan()
     yield from make_on_demand(engine, gallery, *plan.matchers)
@@ -56,6 +60,11 @@ def evaluate_search(
     summary, failures = trial.summary, tuple(trial.failures)
     said = (note for notes in trial.notes.values() for note in notes)
     remarks = [f"Models: {'; '.join(trial.models.values())}.", *dict.fromkeys(said), *remarks]
+    if plan.probes:
+        leads = (each.lead for searches in trial.searches.values() for each in searches)
+        pictures = (lead.picture for lead in leads if lead)
+        ids = (name for each in pictures for name in (each.person, each.photo_id) if name)
+        remarks += filter(None, [audit.record(gallery, "validate", ids, purpose)])
     searched = gallery.path.name, summary.subjects, summary.photos
     made = provenance(engine, plan.matchers, trial.read, (summary.revision, summary.log_hash))
     return SearchEvaluation(

@@ -13,6 +13,7 @@ from canthus.correlation.distributions import Pair
 from canthus.correlation.pairs import PlaneOf, planes_against
 from canthus.correlation.plane import Plane
 from canthus.errors import InputError
+from canthus.gallery.audit import purpose_of
 from canthus.gallery.decoding import decode_stored
 from canthus.gallery.records import StoredPhoto
 from canthus.matchers.families import DEFAULT, family
@@ -41,7 +42,7 @@ class SearchSettings:
     def logged(self, reason: str, case: Case | None = None) -> "SearchSettings":
         """With what the gallery's log is to say: the case's reference, and any stated reason."""
         reference = case.contents.details.reference if case else ""
-        purpose = ": ".join(filter(None, (reference.strip(), reason.strip())))
+        purpose = purpose_of(reference, reason)
         return replace(self, purpose=purpose, kept_in=case.path if case else None)
 
 

@@ -58,6 +58,8 @@ def search_people(
     A saved case gets the whole search of anyone who raises a candidate, with the frames used.
     """
     settings, people = settings or SearchSettings(top=5), list(triage.people)
+    if case and case.path and not settings.kept_in:
+        settings = settings.logged(settings.purpose, case)
     asked = _asked(gallery, settings)
     due = [
         place

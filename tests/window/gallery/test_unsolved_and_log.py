@@ -10,6 +10,7 @@ from canthus.gallery.unsolved import find_unsolved
 from canthus.media.photo import read_photo
 from canthus.workflows.demo import PEOPLE, SECOND
 from canthus_app.gallery.keep_unsolved import keep_as_unsolved
+from canthus_app.gallery.reason_dialog import ReasonDialog
 
 
 def only(analyst, label):
@@ -58,6 +59,7 @@ def test_a_face_is_kept_raises_a_hit_and_is_examined(analyst, engine, tmp_path):
     analyst.click(workspace.unsolved.erase)
     analyst.proceed()
     assert "r.case" in workspace.notice.text() and workspace.unsolved.model.rowCount() == 0
+    assert [copy.path for copy in analyst.dialog().model.rows] == [str(tmp_path / "r.case")]
 
 
 def test_views_are_logged_once_with_their_reason_and_renew_nothing(analyst):
@@ -122,8 +124,13 @@ def test_an_import_takes_a_pixel_aspect(analyst):
 def test_a_probe_without_a_candidate_is_kept_from_search(workspace, demo, wait, click, qtbot):
     search, panel = workspace.search, workspace.candidates_panel
     assert not panel.keep.isEnabled()
+    stating = ReasonDialog(search.app, workspace)
+    stating.reason.setText("Tip from the public")
+    stating.go_on()
     search.open_probe(demo.probes["stranger"].path)
     wait(lambda: search.record)
+    last = list(history(search.app.gallery))[-1]
+    assert (last.action, last.purpose) == ("search", "Tip from the public")
     click(panel.keep_button)
     dialog = QApplication.activeModalWidget()
     qtbot.keyClicks(dialog.reference, "R-4")
