@@ -30,7 +30,8 @@ _KEYS = (
     ),
     ("Checklist", "S, D or N sets a finding and moves on. Enter opens its note."),
     ("Levels", "Up or down picks black, middle or white. Left or right moves it."),
-    ("Video", "Comma and full stop step one frame."),
+    ("Video", "K plays and pauses. Comma and full stop step one frame."),
+    ("Timeline", "Click or use the arrows to move. Ctrl and scroll, + or − to zoom."),
 )
 
 
@@ -60,8 +61,10 @@ def add_menus(
 
 
 def _caption(title: str) -> str:
-    """Alt+E is Edit's and Alt+V is View's. Even a hidden menu would take every second press."""
-    return {"Examine": "E&xamine", "Validate": "Va&lidate"}.get(title, f"&{title}")
+    """Edit, View and Tools have their own letters, which even a hidden menu would take."""
+    return {"Examine": "E&xamine", "Validate": "Va&lidate", "Triage": "Tr&iage"}.get(
+        title, f"&{title}"
+    )
 
 
 def _fill_file(menu: QMenu, window: WindowFrame, protection: ProtectionCommands) -> None:

@@ -55,6 +55,10 @@ class AppState(QObject):
     engine_changed = Signal()
     calibrations_changed = Signal()  # one was adopted or withdrawn
     warned = Signal(str)  # about the gallery or the models, for the whole window
+    # The window turns to the workspace that takes it.
+    triage_wanted = Signal(list)  # paths
+    together_wanted = Signal(list)  # a photo and a face for each image of one person
+    questioned_wanted = Signal(object, object)  # a photo and its face, to examine
     locked = Signal(Path, object)  # a protected gallery, and what to call with its `Protection`
 
     def __init__(self, engine: "Engine | None" = None) -> None:

@@ -49,6 +49,12 @@ def _validate() -> type[Workspace]:
     return ValidateWorkspace
 
 
+def _triage() -> type[Workspace]:
+    from canthus_app.triage.workspace import TriageWorkspace
+
+    return TriageWorkspace
+
+
 # Each title, in lower case, is also the name of an icon and of a package.
 WORKSPACES = {
     "Search": _search,
@@ -56,6 +62,7 @@ WORKSPACES = {
     "Examine": _examine,
     "Case": _case,
     "Validate": _validate,
+    "Triage": _triage,
 }
 
 

@@ -111,6 +111,14 @@ class Window(WindowFrame):
         state.case_state.replaced.connect(self.notice.clear)
         state.warned.connect(self.notice.warning)
         state.gallery_opened.connect(self._follow_gallery)
+        show = self.show_workspace
+        state.triage_wanted.connect(lambda paths: show("Triage", lambda w: w.receive_files(paths)))
+        state.together_wanted.connect(
+            lambda faces: show("Search", lambda w: w.search.open_together(faces))
+        )
+        state.questioned_wanted.connect(
+            lambda photo, face: show("Examine", lambda w: w.photos.panes[0].begin_with(photo, face))
+        )
         state.rebuilding.busy_changed.connect(self._unfinished_rebuild.clear)
         state.rebuilding.cancelled.connect(self._offer_to_continue)
 

@@ -21,3 +21,11 @@ def taken(captured: date | None) -> str:
 def place_in_file(page: int | None, seconds: float | None) -> list[tuple[str, str]]:
     facts = [("Page", str(page))] if page else []
     return facts if seconds is None else [*facts, ("Time in video", clock(seconds))]
+
+
+def span(start: float | None, end: float | None) -> str:
+    """`0:01.6 to 0:05.4`, or nothing for a still."""
+    if start is None or end is None:
+        return ""
+    first, last = clock(start)[:-2], clock(end)[:-2]
+    return first if first == last else f"{first} to {last}"

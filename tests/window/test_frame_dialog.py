@@ -19,7 +19,7 @@ def write_cameras(path, dead_first=False):
 
 
 def test_every_camera_is_offered_with_the_readers_notes(window, tmp_path, click, wait):
-    dialog = FrameDialog(window, write_cameras(tmp_path / "hall.mkv"))
+    dialog = FrameDialog(window, write_cameras(tmp_path / "hall.mkv"), window.state)
     dialog.show()
     wait(dialog.use.isEnabled)
     assert dialog.camera.isVisible() and dialog.camera.count() == 2
@@ -36,7 +36,9 @@ def test_every_camera_is_offered_with_the_readers_notes(window, tmp_path, click,
 
 
 def test_a_dead_camera_does_not_hide_the_next(window, tmp_path, wait):
-    dialog = FrameDialog(window, write_cameras(tmp_path / "hall.mkv", dead_first=True))
+    dialog = FrameDialog(
+        window, write_cameras(tmp_path / "hall.mkv", dead_first=True), window.state
+    )
     dialog.show()
     wait(lambda: "none of its frames" in dialog.notice.text())
     dialog.camera.setCurrentIndex(1)

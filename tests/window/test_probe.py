@@ -107,7 +107,7 @@ def test_a_page_or_frame_is_chosen_and_its_place_kept(
         dialog.show()
         wait(dialog.use.isEnabled)
         dialog.slider.setValue(position)
-        dialog.forward.trigger()
+        dialog.player.forward.trigger()
         wait(lambda: dialog.view.pixels.any())
         click(dialog.use)
         wait(lambda: dialog.photo)
@@ -121,11 +121,13 @@ def test_a_page_or_frame_is_chosen_and_its_place_kept(
 
 def test_the_scrubber_goes_to_a_click_and_loses_no_step(window, tmp_path, click, wait):
     write_pages(tmp_path / "scan.tif", [np.full((40, 40, 3), n, np.uint8) for n in range(21)])
-    dialog = FrameDialog(window, tmp_path / "scan.tif")
+    dialog = FrameDialog(window, tmp_path / "scan.tif", window.state)
     dialog.show()
     wait(dialog.use.isEnabled)
     click(dialog.slider)
-    for key in [dialog.forward] * 4 + [dialog.back]:  # all while one page is being read
+    for key in [dialog.player.forward] * 4 + [
+        dialog.player.back
+    ]:  # all while one page is being read
         key.trigger()
-    wait(lambda: not dialog.job.busy)
+    wait(lambda: not dialog.player.reading.busy)
     assert dialog.caption.text() == "Page 14 of 21" and dialog.slider.value() == 13

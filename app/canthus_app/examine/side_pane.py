@@ -9,10 +9,10 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QDoubleSpinBox, QStackedWidget, QWidget
 
+from canthus.face.face import Face
 from canthus.media.photo import Photo
 from canthus.media.tone import Tone
 from canthus.progress import Workflow
-from canthus_app.examine.face_dialog import FaceDialog
 from canthus_app.examine.open_examination import SIDES
 from canthus_app.examine.original_view import OriginalView
 from canthus_app.examine.state import ExaminedPhoto, ExamineState
@@ -20,6 +20,7 @@ from canthus_app.jobs import Job
 from canthus_app.search import loading
 from canthus_app.widgets.controls import action, button, column, holder, row, tool_button
 from canthus_app.widgets.empty import EmptyState
+from canthus_app.widgets.face_dialog import FaceDialog
 from canthus_app.widgets.frame_dialog import choose_frame
 from canthus_app.widgets.levels import Levels
 from canthus_app.widgets.notice import Notice
@@ -157,10 +158,15 @@ class SidePane(QWidget):
         self.notice.clear()
         self.reading.start(work, self._take)
 
+    def begin_with(self, photo: Photo, face: Face) -> None:
+        """Close the pair that is open, and show this face on this side."""
+        self._examine_state.clear()
+        self.reading.start(lambda: ExaminedPhoto.of(photo, face), self._take)
+
     def _take(self, side: ExaminedPhoto | Path) -> None:
         if isinstance(side, ExaminedPhoto):
             self._examine_state.put(self._index, side)
-        elif photo := choose_frame(self, side):
+        elif photo := choose_frame(self, side, self._examine_state.app):
             self.read(photo)
 
     def _ask_for_face(self) -> None:

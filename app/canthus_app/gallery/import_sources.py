@@ -11,6 +11,7 @@ from canthus.media import nist, table, video
 from canthus.media.address import with_time
 from canthus.media.photo import SUFFIXES
 from canthus_app.gallery.import_dialog import ImportDialog, ImportPlan
+from canthus_app.state import AppState
 from canthus_app.widgets.controls import action
 from canthus_app.widgets.frame_dialog import FrameDialog
 
@@ -18,9 +19,9 @@ from canthus_app.widgets.frame_dialog import FrameDialog
 class ImportSources(QObject):
     planned = Signal(ImportPlan)
 
-    def __init__(self, over: QWidget) -> None:
+    def __init__(self, over: QWidget, state: AppState) -> None:
         super().__init__(over)
-        self._over = over
+        self._over, self._state = over, state
         self.choices = [
             action(self, "&Photos…", self.ask_for_photos, "Ctrl+I"),
             action(self, "&Folder…", self._ask_for_folder, "Ctrl+Shift+I"),
@@ -40,7 +41,7 @@ class ImportSources(QObject):
             dialog.planned.connect(self.planned)
             dialog.open()
             return
-        chooser = FrameDialog(self._over, film)
+        chooser = FrameDialog(self._over, film, self._state)
 
         def go_on() -> None:
             assert chooser.photo and chooser.photo.time is not None

@@ -60,7 +60,7 @@ class ImportPage(Panel):
         self.importing = Importing(state, self)
         self._counts: Counter[str] = Counter()
         self._taken = 0  # of the rows
-        self.sources = ImportSources(self)
+        self.sources = ImportSources(self, state)
         self.menu = menu_of(self, self.sources.choices, "&Import")
         self._more = menu_button("Import more", self.menu)
         self.save = tool_button(

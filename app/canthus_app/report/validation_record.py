@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from canthus.casework.records import now
-from canthus.casework.reporting import _require_free
+from canthus.casework.reporting import require_free
 from canthus.engine import Engine
 from canthus.evaluation.results import Evaluation
 from canthus.evaluation.search_results import SearchEvaluation
@@ -48,7 +48,7 @@ def write_record(
     path: Path,
 ) -> Workflow[bool]:
     """Returns whether the self-test passed. The record is written either way, and says which."""
-    _require_free(path)
+    require_free(path)
     validation = yield from validate(engine, evaluation)
     yield Progress("Laying out the record")
     strips = _strips(validation, far, breakdowns)

@@ -56,7 +56,7 @@ class ImageStrip(QWidget):
         for path in ask_for_photos(self.window(), "Add images", several=True):
             if Address.parse(path).file.suffix.lower() not in VIDEO_SUFFIXES:
                 added.append(path)
-            elif frame := choose_frame(self.window(), path):
+            elif frame := choose_frame(self.window(), path, self._search.app):
                 added.append(frame)
         if added:
             self._search.add_images(added)

@@ -15,23 +15,17 @@ from canthus.media.preparation import MAX_SMOOTHING, UNPREPARED, Preparation
 from canthus.media.tone import Tone, histogram
 from canthus_app.jobs import Job
 from canthus_app.search.crop_view import CropView
+from canthus_app.widgets.choices import ASPECTS, STATED
 from canthus_app.widgets.controls import action, button, column, combo, holder, row, tool_button
 from canthus_app.widgets.levels import Levels
 from canthus_app.widgets.prompt import Prompt, form
 from canthus_app.widgets.text import Label
 
-STATED = "As the file states"
 FIELDS = {
     None: (STATED, "The top field of a video that is flagged as interlaced, and otherwise both"),
     "top": ("Top", "Lines 1, 3, 5 and so on. One field removes the comb from a moving face."),
     "bottom": ("Bottom", "Lines 2, 4, 6 and so on"),
     "both": ("Both", "Every line"),
-}
-ASPECTS = {
-    None: (STATED, "Square, unless the file says otherwise"),
-    1.0: ("Square", "Whatever the file states"),
-    2.0: ("Half width", "Faces look narrow"),
-    0.5: ("Half height", "Faces look wide"),
 }
 _MOVING = {"aspect", "rotation", "mirror"}  # the steps that move a crop's pixels from under it
 _HINT = (

@@ -124,7 +124,8 @@ class ProbePanel(Panel):
         )
 
     def _choose_picture(self, path: Path) -> None:
-        if photo := choose_frame(self, path):
+        app = self._search.app
+        if photo := choose_frame(self, path, app, lambda: app.triage_wanted.emit([path])):
             self._search.use_photo(photo)
 
     def _show_probe(self) -> None:

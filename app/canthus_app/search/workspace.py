@@ -1,5 +1,6 @@
 """Lays out the panels of a search."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -7,12 +8,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QHideEvent, QImage, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from canthus.media.video import SUFFIXES as VIDEO_SUFFIXES
 from canthus_app import theme
 from canthus_app.search.candidates_panel import CandidatesPanel
 from canthus_app.search.correlation_panel import CorrelationPanel
 from canthus_app.search.inspector_pages import PlanePage
 from canthus_app.search.poses_panel import PosesPanel
 from canthus_app.search.probe_panel import ProbePanel
+from canthus_app.search.queueing import MOST_FILES
 from canthus_app.search.reference_panel import ReferencePanel
 from canthus_app.search.review_panel import ReviewPanel
 from canthus_app.search.state import SearchState
@@ -63,7 +66,10 @@ class SearchWorkspace(Workspace):
         return self._actions
 
     def receive_files(self, paths: list[Path], onto: QWidget | None = None) -> bool:
-        self.probe_panel.open_probes(paths)
+        if _is_material(paths):
+            self.state.triage_wanted.emit(paths)
+        else:
+            self.probe_panel.open_probes(paths)
         return True
 
     def receive_picture(self, image: QImage, onto: QWidget | None = None) -> bool:
@@ -141,3 +147,10 @@ class SearchWorkspace(Workspace):
         elsewhere = focus is not None and any(each.isAncestorOf(focus) for each in busy_with)
         if search.listing and search.listing.rows and not (elsewhere or search.hidden):
             self._stepper.setFocus()
+
+
+def _is_material(paths: list[Path]) -> bool:
+    """Whether they are for Triage: more than a queue of probes can take."""
+    suffixes = {path.suffix.lower() for path in paths}
+    videos = len(paths) > 1 and not suffixes.isdisjoint(VIDEO_SUFFIXES)
+    return len(paths) > MOST_FILES or videos or ".zip" in suffixes or any(map(os.path.isdir, paths))

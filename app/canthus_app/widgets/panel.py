@@ -13,8 +13,8 @@ class Panel(QFrame):
     def __init__(self, title: str) -> None:
         super().__init__()
         self.setAccessibleName(title)
-        self.subtitle = ElidedLabel(role="muted")
-        self.header = row(Label(title, "heading"))
+        self.title, self.subtitle = Label(title, "heading"), ElidedLabel(role="muted")
+        self.header = row(self.title)
         self.header.addWidget(self.subtitle, 1)
         top = holder(self.header)
         top.setMinimumHeight(28)

@@ -20,7 +20,7 @@ def reporting(
 
     The hash that it prints covers that entry, so other changes to the case wait for the block.
     """
-    _require_free(path)
+    require_free(path)
     written = False
     try:
         with disclosing(case, form, options) as disclosure:
@@ -43,7 +43,7 @@ def disclosing(case: Case, form: ReportForm, options: ReportOptions) -> Iterator
             yield Disclosure(contents, options)
 
 
-def _require_free(path: Path) -> None:
+def require_free(path: Path) -> None:
     with failing_to("write", path):
         if not path.parent.is_dir():
             raise InputError(f"Could not write {path}: its folder does not exist.")

@@ -27,7 +27,7 @@ class Video:
 
     def __init__(self, path: Path, camera: int = 1) -> None:
         self.path, self.camera = path, camera
-        self._playback = playback = Playback(path, camera)
+        self.playback = playback = Playback(path, camera)
         self.cameras, self.notes = playback.cameras, playback.notes
         self.duration, self.rate = playback.duration, playback.rate
         self._lock = threading.RLock()
@@ -55,15 +55,15 @@ class Video:
 
         Each call has its own decoder, so several threads can play different parts at once.
         """
-        return self._playback.frames(start)
+        return self.playback.frames(start)
 
     def frame(self, seconds: float) -> Frame:
         """The frame that is on screen at that time; the last one for any time past the end."""
         with self._lock:
             playing, frame = self._playing, (current := self._current)
             self._playing = self._current = None  # in case decoding fails
-            if playing and frame and self._playback.is_quicker_to_play(frame, seconds):
-                while self._playback.has_left(frame, seconds):
+            if playing and frame and self.playback.is_quicker_to_play(frame, seconds):
+                while self.playback.has_left(frame, seconds):
                     frame = next(playing)
             else:
                 playing = self.frames(seconds)

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from canthus.triaging.company import share_a_picture
+import numpy as np
+
+from canthus.triaging.company import seen_together, share_a_picture
 from canthus.triaging.material import Track
 from canthus.triaging.people import Person, Triage, order_seen
 
@@ -59,6 +61,12 @@ def companions(triage: Triage, number: int) -> list[Companion]:
         if shared:
             found.append(Companion(other, len(dict(shared)), sum(each for _, each in shared)))
     return sorted(found, key=lambda each: (-each.together, -each.seconds))
+
+
+def first_together(one: Person, other: Person) -> tuple[int, float]:
+    """The source and the second in which two companions are first in one picture."""
+    first, second = next(seen_together((*one.tracks, *other.tracks)))
+    return first.source, min(np.intersect1d(first.times, second.times).tolist(), default=0)
 
 
 def _overlap(one: Track, other: Track) -> float:

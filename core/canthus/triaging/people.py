@@ -143,6 +143,16 @@ class Triage:
         source = self.sources[view.source]
         return Address(source.file, source.page, view.time, source.camera, view.point).path
 
+    def files_of(self, person: Person) -> set[str]:
+        """The hashes of the files that show them."""
+        return {self.sources[track.source].sha256 for track in person.tracks}
+
+    @cached_property
+    def lead_files(self) -> frozenset[str]:
+        """The hashes of the files that show someone who has a candidate."""
+        leads = (person for person in (*self.people, *self.discarded) if person.lead)
+        return frozenset(sha256 for person in leads for sha256 in self.files_of(person))
+
     @property
     def searches(self) -> int:
         return len(self._rates)

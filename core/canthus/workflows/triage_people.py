@@ -9,7 +9,7 @@ import numpy as np
 from canthus.arrays import Pixels
 from canthus.casework.case import Case
 from canthus.casework.probes import probe_for
-from canthus.casework.records import Marking
+from canthus.casework.records import Marking, Search
 from canthus.engine import Engine
 from canthus.errors import InputError
 from canthus.face.face import Face
@@ -122,6 +122,22 @@ def add_to_case(case: Case, triage: Triage, person: Person) -> list[int]:
     return [probe_for(case, photo, Marking(face)) for photo, face in photos]
 
 
+def record_person(
+    engine: Engine,
+    gallery: Gallery,
+    triage: Triage,
+    person: Person,
+    settings: SearchSettings,
+    case: Case,
+) -> Workflow[Search]:
+    """Their whole search, in the case, from where its candidates can be examined."""
+    _require_present_models(engine, triage)
+    photos, samples = person_photos(triage, person, case), [view.sample for view in person.views]
+    faces = [(photo.pixels, face) for photo, face in photos]
+    result = yield from search_described(engine, gallery, samples, settings, faces)
+    return _record(engine, case, photos, result)
+
+
 def _search(
     engine: Engine,
     gallery: Gallery,
@@ -140,9 +156,15 @@ def _search(
     faces = [(photo.pixels, face) for photo, face in photos]
     result = finish(search_described(engine, gallery, samples, settings, faces))
     if case and photos:
-        probes = [(probe_for(case, photo, Marking(face)), Marking(face)) for photo, face in photos]
-        case.show_list(record_search(engine, case, probes, result).number)
+        _record(engine, case, photos, result)
     return replace(result, notes=(*result.notes, *notes))
+
+
+def _record(
+    engine: Engine, case: Case, photos: Sequence[tuple[Photo, Face]], result: SearchResult
+) -> Search:
+    probes = [(probe_for(case, photo, Marking(face)), Marking(face)) for photo, face in photos]
+    return record_search(engine, case, probes, result)
 
 
 def _require_present_models(engine: Engine, triage: Triage) -> None:

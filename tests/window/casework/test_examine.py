@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
+from canthus_app.examine.face_dialog import FaceDialog
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 from PySide6.QtWidgets import QLabel, QMenu
 
 from canthus.casework.records import Observation
 from canthus.media.tone import Tone
-from canthus_app.examine.face_dialog import FaceDialog
 
 
 @pytest.fixture

@@ -8,15 +8,16 @@ from PySide6.QtWidgets import QWidget
 from canthus.arrays import Pixels
 from canthus.face.face import Face
 from canthus_app.jobs import Job
-from canthus_app.state import AppState
-from canthus_app.widgets.face_editor import FaceEditor, Marked
+from canthus_app.widgets.face_editor import EngineSource, FaceEditor, Marked
 from canthus_app.widgets.prompt import Prompt
 
 
 class FaceDialog(Prompt):
     chosen = Signal(Face)
 
-    def __init__(self, state: AppState, parent: QWidget, pixels: Pixels, face: Face | None) -> None:
+    def __init__(
+        self, state: EngineSource, parent: QWidget, pixels: Pixels, face: Face | None
+    ) -> None:
         super().__init__(parent, "Which face is meant?", "Use this face")
         self.editor = FaceEditor(state)
         self.body.addWidget(self.editor)

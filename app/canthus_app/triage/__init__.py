@@ -1,0 +1,1 @@
+"""The Triage workspace: from footage and seized photos to the people in them."""

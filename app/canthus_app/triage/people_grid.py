@@ -1,0 +1,166 @@
+"""A card for each person: the best face, how often they appear, and any candidate."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
+
+from canthus.arrays import Integers
+from canthus.triaging.people import Person, Triage
+from canthus_app.gallery.card_grid import PADDING, CardGrid
+from canthus_app.gallery.cards import Card, CardListing, CardModel, Index
+from canthus_app.theme import LIGHT, colours, font
+from canthus_app.triage import wording
+from canthus_app.triage.names import NameDisclosure
+from canthus_app.triage.overview import TriageOverview
+from canthus_app.triage.state import TriageState
+from canthus_app.widgets.pictures import draw_picture
+
+SIDE = 96
+_Select = QItemSelectionModel.SelectionFlag
+
+
+class PersonCardModel(CardModel):
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role == Qt.ItemDataRole.AccessibleTextRole and (card := self.card(index.row())):
+            counts, verdict = card.detail.split("\n", 1)
+            return ". ".join((card.title, counts, *card.badges, verdict))
+        return super().data(index, role)
+
+
+class PeopleGrid(CardGrid):
+    """A card's one badge is the word on its picture."""
+
+    def __init__(self, state: TriageState, names: NameDisclosure) -> None:
+        super().__init__("People", PersonCardModel(state), SIDE)
+        self.setSelectionMode(self.SelectionMode.ExtendedSelection)
+        self._state, self._names = state, names
+        self._following = self._outdated = False
+        self._current: Person | None = None
+        self.selectionModel().selectionChanged.connect(self._tell)
+        self.cards.loaded.connect(self._follow_selection)
+        self.cards.job.ended.connect(self._load)
+        self.cards.failed.connect(state.refused)
+        state.selection_changed.connect(self._follow_selection)
+        for signal in (state.overview_changed, names.changed):
+            signal.connect(self._renew)
+        self._renew()
+
+    @property
+    def overview(self) -> TriageOverview | None:
+        """The one that the cards show, which can be a moment behind the state's."""
+        about: TriageOverview | None = self.cards.listing.about
+        return about
+
+    def _renew(self) -> None:
+        self._outdated = True
+        self._load() if self._state.overview else self.cards.clear()
+
+    def _load(self) -> None:
+        if self._outdated and (overview := self._state.overview) and not self.cards.job.busy:
+            self._outdated, named = False, self._names.rule()
+
+            def read(rows: Integers) -> list[Card]:
+                return [_card(overview, overview.listed[row], named) for row in rows]
+
+            listing = CardListing(np.arange(len(overview.listed)), read, overview)
+            self.cards.load(lambda: listing, renew=self.overview is not None)
+
+    def _tell(self) -> None:
+        if self._following or not (overview := self.overview):
+            return
+        ranges = self.selectionModel().selection()
+        spans = (ranges.at(place) for place in range(ranges.count()))
+        people = [p for each in spans for p in overview.listed[each.top() : each.bottom() + 1]]
+        self._following = True
+        self._state.show_person(people[0]) if len(people) == 1 else self._state.select(people)
+        self._following, self._current = False, self._state.person
+
+    def _follow_selection(self) -> None:
+        overview, selected = self.overview, self._state.selected
+        if self._following or not overview or overview is not self._state.overview:
+            return
+        rows = sorted(overview.rows[person] for person in selected if person in overview.rows)
+        selection, model = QItemSelection(), self.selectionModel()
+        for first, last in _runs(rows):
+            selection.select(self.cards.index(first, 0), self.cards.index(last, 0))
+        # The analyst may have scrolled away from someone whose card is only being renewed.
+        before, self._current = self._current, self._state.person
+        same = before and self._current and before.tracks[0] is self._current.tracks[0]
+        self._following = True
+        self.setAutoScroll(len(rows) == 1 and not same)
+        if rows and self.currentIndex().row() not in rows:
+            model.setCurrentIndex(self.cards.index(rows[0], 0), _Select.NoUpdate)
+        model.select(selection, _Select.ClearAndSelect)
+        self.setAutoScroll(True)
+        self._following = False
+
+    def _cell(self) -> QSize:
+        return super()._cell() + QSize(0, self.fontMetrics().height())
+
+    def _draw(self, painter: QPainter, position: int) -> None:
+        c, place, card = colours(), self._place(position), self.cards.card(position)
+        index = self.cards.index(position, 0)
+        selected = self.selectionModel().isSelected(index)
+        focused = self.hasFocus() and index == self.currentIndex()
+        if selected or focused:
+            painter.setPen(QPen(QColor(c.accent), 2 if focused else 1))
+            painter.setBrush(QColor(c.selection if selected else c.panel))
+            painter.drawRoundedRect(QRectF(place).adjusted(1.5, 1.5, -1.5, -1.5), 9, 9)
+        side = place.width() - 2 * PADDING
+        square = QRect(place.left() + PADDING, place.top() + PADDING, side, side)
+        draw_picture(painter, square, card.pictures[0] if card else None)
+        if not card:
+            return
+        counts, verdict = card.detail.split("\n", 1)
+        line = QRect(square.left() + 1, square.bottom() + 4, side, self.fontMetrics().height())
+        for text, face, colour in (
+            (card.title, font(), c.text),
+            (counts, font(0.9), c.muted),
+            (verdict, font(0.9, strong=bool(card.badges)), c.warning if card.badges else c.muted),
+        ):
+            painter.setFont(face)
+            painter.setPen(QColor(colour))
+            words = " ".join(text.split())
+            fitted = painter.fontMetrics().elidedText(words, Qt.TextElideMode.ElideRight, side)
+            painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, fitted)
+            line.translate(0, line.height())
+        for word in card.badges:
+            _draw_word(painter, square, word)
+
+
+def _card(
+    overview: TriageOverview, person: Person, named: Callable[[Triage, Person], bool]
+) -> Card:
+    verdict, badges = wording.STATUSES[person.status], tuple[str, ...]()
+    if resemblance := overview.resemblances.get(person):
+        verdict = "No verdict" if resemblance.withheld else "Below threshold"
+        if resemblance.above_threshold:
+            verdict, badges = "Above threshold", ("Like the photo",)
+    elif lead := person.lead:
+        verdict = lead.subject if named(overview.triage, person) else "Name hidden"
+        badges = ("Candidate",)
+    detail = f"{wording.appearances(person)}\n{verdict}"
+    return Card(person, person.label, detail, (QImage.fromData(person.thumbnail),), badges)
+
+
+def _draw_word(painter: QPainter, square: QRect, word: str) -> None:
+    painter.setFont(font(0.82, strong=True))
+    metrics = painter.fontMetrics()
+    tag = QRectF(0, 0, metrics.horizontalAdvance(word) + 10, metrics.height() + 2)
+    tag.moveBottomLeft(QRectF(square).adjusted(4, 0, 0, -4).bottomLeft())
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(LIGHT.warning_fill))  # over a photo, whatever the theme
+    painter.drawRoundedRect(tag, 4, 4)
+    painter.setPen(QColor(LIGHT.warning))
+    painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, word)
+
+
+def _runs(rows: Sequence[int]) -> Iterator[tuple[int, int]]:
+    """The first and last of each unbroken run."""
+    for _, run in groupby(enumerate(rows), lambda pair: pair[1] - pair[0]):
+        members = [row for _, row in run]
+        yield members[0], members[-1]

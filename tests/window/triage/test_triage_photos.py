@@ -1,0 +1,119 @@
+import shutil
+import zipfile
+
+import pytest
+from PySide6.QtCore import QPoint
+
+from canthus.gallery.erasure import erase
+from canthus.workflows.demo import PEOPLE, SECOND
+from canthus_app.gallery.keep_unsolved import KeepUnsolvedDialog
+from canthus_app.triage.starting import MoreMaterialDialog
+
+
+@pytest.fixture
+def seized(tmp_path, demo):
+    """Oak twice, once in an archive; a stranger; and a file that is no photo."""
+    folder = tmp_path / "seized"
+    folder.mkdir()
+    shutil.copy(SECOND / "Demo Oak" / "smiling.jpg", folder / "a.jpg")
+    shutil.copy(demo.probes["stranger"].path, folder / "b.jpg")
+    (folder / "<b>c.jpg").write_bytes(b"not a photo")
+    with zipfile.ZipFile(folder / "d.zip", "w") as archive:
+        archive.write(PEOPLE / "Demo Oak" / "neutral.jpg", "DCIM/1.jpg")
+    return folder
+
+
+@pytest.fixture
+def triage(window, workspace, seized, shown, settle):
+    """The folder is dropped on Search."""
+    workspace.receive_files([seized])
+    triage = shown(window, "Triage")
+    settle(triage)
+    return triage
+
+
+@pytest.fixture
+def said(cards):
+    return lambda triage: [
+        f"{card.title} {card.detail}".replace("\n", ", ") for card in cards(triage)
+    ]
+
+
+def test_corrections_are_searched_and_undone(triage, said, pick, click):
+    first = ["Person 1 2 appearances, Demo Oak", "Person 2 1 appearance, No candidate"]
+    assert said(triage) == first
+    files = triage.sources.model
+    assert [files.index(0, n).data() for n in (0, 1)] == ["seized/<b>c.jpg", "Unreadable"]
+    assert files.rowCount() == 4 and "c.jpg" in files.index(0, 3).data()
+
+    pick(triage, 0)
+    lists = triage.person.lists
+    assert not lists.split_button.isEnabled()
+    click(lists.appearances.viewport(), QPoint(20, 20))
+    click(lists.split_button)
+    assert sorted(said(triage))[::2] == [f"Person {n} 1 appearance, Demo Oak" for n in (1, 3)]
+    pick(triage, 0, 1)
+    click(triage.person.merge)
+    assert said(triage) == first
+    pick(triage, 1)
+    click(triage.person.discard)
+    assert said(triage) == first[:1]
+    click(triage.people.discarded)
+    assert said(triage) == first[1:]
+    triage.undo_stack.undo()
+    assert said(triage) == first
+    triage.undo_stack.undo()
+    assert len(said(triage)) == 3
+
+
+def test_a_photo_finds_its_person_who_goes_to_search_and_the_unsolved(
+    window, triage, demo, said, pick, click, wait, shown, turn_to, settle
+):
+    triage.receive_files([demo.probes["stranger"].path])
+    click(triage.findChild(MoreMaterialDialog).proceed)
+    assert said(triage) == [
+        "Person 2 1 appearance, Above threshold",
+        "Person 1 2 appearances, Below threshold",
+    ]
+    assert triage.person.title.text() == "Person 2"
+    click(triage.person.unsolved)
+    wait(lambda: triage.findChild(KeepUnsolvedDialog))
+    triage.findChild(KeepUnsolvedDialog).reject()
+    click(triage.person.add)
+    settle(triage)
+    probes = window.state.case_state.case.contents.probes.values()
+    assert [probe.picture.name for probe in probes] == ["b.jpg"]
+    click(triage.person.examine)
+    examine = shown(window, "Examine").examine_state
+    wait(lambda: examine.sides[0])
+    assert examine.sides[0].exhibit.face is triage.triage.person.best.face and not examine.sides[1]
+
+    pick(turn_to(window, "Triage"), 1)
+    click(triage.person.search)
+    search = shown(window, "Search").search
+    wait(lambda: search.listing)
+    assert len(search.images) == 2 and search.listing.rows[0].candidate.subject == "Demo Oak"
+
+
+def test_a_lead_stays_unnamed_for_a_blind_review_and_leaves_with_an_erasure(
+    window, workspace, seized, said, pick, click, wait, shown, turn_to
+):
+    case_state, gallery = window.state.case_state, window.state.gallery
+    case_state.set_blind(True)
+    workspace.receive_files([seized])
+    triage = shown(window, "Triage")
+    assert said(triage)[0] == "Person 1 2 appearances, Name hidden"
+    pick(triage, 0)
+    assert "Oak" not in triage.person.verdict.text() and triage.person.pair.pictures[1].isNull()
+    assert not triage.person.unsolved.isEnabled()
+    click(triage.person.examine)
+    examine = shown(window, "Examine").examine_state
+    wait(lambda: examine.lineup)
+    assert examine.blind and not case_state.case.contents.list_reveals
+
+    click(turn_to(window, "Triage").status.reveal)
+    assert said(triage)[0] == "Person 1 2 appearances, Demo Oak"
+    assert case_state.case.contents.list_seen(examine.lineup.search)
+    erase(gallery, gallery.find("Demo Oak")[0].id)
+    window.state.gallery_changed.emit()
+    assert said(triage)[0] == "Person 1 2 appearances, No candidate"
