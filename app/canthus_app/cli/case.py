@@ -24,7 +24,12 @@ def add_parser(commands: options.Commands) -> None:
 
     verb = add("verify", "check every hash, and compute the scores again", _verify)
     verb.add_argument("--hash", help="a hash that the log must hold, as printed on a report")
-    add("show", "list the probes, searches, examinations and comparisons", _show)
+    verb = add("show", "list the probes, searches, examinations and comparisons", _show)
+    verb.add_argument(
+        "--keep-hidden",
+        action="store_true",
+        help="leave out hidden lists and sealed work, and log nothing",
+    )
     add("log", "list who did what and when", _log)
     verb = add("edit", "set the details that head a report", _edit)
     for name in _DETAILS:
@@ -80,7 +85,7 @@ def _show(arguments: argparse.Namespace) -> int:
     from canthus.casework.case import Case
     from canthus.casework.overview import overview
 
-    with Case.open(arguments.case) as case:
+    with Case.open(arguments.case, read_only=arguments.keep_hidden) as case:
         rows, note = overview(case, "command")
     table = RowPrinter(arguments.json, kind=11, number=6, time=25, about=0)
     for row in rows:

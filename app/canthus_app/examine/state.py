@@ -171,7 +171,7 @@ class ExamineState(QObject):
     def unseal(self) -> None:
         if self.opened:
             self.opened.sealed = False
-            self.case_state.write(partial(self.opened.case.unseal, self.opened.number))
+            self.case_state.write(partial(self.opened.case.show_work, self.opened.examination))
             self.edited.emit()
 
     def collect(self) -> None:

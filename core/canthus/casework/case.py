@@ -9,7 +9,7 @@ from canthus.arrays import Pixels
 from canthus.casework.amendments import RESOLVE, outdated
 from canthus.casework.checklist import CURRENT, checklist, require_another
 from canthus.casework.claims import blindness, independence, opinion_action
-from canthus.casework.contents import UNSEAL, Contents
+from canthus.casework.contents import REOPEN, UNSEAL, Contents
 from canthus.casework.lineup import Lineup
 from canthus.casework.pictures import cell_means, picture_of
 from canthus.casework.records import (
@@ -175,7 +175,9 @@ class Case(CaseStore):
             if done := self.contents.analysis_of(examination, role):
                 raise InputError(f"{done.examiner} has already analysed this photo.")
             if role == 2:
-                require_another(examination, examiner)
+                require_another(
+                    examiner, examination.opinion, self.contents.analysis_of(examination, 1)
+                )
             found = suitability, tuple(visible), examination.checklist, notes
             record = PhotoAnalysis(examination.questioned, role, examiner.strip(), *found)
             return self.add("analyse", record)
@@ -190,6 +192,7 @@ class Case(CaseStore):
             checklist(after.checklist).require_fitting(after)
             if after.findings(1) != before.findings(1):
                 self._require_unsealed(number)
+            self._require_own_photos(after)
             after = self._edit("edit examination", before, changes)
             for role, opinion in given.items():
                 after = self.give_opinion(number, role, opinion)
@@ -219,13 +222,24 @@ class Case(CaseStore):
                 if waiting and not self.contents.sealed(each.number):
                     self.add("hand over", HandOver(each.number))
 
-    def unseal(self, number: int) -> None:
-        """Give the first examiner their work back. No second opinion is then independent."""
+    def show_work(self, examination: Examination) -> None:
+        """Give the first examiner their work back, on every candidate for that questioned face.
+
+        If it had been handed over, no second opinion on it is independent after this.
+        """
         with self.changing():
-            if self.contents.sealed(number):
+            contents, number = self.contents, examination.number
+            if sealed := contents.sealed_with(examination):
                 if self.read_only:
                     raise self._cannot_log()
-                self.add(UNSEAL, Showing(None, "work", "window", number))
+                for each in sealed:
+                    self.add(UNSEAL, Showing(None, "work", "window", each))
+            elif not self.read_only and contents.steps_of(examination)[0].format > 1:
+                handed_over = any(
+                    isinstance(s.record, HandOver) for s in contents.sealing_of(number)
+                )
+                action = ACTIONS["work"] if handed_over else REOPEN
+                self.add(action, Showing(None, "work", "window", number))
 
     def resolve(self, number: int, resolution: Resolution) -> Examination:
         with self.changing():
@@ -254,6 +268,13 @@ class Case(CaseStore):
     def _save_checked(self, action: str, examination: Examination) -> Examination:
         checklist(examination.checklist).require_fitting(examination)
         return self._save(action, examination, {})
+
+    def _require_own_photos(self, examination: Examination) -> None:
+        for side in (0, 1):
+            own = {"", *(e.picture.sha256 for e in self.contents.photos_of(examination, side))}
+            for marker in (*examination.markers, *examination.second_markers):
+                if (mark := marker.mark(side)) and mark.photo not in own:
+                    raise InputError(f"Marker {marker.number} is on no photo of this examination.")
 
     def _require_unsealed(self, number: int) -> None:
         if self.contents.sealed(number):

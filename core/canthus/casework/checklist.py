@@ -10,7 +10,7 @@ from functools import cache
 
 import cattrs
 
-from canthus.casework.records import ROLES, Examination, same_name
+from canthus.casework.records import ROLES, Examination, Opinion, PhotoAnalysis, same_name
 from canthus.errors import CanthusError, InputError
 from canthus_resources import FOLDER
 
@@ -60,25 +60,24 @@ class Checklist:
 
     def require_fitting(self, examination: Examination) -> None:
         self.require_keys([*examination.observations, *examination.second_observations])
-        opinions, resolution = (
-            [*filter(None, map(examination.opinion_of, ROLES))],
-            examination.resolution,
-        )
+        opinions = [*filter(None, map(examination.opinion_of, ROLES))]
+        resolution = examination.resolution
         for value in (*(each.step for each in opinions), resolution and resolution.step):
             if value not in (None, *(step.value for step in self.scale)):
                 raise InputError(f"The scale of opinions has no step {value}.")
         if not all(each.examiner.strip() for each in opinions):
             raise InputError("An opinion needs the examiner's name.")
         if second := examination.second_opinion:
-            require_another(examination, second.examiner)
+            require_another(second.examiner, examination.opinion)
         if resolution and not (
             opinions[1:] and resolution.by.strip() and resolution.reasons.strip()
         ):
             raise InputError("A resolution needs both opinions, a name and reasons.")
 
 
-def require_another(examination: Examination, second_examiner: str) -> None:
-    if examination.opinion and same_name(examination.opinion.examiner, second_examiner):
+def require_another(second_examiner: str, *firsts: Opinion | PhotoAnalysis | None) -> None:
+    """`firsts` are the records that name the first examiner."""
+    if any(each and same_name(each.examiner, second_examiner) for each in firsts):
         raise InputError("The second analysis and opinion must be another examiner's.")
 
 

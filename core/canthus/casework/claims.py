@@ -6,7 +6,7 @@ Each claim is worked out from the steps that came before the judgement, and from
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from canthus.casework.contents import Contents
+from canthus.casework.contents import REOPEN, Contents
 from canthus.casework.pictures import same_questioned
 from canthus.casework.records import (
     ROLES,
@@ -104,12 +104,15 @@ def independence(before: Contents, examination: int, role: Role) -> LoggedClaim 
         return LoggedClaim(False, "Not independent", "both examiners' work had been on show.")
     if role == 1:
         return None
-    if shown := [_how(step) for step in steps if isinstance(step.record, Showing)]:
-        detail = f"the first examiner's work had been shown {', and '.join(shown)}."
+    if shown := before.exposures_of(examination):
+        detail = f"the first examiner's work had been shown {', and '.join(map(_how, shown))}."
         return LoggedClaim(False, "Not independent", detail)
-    if not (examined and steps):
+    sealing = next((step for step in steps if isinstance(step.record, HandOver)), None)
+    if not (examined and sealing):
         return LoggedClaim(False, "Not independent", "the first examiner's work was not sealed.")
-    detail = f"the first examiner's work was sealed on {steps[0].moment}, and not shown again."
+    detail = f"the first examiner's work was sealed on {sealing.moment}, and not shown again."
+    if reopened := [_how(step) for step in steps if step.action == REOPEN]:
+        detail += f" Before that it had been reopened {', and '.join(reopened)}."
     if before.steps_of(examined)[0].format == 1:
         return LoggedClaim(
             True, "Independent, unverified", f"{detail} {UNVERIFIED}", verified=False

@@ -17,6 +17,7 @@ from canthus.casework.records import (
     Examination,
     Examiner,
     Exhibit,
+    GalleryState,
     HandOver,
     KnownPhoto,
     PhotoAnalysis,
@@ -35,6 +36,7 @@ from canthus.storage.log import LogEntry
 
 Kind = TypeVar("Kind", bound=Record)
 UNSEAL = "unseal"  # the action that takes back a hand-over
+REOPEN = "reopen"  # and the one that shows the first examiner's work before any hand-over
 
 
 @dataclass(frozen=True)
@@ -115,6 +117,12 @@ class Contents:
         for each in found:
             distinct.setdefault(each.picture.sha256, each)
         return list(distinct.values())
+
+    def gallery_copies(self) -> Iterator[tuple[GalleryState, Exhibit]]:
+        """Each photo that was copied from a gallery, with that gallery's state at the time."""
+        for search in self.searches.values():
+            yield from ((search.gallery, each.exhibit) for each in search.candidates)
+        yield from ((each.gallery, each.exhibit) for each in self.known_photos.values())
 
     def faces_of(self, search: Search) -> list[Exhibit]:
         """Each face that was searched with, also one that the search left out."""
@@ -207,15 +215,37 @@ class Contents:
             and (isinstance(step.record, HandOver) or step.record.what == "work")
         ]
 
+    def exposures_of(self, examination: int) -> list[Step]:
+        """The showings of the first examiner's work that end a second opinion's independence.
+
+        Reopening it in the window before any hand-over is not one: that is how they go on with it.
+        """
+        steps = self.sealing_of(examination)
+        return [s for s in steps if isinstance(s.record, Showing) and s.action != REOPEN]
+
     def sealed(self, examination: int) -> bool:
         """Whether it is with the second examiner, who must not see the first one's work."""
-        examined = self.examinations.get(examination)
-        if not examined or examined.second_opinion:
-            return False
-        for step in reversed(self.sealing_of(examination)):
-            if isinstance(step.record, HandOver) or step.action == UNSEAL:
-                return isinstance(step.record, HandOver)
-        return False
+        return examination in self._sealed
+
+    def sealed_with(self, examination: Examination) -> list[int]:
+        """The sealed examinations of its questioned face, which share the first one's analysis."""
+        face = examination.questioned
+        return [n for n in self._sealed if same_questioned(self.examinations[n].questioned, face)]
+
+    def role_at(self, examination: Examination) -> Role:
+        """Whose turn it is. A face that is handed over is the second's for all its candidates."""
+        return 2 if not examination.second_opinion and self.sealed_with(examination) else 1
+
+    @cached_property
+    def _sealed(self) -> list[int]:
+        handed_over: dict[int, bool] = {}
+        for step in self.steps:
+            if isinstance(step.record, HandOver):
+                handed_over[step.record.examination] = True
+            elif isinstance(step.record, Showing) and step.action == UNSEAL:
+                handed_over[step.record.examination or 0] = False
+        waiting = (n for n, each in self.examinations.items() if not each.second_opinion)
+        return [number for number in waiting if handed_over.get(number)]
 
     def examination_of(self, search: int, rank: int) -> Examination:
         """Of that face and that photo. If there is none, a new one with the number 0."""

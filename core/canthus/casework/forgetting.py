@@ -1,8 +1,9 @@
 """Removing from a quick search whatever has since been erased from the gallery."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
+from canthus.casework.contents import Contents
 from canthus.casework.records import (
     Adjustment,
     Continuity,
@@ -24,7 +25,7 @@ def without_erased(steps: Sequence[Step], gallery: Gallery) -> list[Step]:
     with gallery.reading():
         gone = {
             exhibit.photo_id: exhibit
-            for state, exhibit in _copies(steps)
+            for state, exhibit in Contents(tuple(steps)).gallery_copies()
             if _follows(gallery, state) and not _holds(gallery, exhibit.photo_id)
         }
     examinations = {
@@ -38,14 +39,6 @@ def without_erased(steps: Sequence[Step], gallery: Gallery) -> list[Step]:
         if getattr(step.record, "examination", None) not in examinations
     )
     return [replace(step, record=record) for step, record in records if record]
-
-
-def _copies(steps: Sequence[Step]) -> Iterator[tuple[GalleryState, Exhibit]]:
-    for record in (step.record for step in steps):
-        if isinstance(record, Search):
-            yield from ((record.gallery, each.exhibit) for each in record.candidates)
-        elif isinstance(record, KnownPhoto):
-            yield record.gallery, record.exhibit
 
 
 def _follows(gallery: Gallery, searched: GalleryState) -> bool:

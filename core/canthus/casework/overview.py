@@ -18,9 +18,8 @@ HIDDEN = "Hidden for a blind or independent judgement"
 def overview(case: Case, through: str = "library") -> tuple[list[dict[str, Any]], str]:
     """The rows, and a note if anything had been hidden. A read-only case leaves that hidden."""
     with case.changing():
-        if not case.read_only and case.reveal(
-            through, case.contents.searches, case.contents.examinations
-        ):
+        everything = case.contents.searches, case.contents.examinations
+        if not case.read_only and case.reveal(through, *everything):
             note = "This shows what had not been seen. The log says so, and later judgements will."
         else:
             note = ""

@@ -64,16 +64,16 @@ def same_questioned(one: Exhibit, other: Exhibit) -> bool:
     return one.picture.sha256 == other.picture.sha256
 
 
+def pose_difference(one: Face | None, other: Face | None) -> float:
+    """In degrees of yaw and pitch together. It is infinite where a face has not been chosen."""
+    if not (one and other):
+        return math.inf
+    return math.hypot(one.pose.yaw - other.pose.yaw, one.pose.pitch - other.pose.pitch)
+
+
 def by_pose(exhibits: Iterable[Exhibit], wanted: Face | None) -> list[Exhibit]:
     """Those whose head points most nearly as `wanted` does come first."""
-
-    def angle(exhibit: Exhibit) -> float:
-        if not (exhibit.face and wanted):
-            return math.inf
-        one, other = exhibit.face.pose, wanted.pose
-        return math.hypot(one.yaw - other.yaw, one.pitch - other.pitch)
-
-    return sorted(exhibits, key=angle)
+    return sorted(exhibits, key=lambda each: pose_difference(each.face, wanted))
 
 
 def _matrix(picture: Picture) -> Floats:

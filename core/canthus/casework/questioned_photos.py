@@ -12,6 +12,7 @@ from canthus.casework.contents import Contents
 from canthus.casework.exhibits import received_files
 from canthus.casework.records import (
     Adjustment,
+    Comparison,
     Continuity,
     Details,
     Digest,
@@ -90,7 +91,7 @@ def _renumbered(
         }
         if not (all(changes.values()) if changes else _belongs(record, photos, files)):
             continue
-        if isinstance(record, Search):
+        if isinstance(record, Search | Comparison):
             changes["faces"] = tuple(
                 replace(f, probe=numbers[Probe][f.probe]) for f in record.faces
             )

@@ -483,7 +483,7 @@ class Ratio:
 
 @dataclass(frozen=True)
 class Comparison(Record):
-    """What the software measured of an examination's two faces."""
+    """What the software measured of an examination's questioned and known faces."""
 
     examination: int
     questioned: Exhibit
@@ -498,6 +498,7 @@ class Comparison(Record):
     scores: Histograms | None
     psrs: Histograms | None
     override: str | None = None  # the reason for comparing an unsuitable face
+    faces: tuple[ProbeFace, ...] = ()  # all the questioned ones, where there were several
 
 
 @dataclass(frozen=True)

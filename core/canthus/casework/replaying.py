@@ -50,6 +50,7 @@ def _prepared(contents: Contents) -> dict[Picture, str]:
         for each in contents.searches.values()
         for listed in each.candidates
     }
+    names |= {e.exhibit.picture: f"Known photo {n}" for n, e in contents.known_photos.items()}
     names |= {
         exhibit.picture: f"Examination {each.number}"
         for each in contents.examinations.values()

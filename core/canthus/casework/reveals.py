@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 
 from canthus.casework.contents import Contents
 from canthus.casework.records import Examination, PhotoAnalysis, Record, Role, Search, Showing
-from canthus.casework.steps import Step
 
 ACTIONS = {"list": "show list", "known photo": "show known", "work": "show work"}
 
@@ -16,10 +15,13 @@ def reveals(
     yield from (Showing(each, "list", through) for each in searches if contents.list_hidden(each))
     for number in examinations:
         examination = contents.get(Examination, number)
-        role: Role = 2 if contents.sealed(number) else 1
+        role = contents.role_at(examination)
         if contents.known_covered(examination, role):
             yield known_showing(examination, role, through)
-        if role == 2 or _unseen_work(contents, examination):
+        # The originals hold nothing of an examiner's work, so a second examiner may have them.
+        if through != "originals" and (
+            contents.sealed(number) or _unseen_work(contents, examination)
+        ):
             yield Showing(None, "work", through, number)
 
 
@@ -49,9 +51,7 @@ def must_be_logged(contents: Contents, showing: Showing) -> bool:
         # An analysis that follows a list is already known not to have come first.
         return showing.role == 2 or not (showing.search and contents.list_seen(showing.search))
     assert showing.examination
-    return contents.sealed(showing.examination) and not _shown(
-        contents.sealing_of(showing.examination)
-    )
+    return contents.sealed(showing.examination) and not contents.exposures_of(showing.examination)
 
 
 def withheld(contents: Contents, record: Record) -> bool:
@@ -74,8 +74,4 @@ def _unseen_work(contents: Contents, examination: Examination) -> bool:
     begun = bool(examination.findings(1) or examination.opinion)
     logged = contents.steps_of(examination)[0].format > 1
     waiting = begun and logged and not examination.second_opinion
-    return waiting and not _shown(contents.sealing_of(examination.number))
-
-
-def _shown(steps: Iterable[Step]) -> bool:
-    return any(isinstance(step.record, Showing) for step in steps)
+    return waiting and not contents.exposures_of(examination.number)

@@ -67,15 +67,9 @@ class Recomputation:
         matcher, probes = kept_matcher(self._case, ranking.scoring), self._case.contents.probes
         only = ProbeFace(search.probe, search.marking, search.quality, ranking.templates, 1)
         faces = search.faces or (only,)
-        exhibits = [Exhibit(probes[each.probe].picture, each.marking.face) for each in faces]
-        weights = np.array([each.weight for each in faces], np.float32)
         rows = [(f"{name}, rank {c.rank}", c.exhibit, c.measure) for c in ranking.candidates]
         for source in self._sources(search, matcher):
-            samples = (
-                self._sample(source, exhibit, each.templates, each.quality)
-                for exhibit, each in zip(exhibits, faces)
-            )
-            probe = ProbeSet(matcher, tuple(samples), weights)
+            probe = self._probe(source, matcher, faces)
             for where, exhibit, measure in rows:
                 held = self._sample(source, exhibit, measure.templates, search.quality)
                 again = float(probe.scores(stack([held], matcher.kinds))[0])
@@ -92,7 +86,11 @@ class Recomputation:
             one, other = (
                 self._sample(source, *side) for side in zip(exhibits, kept, comparison.qualities)
             )
-            again = float(score_pairs(matcher, [one], [other])[0])
+            if sum(not each.left_out for each in comparison.faces) > 1:
+                probe = self._probe(source, matcher, comparison.faces)
+                again = float(probe.scores(stack([other], matcher.kinds))[0])
+            else:
+                again = float(score_pairs(matcher, [one], [other])[0])
             self._score(name, source, matcher, measure.score, again)
         if ratio := comparison.ratio:
             (log10_lr,) = Curve(*ratio.curve)(np.array([measure.score])).tolist()
@@ -110,6 +108,14 @@ class Recomputation:
             ].append(record)
             return ["kept templates"]
         return list(self._errors)
+
+    def _probe(self, source: str, matcher: Matcher, faces: Sequence[ProbeFace]) -> ProbeSet:
+        samples = []
+        for each in faces:
+            exhibit = Exhibit(self._case.contents.probes[each.probe].picture, each.marking.face)
+            samples.append(self._sample(source, exhibit, each.templates, each.quality))
+        weights = np.array([each.weight for each in faces], np.float32)
+        return ProbeSet(matcher, tuple(samples), weights)
 
     def _sample(
         self, source: str, exhibit: Exhibit, kept: Mapping[str, Digest], quality: Assessment

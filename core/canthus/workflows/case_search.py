@@ -1,8 +1,11 @@
 """Keeping a search in a case, with all that is needed to show it and compute it again."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
+
+from canthus.arrays import Floats
 from canthus.casework import records
 from canthus.casework.case import Case
 from canthus.casework.pictures import picture_of
@@ -14,6 +17,7 @@ from canthus.casework.versions import versions
 from canthus.engine import Engine
 from canthus.gallery.decoding import decode_stored
 from canthus.gallery.gallery import Gallery
+from canthus.gallery.records import StoredPhoto
 from canthus.matchers.sample import Sample
 from canthus.media.photo import read_photo
 from canthus.media.preparation import UNPREPARED, Preparation
@@ -31,6 +35,7 @@ def record_search(
     """
     assert result.gallery
     attachments, (probe, marking) = Attachments(), probes[result.leading]
+    weights = result.basis.probe.weights if result.basis else np.zeros(len(probes))
     record = Search(
         probe,
         result.status,
@@ -42,7 +47,7 @@ def record_search(
         assessment_of(result.samples[result.leading]),
         _ranking(result, attachments),
         result.notes,
-        _faces(probes, result, attachments) if probes[1:] else (),
+        probe_faces(probes, result.samples, weights, result.left_out, attachments),
     )
     for number, each in probes:
         case.edit_probe(number, marking=each)
@@ -84,6 +89,15 @@ def assessment_of(sample: Sample) -> records.Assessment:
     return records.Assessment(quality.condition, *words)
 
 
+def exhibit_of(stored: StoredPhoto, data: bytes) -> Exhibit:
+    """A gallery's photo as a case describes it. `data` is its original."""
+    origin = stored.origin
+    photo = decode_stored(data, origin)
+    photo = replace(photo, captured=origin.captured, page=origin.page, time=origin.seconds)
+    picture = replace(picture_of(photo), name=origin.name, source=origin.source)
+    return Exhibit(picture, stored.face, stored.subject, stored.subject_id, stored.id)
+
+
 def _settings(chosen: SearchSettings) -> records.Settings:
     return records.Settings(
         chosen.matcher, chosen.top, chosen.false_alarm_rate, dict(chosen.where), chosen.override
@@ -107,19 +121,23 @@ def _ranking(result: SearchResult, attachments: Attachments) -> records.Ranking 
     )
 
 
-def _faces(
-    probes: Sequence[tuple[int, Marking]], result: SearchResult, attachments: Attachments
+def probe_faces(
+    probes: Sequence[tuple[int, Marking]],
+    samples: Sequence[Sample],
+    weights: Floats,
+    left_out: Mapping[int, str],
+    attachments: Attachments,
 ) -> tuple[ProbeFace, ...]:
-    probe = result.basis.probe if result.basis else None
+    """The faces of a set as a case keeps them. A single face needs no such list."""
     return tuple(
         ProbeFace(
             *probes[place],
             assessment_of(sample),
             attachments.add_arrays(sample.templates),
-            float(probe.weights[place]) if probe else 0,
-            result.left_out.get(place),
+            float(weights[place]),
+            left_out.get(place),
         )
-        for place, sample in enumerate(result.samples)
+        for place, sample in enumerate(samples if probes[1:] else ())
     )
 
 
@@ -127,16 +145,12 @@ def _candidate(
     result: SearchResult, candidate: Candidate, attachments: Attachments
 ) -> RankedCandidate:
     copy, plane = candidate.photo, result.plane(candidate)
-    stored, origin = copy.stored, copy.stored.origin
     attachments.add(copy.data)
-    photo = decode_stored(copy.data, origin)
-    photo = replace(photo, captured=origin.captured, page=origin.page, time=origin.seconds)
-    picture = replace(picture_of(photo), name=origin.name, source=origin.source)
     kept = attachments.add_array(plane.values), attachments.add_arrays(copy.templates)
     return RankedCandidate(
         candidate.rank,
         candidate.above_threshold,
-        Exhibit(picture, stored.face, stored.subject, stored.subject_id, stored.id),
+        exhibit_of(copy.stored, copy.data),
         Measure(candidate.score, candidate.parts, plane.psr, *kept),
         candidate.stranger_rate,
         candidate.withheld,
