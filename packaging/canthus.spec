@@ -14,7 +14,12 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, copy_metadata, get_package_paths
+from PyInstaller.utils.hooks import (
+    collect_data_files,
+    collect_submodules,
+    copy_metadata,
+    get_package_paths,
+)
 from PySide6.QtGui import QImageReader
 
 from canthus_resources import FOLDER
@@ -31,6 +36,8 @@ LEFT_OUT = [
     *("openvino.tools", "openvino.frontend.pytorch", "openvino_telemetry"),
     # Optional imports of the libraries that Canthus uses.
     *("readline", "setuptools", "tkinter", "PySide6.QtNetwork", "pyqtgraph.opengl"),
+    # A faster way to download models, which holds over 200 libraries without their notices.
+    "hf_xet",
 ]
 # OpenVINO loads its plugins by name, so PyInstaller cannot see them. These run ONNX on a processor.
 OPENVINO = re.compile(r"cpu_plugin|onnx_frontend|tbbbind|tbbmalloc(?!_proxy)")
@@ -39,6 +46,11 @@ OPENVINO = re.compile(r"cpu_plugin|onnx_frontend|tbbbind|tbbmalloc(?!_proxy)")
 def openvino_plugins():
     libraries = Path(get_package_paths("openvino")[1], "libs").iterdir()
     return [(str(file), "openvino/libs") for file in libraries if OPENVINO.search(file.name)]
+
+
+def own_modules():
+    """The library's calls and the window's workspaces are imported by name, when first used."""
+    return [*collect_submodules("canthus"), *collect_submodules("canthus_app")]
 
 
 def numba_modules():
@@ -65,7 +77,7 @@ analysis = Analysis(
         *collect_data_files("canthus_resources"),
         *copy_metadata("canthus"),
     ],
-    hiddenimports=["PySide6.QtSvg", "_pillow_heif"],
+    hiddenimports=[*own_modules(), "PySide6.QtSvg", "_pillow_heif"],
     hookspath=[str(HERE / "hooks")],
     hooksconfig={"matplotlib": {"backends": "Agg"}},
     excludes=LEFT_OUT,

@@ -10,7 +10,9 @@ from collections.abc import Iterable, Iterator
 from importlib.metadata import distributions
 from pathlib import Path
 
-LICENCE = re.compile("licen[cs]e|copying|notice|third.party", re.IGNORECASE)
+import native_libraries
+
+LICENCE = re.compile("licen[cs]e|copying|notice|third.party|sboms", re.IGNORECASE)
 WITHOUT_FILES = {"pyside6_essentials", "shiboken6"}  # licences/README.txt speaks for these
 
 
@@ -24,6 +26,11 @@ def write_notices(sources: Iterable[str], folder: Path) -> None:
             (folder / part / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, folder / part / name)
     (folder / "INDEX.txt").write_text("\n".join(sorted(parts)) + "\n", encoding="utf-8")
+    from_wheels = (
+        f for f in bundled if f.is_relative_to(Path(sysconfig.get_path("platlib")).resolve())
+    )
+    paragraphs = native_libraries.sources(from_wheels)
+    (folder / "SOURCES.txt").write_text("\n".join(paragraphs), encoding="utf-8")
 
 
 def _python() -> tuple[str, dict[str, Path]]:
@@ -42,7 +49,7 @@ def _python_packages(bundled: set[Path]) -> Iterator[tuple[str, dict[str, Path]]
             for file, path in files.items()
             if file.parts[0].endswith(".dist-info") and LICENCE.search(str(file))
         }
-        if not licences and name not in WITHOUT_FILES:
+        if all(each.startswith("sboms") for each in licences) and name not in WITHOUT_FILES:
             sys.exit(f"{name} is in the bundle, but comes with no licence file.")
         yield f"{name}-{package.version}", licences
 
@@ -56,7 +63,10 @@ def _system_packages(bundled: set[Path]) -> Iterator[tuple[str, dict[str, Path]]
     libraries = (path for path in bundled if path.is_relative_to("/usr/lib"))
     patterns = [f"*/{path.parent.name}/{path.name}" for path in libraries if ".so" in path.suffixes]
     listing = subprocess.check_output(["dpkg-query", "--search", *patterns], text=True)
-    for name in {line.partition(":")[0] for line in listing.splitlines()}:
-        yield name, {"copyright": Path("/usr/share/doc", name, "copyright")}
+    names = {line.partition(":")[0] for line in listing.splitlines()}
+    fields = "${Package} ${source:Version}\n"
+    listing = subprocess.check_output(["dpkg-query", "-W", "-f", fields, *names], text=True)
+    for name, version in map(str.split, listing.splitlines()):
+        yield f"{name}-{version}", {"copyright": Path("/usr/share/doc", name, "copyright")}
     # Those files refer to these for the full texts.
     yield "common-licenses", {f.name: f for f in Path("/usr/share/common-licenses").iterdir()}
