@@ -47,6 +47,7 @@ export WINEPREFIX=$folder/prefix WINEDEBUG=-all
 export WINEDLLOVERRIDES='ucrtbase=n,b;mscoree,mshtml='
 export WINEPATH="Z:$python;Z:$python/Library/bin"
 export PYTHONPATH="Z:$root/app;Z:$root/core;Z:$root/resources"
+export QT_QPA_FONTDIR=Z:/usr/share/fonts/truetype/dejavu
 unset TMPDIR
 if [ "${1:-}" = python ]; then shift; else set -- -m pytest "$@"; fi
 # Wine's Python cannot take a terminal or a file as its standard streams, so they are pipes.

@@ -12,6 +12,8 @@ from canthus.workflows.demo import Demo, demo_path, demo_probes, enrol_people
 from canthus_app.cli.main import main
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if "WINDIR" in os.environ:  # where Qt finds no fonts by itself when it is off screen
+    os.environ.setdefault("QT_QPA_FONTDIR", f"{os.environ['WINDIR']}/Fonts")
 settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -116,7 +116,8 @@ def test_a_read_only_folder_shows_the_last_committed_state(gallery, interrupted,
         raise PermissionError(errno.EROFS, "Read-only file system")
 
     before = gallery.path.read_bytes()
-    monkeypatch.setattr(access, "private", denied)
+    creating = (access.windows, "create") if sys.platform == "win32" else (access, "private")
+    monkeypatch.setattr(*creating, denied)
     monkeypatch.setattr(journal, "recover", denied)
     with Gallery.open(gallery.path) as opened:
         assert "folder cannot be written to" in opened.read_only
