@@ -49,7 +49,9 @@ def add_menus(
     cases.fill(bar.addMenu("&Case"), protection.for_case)
     titles = [tab.title for tab in window.tabs if tab.title != "Case"]
     of_workspace = {title: bar.addMenu(_caption(title)) for title in titles}
-    bar.addMenu("&Tools").addAction(action(window, "&Models…", window.show_models))
+    tools = bar.addMenu("&Tools")
+    tools.addAction(action(window, "&Models…", window.show_models))
+    tools.addAction(action(window, "&Laboratory's name and logo…", partial(_laboratory, window)))
     help_menu = bar.addMenu("&Help")
     help_menu.addAction(
         action(window, "&Keys and mouse", partial(_keys, window), _Key.HelpContents)
@@ -114,6 +116,12 @@ def _fill_view(menu: QMenu, window: WindowFrame) -> None:
     schemes = dict(zip(("Follow the &system", "&Light", "&Dark"), SCHEMES))
     menu.addMenu(choice_menu(menu, "&Appearance", schemes, window.scheme(), window.set_scheme))
     menu.addAction(action(window, "&Full screen", window.toggle_full_screen, _Key.FullScreen))
+
+
+def _laboratory(window: WindowFrame) -> None:
+    from canthus_app.report.laboratory_dialog import LaboratoryDialog
+
+    LaboratoryDialog(window).open()
 
 
 def _keys(window: WindowFrame) -> None:

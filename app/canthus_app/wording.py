@@ -14,6 +14,11 @@ def degrees(angle: float) -> str:
     return f"{signed(angle)}°"
 
 
+def share(part: float) -> str:
+    """Of a whole of 1. It has no percent sign, which beside a face would read as a confidence."""
+    return "0" if not part else "under 0.01" if part < 0.005 else f"{part:.2f}"
+
+
 def taken(captured: date | None) -> str:
     return f"Taken {captured.isoformat()}" if captured else "No capture date"
 

@@ -121,8 +121,8 @@ def test_empty_refused_and_overridden_searches_are_all_kept(analyst):
     assert stranger.status == "no_candidate"
     analyst.search(case, probe)
     assert list(case.contents.searches) == [1, 2, 3, 4]
-    in_full = Disclosure(case.contents, ReportOptions()).in_full(probe)
-    assert [search.number for search in in_full] == [2, 4]
+    detailed = Disclosure(case.contents, ReportOptions()).detailed
+    assert [search.number for search in detailed] == [2, 3, 4]
 
 
 def test_repeats_add_nothing_and_changes_do(analyst):

@@ -143,7 +143,7 @@ def test_changes_of_levels_are_replayed_and_reported_and_name_no_one(
     assert "Examine replayed: 2." in finish(verify(engine, worked)).summary
     canthus("case", "report", worked, tmp_path / "a.pdf")
     text = text_of(tmp_path / "a.pdf")
-    assert "Questioned photo The levels were set to black at 11" in text and other not in text
+    assert "Q1 The levels were set to black at 11" in text and other not in text
     assert "Rank 3 of search 1 The levels were set to black at 22" in text
     with Case.open(worked) as case:
         case.add("adjust photo", replace(made[0], levels=Tone(40)))

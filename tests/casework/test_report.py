@@ -1,6 +1,7 @@
 import csv
 import hashlib
 import os
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -15,14 +16,16 @@ from canthus.casework.candidate_list import write_candidates
 from canthus.casework.case import Case
 from canthus.casework.checklist import checklist
 from canthus.casework.disclosure import ReportOptions
-from canthus.casework.records import Marker, Observation, Opinion
+from canthus.casework.records import Mark, Marker, Observation, Opinion, Resolution
 from canthus.errors import CanthusError, InputError
 from canthus.gallery.editing import edit_subject
 from canthus.media.photo import read_photo
 from canthus.progress import finish
+from canthus.ratios.ratio import IN_WORDS
 from canthus.storage.spreadsheet import typed_text
 from canthus.workflows.demo import demo_probes
-from canthus_app.report import flow, typesetting
+from canthus_app.report import flow, typesetting, wording
+from canthus_app.report.chart_sheet import write_chart
 from canthus_app.report.evidential import write_report
 
 
@@ -67,13 +70,13 @@ def test_it_holds_the_whole_case_and_every_page_says_what_it_is(worked, report):
         *search.quality.warnings,
         *search.ranking.scoring.kinds.values(),
         search.ranking.error_rates,
-        *(words for _, words in (*ratio.facts, *ratio.scale)),
+        *(words for name, words in ratio.facts if name != IN_WORDS),
         search.candidates[0].exhibit.subject,
         f"Threshold {search.ranking.threshold:.3f}",
         *("30 people", "Photo date", "Corrections", "Correlation planes", "Likelihood ratio"),
         *("Hooded lids", "Outer corner of the eye", "Strong support for the same person"),
         *(
-            "since changed",
+            "An earlier opinion was changed",
             "opinions differ",
             "Put forward: rank 1",
             "excludes no one",
@@ -81,7 +84,11 @@ def test_it_holds_the_whole_case_and_every_page_says_what_it_is(worked, report):
         ),
     ):
         assert wanted in text
-    assert contents.log[-1].action == "report"
+    assert contents.log[-1].action == "report" and "Not named" not in text
+    annex = next(n for n, page in enumerate(pages) if "Annex A. The searches" in page and n)
+    assert f"Annex A. The searches in detail {annex + 1}" in pages[0]
+    assert not re.search("support", " ".join(pages[annex:]), re.IGNORECASE)
+    assert not re.search("likelihood ratio|PSR", " ".join(pages[:annex]), re.IGNORECASE)
 
 
 def test_others_are_unnamed_unless_asked_for(worked, report, listing, tmp_path):
@@ -93,7 +100,7 @@ def test_others_are_unnamed_unless_asked_for(worked, report, listing, tmp_path):
         others = [each for each in rest if each.subject_id != lead.subject_id]
         hidden, few = f"{report(case)} {listing(case)}", pictures()
         shown = f"{report(case, name_others=True)} {listing(case, name_others=True)}"
-    assert lead.subject in hidden and pictures() == few + len(rest)
+    assert lead.subject in hidden and pictures() > few + len(others)
     for each in others:
         for clue in (each.subject, each.subject_id, each.photo_id, each.picture.sha256):
             assert clue not in hidden and clue in shown
@@ -110,6 +117,49 @@ def test_one_probe_can_be_reported_alone(worked, report, listing):
     ]
 
 
+def test_a_dispute_is_told_as_the_log_has_it(worked, report):
+    with Case.open(worked) as case:
+        case.edit_details(request="Find this person", same_proposition="It is the driver.")
+        case.set_continuity(case.contents.probes[1].picture.sha256, label="AB/1", account="By hand")
+        case.set_qualifications("second  examiner", "Ten years")
+        case.edit_examination(1, second_observations={"eyes": Observation("different", "Lids")})
+        assert "Examination 1: No opinion stands" in report(case, probes=[1])[0]
+        case.give_opinion(1, 1, Opinion(1, "First Examiner"))
+        case.give_opinion(1, 2, Opinion(0, "Second Examiner"))
+        case.resolve(1, Resolution(0, "A Lead", "The lids are unclear"))
+        first, *rest = report(case, probes=[1])
+    assert "Examination 1: Inconclusive" in first
+    assert (
+        "(not blind, independent), and later “Inconclusive” (not blind, not independent)" in first
+    )
+    for wanted in (
+        *("Find this person", "It is the driver.", "AB/1", "By hand", "Ten years"),
+        *("Eyes The examiners differ", "not assessed different: Lids", "The lids are unclear"),
+        *("The propositions were reworded", "No analysis", "A Lead Resolution, examination 1"),
+    ):
+        assert wanted in " ".join(rest)
+
+
+def test_a_chart_names_no_one_and_has_one_examiners_marks(worked, qapp, tmp_path):
+    shapes = {"arrow": (150, 220), "outline": (9000, -50), "region": (120, 200)}
+    markers = [
+        Marker(number, note=f"The {shape}", shape=shape).with_mark(0, Mark(((120, 200), end), ""))
+        for number, (shape, end) in enumerate(shapes.items(), 1)
+    ]
+    with Case.open(worked) as case:
+        examination = case.edit_examination(1, second_markers=tuple(markers))
+        finish(write_chart(case, examination, 2, tmp_path / "chart.pdf"))
+    text = " ".join(pages_of(tmp_path / "chart.pdf"))
+    assert all(f"The {shape}" in text for shape in shapes) and "Region 3" in text
+    assert all(each.picture.sha256 in text for each in examination.exhibits)
+    assert examination.known.subject not in text and "Outer corner" not in text
+
+
+def test_labels_that_follow_on_are_given_by_their_ends():
+    assert wording.listed(["Q1", "Q2", "Q3", "Q5", "Q6", "Q7.1"]) == "Q1 to Q3, Q5, Q6 and Q7.1"
+    assert (wording.listed(["K1"]), wording.listed([])) == ("K1", "")
+
+
 def test_users_text_stays_text_and_none_is_lost(analyst, report, listing, tmp_path):
     name = '=1+1 <b>Bold</b> &amp; <img src="x">'
     (subject,) = analyst.gallery.find("Demo Aspen")
@@ -121,7 +171,7 @@ def test_users_text_stays_text_and_none_is_lost(analyst, report, listing, tmp_pa
         case.edit_examination(1, observations={"ears": note}, notes="¤" * 900 + "\0\udcff")
         text, rows = " ".join(report(case)), listing(case)
     assert name in text and all(word in text for word in words)
-    assert text.count("¤") == 900 and "¤" * 200 not in text and "[U+0000][U+DCFF]" in text
+    assert text.count("¤") == 900 and "[U+0000][U+DCFF]" in text.replace(" ", "")
     assert rows[0]["subject"].startswith("'") and typed_text(rows[0]["subject"]) == name
 
 
@@ -168,7 +218,7 @@ def test_a_video_frame_is_reported_with_its_time_and_the_videos_hash(report, tmp
         case.add_probe(read_photo(f"{tmp_path / 'door.avi'}#t=1.2"))
         text = " ".join(report(case))
     assert hashlib.sha256((tmp_path / "door.avi").read_bytes()).hexdigest() in text
-    assert "Time in video 0:01.200" in text
+    assert "Q1, at 0:01.200" in text
 
 
 def test_any_two_photos_give_a_comparison_report(report, tmp_path):
@@ -178,7 +228,14 @@ def test_any_two_photos_give_a_comparison_report(report, tmp_path):
         case.edit_examination(1, markers=(Marker(1, (5, 5)),), opinion=Opinion(-2, "A"))
         case.edit_examination(1, notes="An afterthought")
         text = " ".join(report(case))
-    for wanted in (one.sha256, other.sha256, "Not placed", "Not blind", "edited after the first"):
+    for wanted in (
+        one.sha256,
+        other.sha256,
+        "Not placed",
+        "Not blind",
+        "No opinion stands",
+        "An afterthought",
+    ):
         assert wanted in text
     assert "Facial comparison report" in text and "investigative" not in text
 

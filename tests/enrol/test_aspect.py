@@ -95,7 +95,7 @@ def test_a_case_keeps_verifies_and_reports_a_listed_photos_aspect(canthus, half,
     assert found["ok"] and "replayed from the originals: 1." in found["summary"]
     canthus("case", "report", path, tmp_path / "a.pdf")
     text = " ".join(page.extract_text() for page in PdfReader(tmp_path / "a.pdf").pages)
-    assert "Rank 1: prepared The pixel aspect was set to 2" in " ".join(text.split())
+    assert "K1.1, prepared from K1 Steps 1. The pixel aspect was set to 2" in " ".join(text.split())
 
 
 def test_a_waiting_photo_takes_a_face_only_under_its_own_aspect(gallery, rows_of, tmp_path):

@@ -1,14 +1,18 @@
-"""`canthus case report`: the evidential report, or the candidate lists."""
+"""`canthus case report` and `case lead`: the documents that are made from a case."""
 
 import argparse
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from canthus.errors import InputError
-from canthus.progress import finish
+from canthus.progress import Workflow, finish
 from canthus_app.cli import options
 from canthus_app.cli.output import ProgressLines, RowPrinter
+
+if TYPE_CHECKING:
+    from canthus.casework.case import Case
 
 Run = Callable[[argparse.Namespace], int]
 
@@ -24,27 +28,50 @@ def add_verbs(add: Callable[[str, str, Run], argparse.ArgumentParser]) -> None:
         "--name-others", action="store_true", help="also name those who were not put forward"
     )
     verb.add_argument("--replace", action="store_true", help="write over an existing file")
+    verb = add("lead", "write one search's lead sheet, for an investigator", _lead)
+    verb.add_argument("output", type=Path, metavar="FILE.pdf")
+    verb.add_argument(
+        "--search", type=options.count, metavar="N", help="needed if several faces were searched"
+    )
+    verb.add_argument("--replace", action="store_true", help="write over an existing file")
 
 
 def _report(arguments: argparse.Namespace) -> int:
     from canthus.casework.candidate_list import write_candidates
-    from canthus.casework.case import Case
     from canthus.casework.disclosure import ReportOptions
 
     path, chosen = arguments.output, ReportOptions(arguments.probe, arguments.name_others)
-    if path.suffix.lower() not in (".pdf", ".csv"):
+    if path.suffix.lower() == ".csv":
+        return _write(arguments, lambda case: write_candidates(case, path, chosen))
+    if path.suffix.lower() != ".pdf":
         raise InputError(f"{path} must end in .pdf for the report, or in .csv for the list.")
-    if path.exists() and not arguments.replace:
+    from canthus_app.report.evidential import write_report
+
+    return _write(arguments, lambda case: _draw(write_report(case, path, chosen)))
+
+
+def _lead(arguments: argparse.Namespace) -> int:
+    from canthus_app.report.lead_sheet import write_lead_sheet
+
+    if (path := arguments.output).suffix.lower() != ".pdf":
+        raise InputError(f"{path} must end in .pdf.")
+    return _write(arguments, lambda case: _draw(write_lead_sheet(case, path, arguments.search)))
+
+
+def _draw(document: Workflow[None]) -> None:
+    from canthus_app.report.pdf import start_without_display
+
+    start_without_display()
+    finish(document, ProgressLines())
+
+
+def _write(arguments: argparse.Namespace, write: "Callable[[Case], None]") -> int:
+    from canthus.casework.case import Case
+
+    if (path := arguments.output).exists() and not arguments.replace:
         raise InputError(f"{path} already exists. Choose another name, or add --replace.")
     with Case.open(arguments.case) as case:
-        if path.suffix.lower() == ".csv":
-            write_candidates(case, path, chosen)
-        else:
-            from canthus_app.report.evidential import write_report
-            from canthus_app.report.pdf import start_without_display
-
-            start_without_display()
-            finish(write_report(case, path, chosen), ProgressLines())
+        write(case)
     if case.read_only:
         print(f"This report is not in the case's log, because {case.read_only}.", file=sys.stderr)
     row = {"file": str(path), "log_hash": case.contents.log_hash}

@@ -69,7 +69,7 @@ def section(text: str, room: float = 0) -> Strips:
 
 
 def heading(text: str) -> Strips:
-    yield from space(22)
+    yield from space(18)
     yield from kept(row([(text, t.HEADING)], [WIDTH], pad=4))
 
 
@@ -97,19 +97,42 @@ def numbered(texts: Iterable[str]) -> Strips:
         yield from row([f"{number}.", text], [30, WIDTH - 30], pad=4)
 
 
-def signatures(roles: Iterable[str]) -> Strips:
+def signatures(roles: Iterable[str], room: float = 60) -> Strips:
     """A line to sign for each role, all on one page."""
     strips: list[Strip] = []
     for role in roles:
         labels = [(text, t.SMALL) for text in (role, "Signature", "Date")]
-        strips += [*space(60), *row([""], [WIDTH], rule=t.MUTED), *row(labels, [400, 380, 200], 4)]
+        strips += [
+            *space(room),
+            *row([""], [WIDTH], rule=t.MUTED),
+            *row(labels, [400, 380, 200], 4),
+        ]
     return together(strips)
 
 
-def facts(pairs: Iterable[tuple[str, Cell]]) -> Strips:
+def facts(pairs: Iterable[tuple[str, Cell]], width: float = WIDTH) -> Strips:
     """Names and values, on one page if they are short. One without a value is left out."""
-    rows = (row([(name, t.LABEL), v], [NAMES, WIDTH - NAMES], pad=3) for name, v in pairs if v)
+    rows = (row([(name, t.LABEL), v], [NAMES, width - NAMES], pad=3) for name, v in pairs if v)
     return together([strip for strips in rows for strip in strips])
+
+
+def beside(strips: Iterable[Strip], drawing: Drawing, width: float) -> Strips:
+    """The drawing takes so much of the page's right side, which the strips must leave free."""
+    place, used = QRectF(WIDTH - width, 4, width, drawing.height), 0.0
+    yield Strip(0, lambda painter: drawing.draw(painter, place), keep=True)
+    for strip in strips:
+        used += strip.height
+        yield replace(strip, keep=strip.keep or used < place.bottom())
+    yield from space(max(place.bottom() - used, 0) + 4)
+
+
+def captioned(pictures: Sequence[tuple[Drawing, str]], across: int = 0) -> Strips:
+    """Pictures in rows of so many, each on the page of its caption."""
+    across = across or len(pictures)
+    for start in range(0, len(pictures), across):
+        run, widths = pictures[start : start + across], equal_widths(across)
+        yield from kept(row([picture for picture, _ in run], widths, pad=8, foot=0))
+        yield from row([(caption, t.SMALL) for _, caption in run], widths, pad=4)
 
 
 def table(columns: Mapping[str, float], rows: Iterable[Sequence[Cell] | Strip]) -> Strips:
@@ -156,7 +179,7 @@ def row(
             drawings.append((QRectF(x, pad, width, cell.height), cell))
         elif cell:
             text, style = (cell, t.BODY) if isinstance(cell, str) else cell
-            texts.append((x, Lines(text, style, width)))
+            texts.append((x, Lines(text, style, width, style.most)))
 
     def draw(first: int, stop: int, height: float, painter: QPainter) -> None:
         if fill:  # a little over the strip above, or viewers show a seam

@@ -16,6 +16,7 @@ from PySide6.QtGui import (
     QPdfWriter,
 )
 
+from canthus.casework.contents import Contents
 from canthus.casework.laboratory import Laboratory, read_laboratory
 from canthus.errors import CanthusError
 from canthus.progress import Progress, Workflow
@@ -38,6 +39,15 @@ class Document:
     caution: str  # one short sentence, in a band across every page
     digest: tuple[str, str] = ("", "")  # the name and value of a hash, at the foot of every page
     laboratory: str = ""  # the name to print where none is set for this account
+
+
+def case_document(
+    contents: Contents, title: str, strips: Iterable[Strip], caution: str
+) -> Document:
+    details = contents.details
+    reference = details.reference and f"Case {details.reference}"
+    digest = "Last hash of the case's log" * bool(contents.log_hash), contents.log_hash
+    return Document(title, strips, reference, caution, digest, details.laboratory)
 
 
 def start_without_display() -> None:

@@ -1,44 +1,74 @@
-"""What was done to a photo's pixels: by the reader, before a search, and in Examine."""
+"""What was done to the images' pixels: by the reader, before a search, and in Examine."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Iterator
 
-from canthus.casework.case import Case
-from canthus.casework.pictures import picture_of
-from canthus.casework.records import Adjustment, Picture
-from canthus.media.preparation import UNPREPARED
+from canthus.casework.records import Picture, moment
 from canthus_app.report import figures, flow, wording
 from canthus_app.report import typesetting as t
-from canthus_app.report.flow import Strips
+from canthus_app.report.exhibits import as_read
+from canthus_app.report.flow import Cell, Strips
+from canthus_app.report.source import ReportSource
 
-_HALVES = [(flow.WIDTH - flow.GUTTER) / 2, (flow.WIDTH + flow.GUTTER) / 2]
+_ON_THE_PAGE = (
+    "The originals are kept unaltered. For these pages the images are only cut and scaled. A small"
+    " face is enlarged by repeating its pixels, so it looks blocky and no detail is invented."
+)
 
 
-def reading_and_preparation(case: Case, picture: Picture) -> Strips:
+def preparation(source: ReportSource) -> Strips:
+    unprepared = "" if source.prepared else "No image was prepared for a search or a comparison. "
+    yield from flow.paragraph(unprepared + _ON_THE_PAGE)
+    noted: dict[str, dict[str, None]] = defaultdict(dict)
+    for picture in (each.picture for each in source.exhibits if each.picture.notes):
+        noted["\n".join(picture.notes)][source.label(picture)] = None
+    yield from flow.facts(
+        (f"Reading {wording.listed(labels)}", notes) for notes, labels in noted.items()
+    )
+    for label, picture in source.prepared.items():
+        yield from _prepared(source, label, picture)
+    if rows := list(_adjustments(source)):
+        yield from flow.heading("Adjustments on the examiner's screen")
+        note = "Each takes the place of that image's last. No score or picture here rests on them."
+        yield from flow.kept(flow.paragraph(note, t.SMALL))
+        yield from flow.table({"Time (UTC)": 212, "Image": 220, "Adjustment": 0}, rows)
+
+
+def _prepared(source: ReportSource, label: str, picture: Picture) -> Strips:
+    original, name = as_read(source, picture), source.original_label(picture)
     steps = (f"{number}. {step}" for number, step in enumerate(picture.preparation.steps(), 1))
-    yield from flow.facts([("Reading", "\n".join(picture.notes)), ("Prepared", "\n".join(steps))])
-    if picture.preparation:
-        original = picture_of(case.photo(replace(picture, preparation=UNPREPARED)))
-        both = [figures.photo(case, each, 240) for each in (original, picture)]
-        captions = (
-            f"The original, {original.width:,} × {original.height:,} pixels. The hash is of this.",
-            "As the analyst prepared it. Landmarks and scores are of this.",
-        )
-        yield from flow.kept(flow.row(both, _HALVES, pad=10, foot=0))
-        yield from flow.row([(caption, t.SMALL) for caption in captions], _HALVES, pad=4)
+    yield from flow.heading(f"{label}, prepared from {name}")
+    facts = ("Steps", "\n".join(steps)), ("Same original", _other_preparations(source, picture))
+    yield from flow.kept(flow.facts(facts))
+    captions = (
+        f"{name}, the original. The hash is of this.",
+        f"{label}, {picture.width:,} × {picture.height:,} pixels. Marks and scores are of this.",
+    )
+    both = (figures.photo(source.case, each, 240) for each in (original, picture))
+    yield from flow.captioned(list(zip(both, captions)))
 
 
-def adjustments(named: Sequence[tuple[str, Adjustment]]) -> Strips:
-    """Each comes with what the report calls its photo."""
-    if not named:
-        return
-    yield from flow.heading("Adjustments on the examiner's screen")
-    rows = (
-        [wording.moment(each.time).removesuffix(" UTC"), name, "\n".join(each.steps)]
-        for name, each in named
+def _other_preparations(source: ReportSource, own: Picture) -> str:
+    """Also those outside the report: each try is a further chance of a false alarm."""
+    return "\n".join(
+        f"Probe {each.number}, "
+        + ("prepared otherwise" if each.picture.preparation else "not prepared")
+        for each in source.contents.probes.values()
+        if each.picture.sha256 == own.sha256 and each.picture.preparation != own.preparation
     )
-    yield from flow.table({"Time (UTC)": 212, "Photo": 200, "Adjustment": 0}, rows)
-    yield from flow.paragraph(
-        "Each takes the place of that photo's last. No score or picture here rests on them.",
-        t.SMALL,
-    )
+
+
+def _adjustments(source: ReportSource) -> Iterator[list[Cell]]:
+    """Also those made while only looking at a candidate, whom this does not name."""
+    contents, disclosure = source.contents, source.disclosure
+    searches = {search.number for search in disclosure.searches}
+    examined = {a.number for e in disclosure.examinations for a in contents.adjustments_of(e)}
+    for each in contents.adjustments.values():
+        if each.number in examined or each.search in searches:
+            unnamed = each.rank and each.number not in examined
+            image = (
+                f"Rank {each.rank} of search {each.search}"
+                if unnamed
+                else source.label(each.picture)
+            )
+            yield [moment(each.time).removesuffix(" UTC"), image, "\n".join(each.steps)]

@@ -25,6 +25,7 @@ class Style:
     colour: str = INK
     mono: bool = False
     right: bool = False
+    most: int = 0  # lines that a cell may take; 0 for as many as it needs
 
     @property
     def font(self) -> QFont:
@@ -48,6 +49,7 @@ LABEL = Style(colour=MUTED)
 FIGURE = Style(right=True)
 HASH = Style(16, mono=True)
 SMALL = Style(16, 23, colour=MUTED)
+SMALL_FIGURE = Style(16, 23, colour=MUTED, right=True)
 COLUMN = Style(16, 23, strong=True, colour=MUTED)
 TITLE = Style(40, 52, strong=True)
 SECTION = Style(28, 38, strong=True)

@@ -1,15 +1,17 @@
 """A case's records in the report's words."""
 
-from datetime import UTC, datetime
+from collections.abc import Iterable
 from pathlib import PureWindowsPath
 
 from canthus.casework.checklist import checklist
-from canthus.casework.records import Examination, Exhibit, Opinion, Picture, Search
-from canthus_app.report import typesetting as t
-from canthus_app.report.flow import Cell
+from canthus.casework.records import Examination, Opinion, Picture, RankedCandidate, Scoring, Search
+from canthus.casework.records import moment as moment
+from canthus.media.video import clock
 from canthus_app.widgets.text import counted
-from canthus_app.wording import place_in_file, signed
+from canthus_app.wording import signed
 
+NOT_RECORDED = "Not recorded"
+OPINION_ONLY = "This reports opinions and measurements. The software identifies no one."
 NOT_THE_SEARCH = (
     "The score can differ from the search's, since here the poorer photo, or else each in turn, is"
     " taken as the probe."
@@ -26,16 +28,16 @@ _REFUSALS = {
 }
 
 
-def moment(time: datetime) -> str:
-    return f"{time.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"
-
-
 def percent(rate: float) -> str:
     return f"{rate * 100:g}%"
 
 
 def score(value: float) -> str:
     return signed(value, 3)
+
+
+def matcher(scoring: Scoring) -> str:
+    return scoring.title or scoring.matcher
 
 
 def photo_date(picture: Picture) -> str:
@@ -59,8 +61,39 @@ def verdict(examination: Examination, opinion: Opinion | None) -> str:
     return checklist(examination.checklist).step(opinion.step).short if opinion else "None given"
 
 
-def person(exhibit: Exhibit) -> str:
-    return f"{exhibit.subject}\nSubject {exhibit.subject_id}\nPhoto {exhibit.photo_id}"
+def standing(search: Search, candidate: RankedCandidate) -> str:
+    """As "rank 2, under the threshold"."""
+    threshold = search.ranking.threshold if search.ranking else None
+    if candidate.above_threshold:
+        place = "above the threshold"
+    elif threshold is None:
+        place = "with no threshold"
+    else:
+        place = "no verdict" if candidate.measure.score > threshold else "under the threshold"
+    return f"rank {candidate.rank}, {place}"
+
+
+def false_alarms(search: Search) -> str:
+    """What passing the threshold is worth."""
+    if not search.ranking or search.ranking.threshold is None:
+        return "No threshold could be set, so no one counts as a candidate."
+    return (
+        f"The threshold is set so that at most about {percent(search.settings.false_alarm_rate)} of"
+        " searches for someone who is not in the gallery raise a candidate all the same."
+    )
+
+
+def listed(labels: Iterable[str]) -> str:
+    """As "Q1 to Q5, Q7 and Q8.1": three or more whose numbers follow on are given by their ends."""
+    runs: list[list[str]] = []
+    for label in labels:
+        stem = label.rstrip("0123456789")
+        if runs and runs[-1][-1] == f"{stem}{int(label[len(stem) :]) - 1}":
+            runs[-1].append(label)
+        else:
+            runs.append([label])
+    parts = [part for run in runs for part in ([f"{run[0]} to {run[-1]}"] if run[2:] else run)]
+    return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
 
 
 def file_name(picture: Picture) -> str:
@@ -68,18 +101,8 @@ def file_name(picture: Picture) -> str:
     return PureWindowsPath(picture.name).name
 
 
-def picture_facts(picture: Picture) -> list[tuple[str, Cell]]:
-    hashes: list[tuple[str, Cell]] = [("SHA-256", (picture.sha256, t.HASH))]
-    if picture.whole_sha256:
-        hashes = [
-            ("SHA-256, whole file", (picture.whole_sha256, t.HASH)),
-            ("SHA-256, this picture", (picture.sha256, t.HASH)),
-        ]
-    return [
-        ("File", file_name(picture)),
-        *place_in_file(picture.page, picture.seconds),
-        ("Source", picture.source),
-        ("Photo date", photo_date(picture)),
-        ("Size", f"{picture.width:,} × {picture.height:,} pixels"),
-        *hashes,
-    ]
+def place(picture: Picture) -> str:
+    """As "at 0:01.200" or "page 2". It is empty for a file of one picture."""
+    if picture.seconds is not None:
+        return f"at {clock(picture.seconds)}"
+    return f"page {picture.page}" if picture.page else ""

@@ -12,12 +12,11 @@ from canthus.face.face import Face
 from canthus_app.theme import colours
 from canthus_app.widgets.canvas import Canvas
 from canthus_app.widgets.controls import column
+from canthus_app.widgets.head_size import HEAD_HEIGHT, HEAD_WIDTH, head_middle
 from canthus_app.widgets.pictures import reduced, to_image
 from canthus_app.widgets.text import ElidedLabel
 
-# These lengths are in distances between the eyes, as they would be if the face were frontal.
-HEAD_WIDTH, HEAD_HEIGHT = 3.0, 4.0  # what every tile shows at least
-KEPT = 4.0  # of the photo, on each side of the head's middle
+KEPT = 4.0  # distances between the eyes that are kept, on each side of the head's middle
 FINEST = 200  # pixels in that distance; a finer photo is reduced to it
 
 
@@ -30,8 +29,7 @@ class Portrait:
     @classmethod
     def of(cls, pixels: Pixels, face: Face) -> "Portrait":
         """For a worker. The photo is cut and reduced, but never turned or adjusted."""
-        scale, (x, _, width, _) = face.camera.scale, face.box
-        middle = np.array([x + width / 2, face.eyes[:, 1].mean() + 0.2 * scale]) + 0.5
+        scale, middle = face.camera.scale, head_middle(face)
         size = np.array(pixels.shape[1::-1])
         start = np.clip(middle - KEPT * scale, 0, size - 1).astype(int)
         stop = np.clip(middle + KEPT * scale, start + 1, size).astype(int)

@@ -259,6 +259,11 @@ class Search(Record):
     def candidates(self) -> tuple[RankedCandidate, ...]:
         return self.ranking.candidates if self.ranking else ()
 
+    @property
+    def probes(self) -> tuple[int, ...]:
+        """The number of each one that was searched with."""
+        return tuple(each.probe for each in self.faces) or ((self.probe,) if self.probe else ())
+
     def same_face(self, other: "Search") -> bool:
         """Whether both searched for one face of one probe."""
         if self.probe != other.probe or not (self.marking and other.marking):

@@ -8,6 +8,8 @@ import numpy as np
 from canthus.ratios import scale
 from canthus.ratios.calibration import Calibration, Fit
 
+IN_WORDS = "In words"  # the fact that reports omit, since examiners' opinions have such words
+
 
 @dataclass(frozen=True)
 class LikelihoodRatio:
@@ -40,7 +42,7 @@ class LikelihoodRatio:
         limits = (scale.figure(end) for end in (fit.curve.lowest, fit.curve.highest))
         return (
             ("Likelihood ratio", self.figure),
-            ("In words", self.verbal),
+            (IN_WORDS, self.verbal),
             ("Meaning", self.meaning),
             ("Calibration", self.calibration.name + (adopted and f", adopted {adopted}")),
             ("Fitted for", f"{fit.matcher}, {fit.conditions}"),

@@ -119,6 +119,12 @@ def saved_searches(case: Case) -> Iterator[PersonSearch]:
             yield from (converter.structure(search, PersonSearch) for *_, search in held if search)
 
 
+def saved_triages(case: Case) -> list[Triage]:
+    """Each finished batch, as it was last edited."""
+    keys = dict.fromkeys(each.key for each in _entries(case) if each.people)
+    return [triage for key in keys if (triage := saved_triage(case, key))]
+
+
 def unfinished_job(case: Case) -> tuple[list[Path], float | None] | None:
     """The paths and the aspect of the latest job, if it was cancelled or cut off."""
     entries = _entries(case)

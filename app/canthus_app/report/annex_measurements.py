@@ -9,17 +9,33 @@ from canthus.casework.records import Comparison, Examination, Histograms
 from canthus.casework.steps import plain
 from canthus.correlation.distributions import UNMEASURED
 from canthus.correlation.plane import Plane
+from canthus.ratios.ratio import IN_WORDS
 from canthus_app.report import figures, flow, wording
 from canthus_app.report import typesetting as t
 from canthus_app.report.flow import Cell, Drawing, Strips
+from canthus_app.report.source import ReportSource
 from canthus_app.theme import LIGHT
 from canthus_app.widgets.plane_drawing import own_levels
 from canthus_app.wording import signed
 
 HEIGHT = 204.0
+_APART = (
+    "These figures come from the software alone. They are no examiner's opinion, and are not on"
+    " the examiners' scale, so they are given as numbers and without its words. They rest on the"
+    " same images as the opinions, and must not be counted as further evidence beside them."
+)
 
 
-def measurements(case: Case, comparison: Comparison, examination: Examination) -> Strips:
+def measurements(source: ReportSource) -> Strips:
+    yield from flow.kept(flow.paragraph(_APART))
+    for each in source.disclosure.examinations:
+        if comparison := source.contents.comparison_of(each.number):
+            labels = " and ".join(source.label(side.picture) for side in each.exhibits)
+            yield from flow.heading(f"Examination {each.number}: {labels}")
+            yield from _measured(source.case, comparison, each)
+
+
+def _measured(case: Case, comparison: Comparison, examination: Examination) -> Strips:
     measure, ratio, from_search = comparison.measure, comparison.ratio, bool(examination.search)
     notes = [*comparison.notes, *[wording.SELECTED] * bool(ratio and from_search)]
     measured, examined = ([plain(r.questioned), plain(r.known)] for r in (comparison, examination))
@@ -28,21 +44,27 @@ def measurements(case: Case, comparison: Comparison, examination: Examination) -
     conditions = " and ".join(f"“{quality.condition}”" for quality in comparison.qualities)
     facts: list[tuple[str, Cell]] = [
         ("Measured on", wording.moment(comparison.time)),
-        ("Matcher", f"{comparison.scoring.matcher}, on faces in the conditions {conditions}"),
+        (
+            "Matcher",
+            f"{wording.matcher(comparison.scoring)}, on faces in the conditions {conditions}",
+        ),
         ("Score", wording.score(measure.score) + f". {wording.NOT_THE_SEARCH}" * from_search),
-        ("PSR", f"{measure.psr:.1f}" + f". {UNMEASURED}" * (not comparison.psrs)),
-        *(ratio.facts if ratio else [("Likelihood ratio", f"None. {notes.pop(0)}")]),
+        (
+            "Peak-to-sidelobe ratio (PSR)",
+            f"{measure.psr:.1f}" + f". {UNMEASURED}" * (not comparison.psrs),
+        ),
+        *(
+            [fact for fact in ratio.facts if fact[0] != IN_WORDS]
+            if ratio
+            else [("Likelihood ratio", f"None. {notes.pop(0)}")]
+        ),
     ]
     for side, quality in zip(("Questioned face", "Known face"), comparison.qualities):
         facts.append((side, " ".join([*quality.warnings, quality.unsuitable or ""]).strip()))
     facts.append(("Measured before", "\n".join(map(_in_brief, _earlier(case, comparison)))))
-    yield from flow.heading("The software's measurements, apart from the opinions")
-    yield from flow.facts([*facts, ("Notes", "\n".join(notes))])
+    override = comparison.override and f"An unsuitable face was scored: {comparison.override}"
+    yield from flow.facts([*facts, ("Override", override or ""), ("Notes", "\n".join(notes))])
     yield from _figures(case, comparison)
-    if ratio:
-        yield from flow.heading("The verbal scale")
-        columns = {"Ratio, or its inverse": 300, "Words": 0}
-        yield from flow.together(list(flow.table(columns, ratio.scale)))
 
 
 def _earlier(case: Case, comparison: Comparison) -> list[Comparison]:
