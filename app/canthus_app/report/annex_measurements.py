@@ -32,10 +32,11 @@ def measurements(source: ReportSource) -> Strips:
         if comparison := source.contents.comparison_of(each.number):
             labels = " and ".join(source.label(side.picture) for side in each.exhibits)
             yield from flow.heading(f"Examination {each.number}: {labels}")
-            yield from _measured(source.case, comparison, each)
+            yield from _measured(source, comparison, each)
 
 
-def _measured(case: Case, comparison: Comparison, examination: Examination) -> Strips:
+def _measured(source: ReportSource, comparison: Comparison, examination: Examination) -> Strips:
+    case = source.case
     measure, ratio, from_search = comparison.measure, comparison.ratio, bool(examination.search)
     notes = [*comparison.notes, *[wording.SELECTED] * bool(ratio and from_search)]
     measured, examined = ([plain(r.questioned), plain(r.known)] for r in (comparison, examination))
@@ -44,6 +45,7 @@ def _measured(case: Case, comparison: Comparison, examination: Examination) -> S
     conditions = " and ".join(f"“{quality.condition}”" for quality in comparison.qualities)
     facts: list[tuple[str, Cell]] = [
         ("Measured on", wording.moment(comparison.time)),
+        ("Questioned images", _images(source, comparison)),
         (
             "Matcher",
             f"{wording.matcher(comparison.scoring)}, on faces in the conditions {conditions}",
@@ -65,6 +67,18 @@ def _measured(case: Case, comparison: Comparison, examination: Examination) -> S
     override = comparison.override and f"An unsuitable face was scored: {comparison.override}"
     yield from flow.facts([*facts, ("Override", override or ""), ("Notes", "\n".join(notes))])
     yield from _figures(case, comparison)
+
+
+def _images(source: ReportSource, comparison: Comparison) -> str:
+    """Empty where the score is of one questioned image."""
+    probes = source.contents.probes
+    labelled = [(source.label(probes[e.probe].picture), e.left_out) for e in comparison.faces]
+    if not labelled:
+        return ""
+    used = wording.listed(label for label, why in labelled if not why)
+    reasons = (f"{label} was left out. {why}" for label, why in labelled if why)
+    lead = source.label(comparison.questioned.picture)
+    return "\n".join([f"The score is of {used} together. The PSR is of {lead}.", *reasons])
 
 
 def _earlier(case: Case, comparison: Comparison) -> list[Comparison]:

@@ -17,7 +17,7 @@ class Preparing(QWidget):
         self._search, self._factor = search, 1.0
         self.prepare = action(self, "Prepare the i&mage…", self._ask, "Ctrl+R", "edit")
         self.revert = action(
-            self, "Bac&k to the original", lambda: search.prepare(UNPREPARED), icon="reset"
+            self, "Back to the origina&l", lambda: search.prepare(UNPREPARED), icon="reset"
         )
         self.prepare_button = tool_button(self.prepare)  # for the panel's header
         self.revert_button = tool_button(self.revert)

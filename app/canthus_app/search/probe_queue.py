@@ -21,7 +21,7 @@ class ProbeQueue(QWidget):
         policy = QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         self.probes.setSizeAdjustPolicy(policy)
         self.previous = action(self, "P&revious probe", lambda: self._step(-1), "Ctrl+PgUp", "left")
-        self.next = action(self, "Nex&t probe", lambda: self._step(1), "Ctrl+PgDown", "right")
+        self.next = action(self, "Ne&xt probe", lambda: self._step(1), "Ctrl+PgDown", "right")
         self.finish = action(self, "D&one with this probe", self._finish, "Ctrl+D")
         self.done = button("Done", self.finish.trigger)
         self.done.setToolTip("Mark this probe as reviewed, and go to the next that is not (Ctrl+D)")

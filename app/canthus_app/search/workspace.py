@@ -52,7 +52,7 @@ class SearchWorkspace(Workspace):
         )
         left = self.splitter("search-left", across, (self.probe_panel, 23), (self._middle, 49))
         self.setLayout(row(self.splitter("search-across", across, (left, 72), (right, 28))))
-        self.switch_view = action(self, "Large &faces", self._switch_view, "F", "people")
+        self.switch_view = action(self, "Large face&s", self._switch_view, "F", "people")
         self.switch_view.setToolTip("Switch between large faces, and poses and planes (F)")
         for panel in (self.poses_panel, self.review_panel):
             panel.header.addWidget(tool_button(self.switch_view, with_text=True))
@@ -86,7 +86,7 @@ class SearchWorkspace(Workspace):
         search, queue = self.search, self.probe_panel.queue
         lengths = choice_menu(
             self,
-            "Length of the l&ist",
+            "Len&gth of the list",
             {str(length): length for length in LIST_LENGTHS},
             search.settings.top,
             lambda top: search.adjust(top=top),
@@ -130,7 +130,7 @@ class SearchWorkspace(Workspace):
 
     def _switch_view(self) -> None:
         self._middle.setCurrentIndex(not self._reviewing)
-        self.switch_view.setText("Poses and &planes" if self._reviewing else "Large &faces")
+        self.switch_view.setText("Po&ses and planes" if self._reviewing else "Large face&s")
         self.switch_view.setIcon(theme.icon("peak" if self._reviewing else "people"))
         self._make_room()
         self._stepper.setFocus()

@@ -123,7 +123,7 @@ class FaceEditor(QWidget):
 
     def _make_actions(self) -> None:
         self.next_face = action(self, "Pick the &next face", self._pick_next, "Ctrl+]")
-        self.landmarks = action(self, "Show &landmarks", self._guide, "Ctrl+L", "landmarks")
+        self.landmarks = action(self, "Sho&w landmarks", self._guide, "Ctrl+L", "landmarks")
         self.place = action(self, "Place a face by its &eyes", self._guide, "Ctrl+E", "eye")
         self.reset = action(self, "&Discard corrections", lambda: self._refit({}), icon="reset")
         self._undo = action(self, "Undo", self.undo_stack.undo, icon="undo")
