@@ -1,6 +1,6 @@
 """Each stage against a slow, literal form of its equation."""
 
-from itertools import islice, product
+from itertools import product
 
 import numpy as np
 import pytest
@@ -91,7 +91,7 @@ def test_lapaofs(random):
         inverse = np.linalg.inv(m + images[:, chosen] @ images[:, chosen].T)
         scores = [s @ inverse @ m @ inverse @ s / (1 + s @ inverse @ s) for s in images.T]
         chosen.append(max(set(range(60)) - set(chosen), key=scores.__getitem__))
-    assert list(islice(lapaofs.ranked_features(images), 40)) == chosen
+    assert list(lapaofs.select_features(images, 40)) == chosen
 
 
 @pytest.mark.parametrize("mace", [True, False])

@@ -22,8 +22,8 @@ def laplacian(images: Floats) -> Floats:
     return result
 
 
-def ranked_features(images: Floats) -> Iterator[int]:
-    """Eq. 12: the columns of `images` (m, D), in the order in which LapAOFS chooses them.
+def select_features(images: Floats, count: int) -> Iterator[int]:
+    """Eq. 12: `count` columns of `images` (m, D), in the order in which LapAOFS chooses them.
 
     Write M for lambda 2 (I + lambda 1 L)^-1, and A for M plus s s' of each feature chosen so far.
     The next is the feature s with the highest score s' A^-1 M A^-1 s / (1 + s' A^-1 s).
@@ -37,7 +37,7 @@ def ranked_features(images: Floats) -> Iterator[int]:
     inverse = identity
     numerators = np.einsum("md,md->d", whitened, whitened)
     denominators = 1 + numerators
-    for _ in range(images.shape[1]):
+    for _ in range(count):
         best = int(np.argmax(numerators / denominators))
         yield best
         once = inverse @ whitened[:, best] / np.sqrt(denominators[best])

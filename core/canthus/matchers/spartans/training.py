@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 
 import numpy as np
 from sklearn.utils.extmath import randomized_svd
@@ -11,7 +10,7 @@ from canthus.arrays import Floats, Pixels
 from canthus.face.face import Face
 from canthus.matchers.spartans.features import extract
 from canthus.matchers.spartans.kcfa import KernelFilters, design, mace_gain
-from canthus.matchers.spartans.lapaofs import ranked_features
+from canthus.matchers.spartans.lapaofs import select_features
 from canthus.matchers.spartans.metric import whitening
 from canthus.matchers.spartans.model import Model
 from canthus.matchers.spartans.projection import Projection
@@ -95,7 +94,7 @@ def _choose_features(recipe: Recipe, pictures: Sequence[Periocular]) -> Workflow
     images = model.centred(features).astype(np.float64)
     images /= np.sqrt(np.mean(np.sum(images**2, axis=0)))  # LapAOFS's lambdas assume this scale
     chosen: list[int] = []
-    for feature in islice(ranked_features(images), recipe.selected):
+    for feature in select_features(images, recipe.selected):
         yield Progress("Selecting features", len(chosen), recipe.selected)
         chosen.append(feature)
     chosen.sort()
