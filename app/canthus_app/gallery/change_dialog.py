@@ -21,7 +21,7 @@ class ChangeDialog(Prompt):
 
     made = Signal(object)  # what the change returned
     after_conflict = (
-        "Their changes now show here, except where you made your own. Save to keep that."
+        "The form now holds their changes, and yours where you made any. Check it, and save again."
     )
 
     def __init__(

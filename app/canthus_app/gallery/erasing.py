@@ -6,6 +6,8 @@ from functools import partial
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from canthus.gallery.erasure import COPIES_REMAIN, Erasure, Remains, erase, remove_photo
+from canthus.gallery.fields import names_of
+from canthus.gallery.naming import hide_names
 from canthus_app.gallery.audit_trail import AuditTrail
 from canthus_app.gallery.came_with import CameWith
 from canthus_app.gallery.card_painting import CardTile
@@ -39,6 +41,14 @@ class EraseDialog(ChangeDialog):
 
     def change(self) -> Callable[[], Erasure]:
         return partial(erase, self.gallery, self._subject.id, self.reason.text(), [self._subject])
+
+    def finish(self, outcome: Erasure) -> None:
+        trail, names = (
+            AuditTrail.of(self.state),
+            names_of(self._subject.label, self._subject.fields),
+        )
+        trail.state_reason(hide_names(trail.reason, names=names))
+        super().finish(outcome)
 
 
 class RemovePhotoDialog(ChangeDialog):

@@ -29,7 +29,10 @@ from canthus_app.widgets.text import Label, confirm
 from canthus_app.workspace import Workspace
 
 _ADVICE = "A hit waits here when an unsolved face resembles someone enrolled, or another case's."
-_NEEDS_CASE = "An examination of a hit is kept in a case file. Save or open a case, and try again."
+_NEEDS_CASE = (
+    "An examination of a hit is kept in a case file."
+    " Open this face's case, or start a new one, from the Case menu. Then try again."
+)
 
 
 @dataclass(frozen=True)
@@ -150,7 +153,11 @@ class HitsPage(QueuePage):
     def _case_is_ready(self, hit: Hit) -> bool:
         """A quick search will not do: no erasure could tell whose photo it was holding."""
         case_state = self.state.case_state
-        if not case_state.path:
+        held = {probe.picture.sha256 for probe in case_state.case.contents.probes.values()}
+        own = (
+            {image.sha256 for image in self.card.record.unsolved.record.images} if self.card else ()
+        )
+        if not case_state.path and held <= set(own):  # or it would save another case's evidence
             case_state.file_wanted.emit()
             case_state.settle()
         if not case_state.path or case_state.read_only:

@@ -26,7 +26,7 @@ PICTURES_SHOWN = 4
 
 
 def keep_as_unsolved(
-    parent: QWidget, state: AppState, faces: Sequence[tuple[Photo, Face]]
+    parent: QWidget, state: AppState, faces: Sequence[tuple[Photo, Face]], rate: float = RATE
 ) -> "KeepUnsolvedDialog | None":
     """Opens the dialog for images of one person, or tells the window why it cannot."""
     if state.gallery is None:
@@ -34,7 +34,7 @@ def keep_as_unsolved(
     elif cause := state.gallery.read_only:
         state.warned.emit(f"Nothing can be kept in this gallery, because {cause}.")
     else:
-        dialog = KeepUnsolvedDialog(state, parent, faces)
+        dialog = KeepUnsolvedDialog(state, parent, faces, rate)
         dialog.open()
         return dialog
     return None
@@ -42,18 +42,18 @@ def keep_as_unsolved(
 
 class KeepUnsolvedDialog(ChangeDialog):
     def __init__(
-        self, state: AppState, parent: QWidget, faces: Sequence[tuple[Photo, Face]]
+        self, state: AppState, parent: QWidget, faces: Sequence[tuple[Photo, Face]], rate: float
     ) -> None:
         super().__init__(state, parent, "Keep as an unsolved face", "Keep")
         self.setMinimumWidth(520)
-        self._faces, self._kept, self.tile = faces, False, CardTile(height=72)
+        self._faces, self._rate, self.tile = faces, rate, CardTile(height=72)
         self.reference = QLineEdit(AuditTrail.of(state).case_reference)
         self.reference.setPlaceholderText("The case's reference")
         self.review_by = DateEdit(date.today() + REVIEW_AFTER)
         words = (
-            "It is compared with everyone who is or will be enrolled, and with other cases'"
-            " unsolved faces. No search lists it. If its person is never enrolled, the chance"
-            f" that it ever raises a hit is at most 1 in {1 / RATE:.0f}."
+            "The face is compared with everyone who is or will be enrolled, and with other cases'"
+            " unsolved faces. No search lists it. If this person is never enrolled, the chance"
+            f" that it ever raises a hit is at most 1 in {1 / rate:,.0f}."
         )
         self._advice = Label(words, "muted", wrap=True)
         self.body.addWidget(self.tile)
@@ -64,10 +64,10 @@ class KeepUnsolvedDialog(ChangeDialog):
 
     def change(self) -> Callable[[], Workflow[Kept]]:
         state, gallery, faces = self.state, self.gallery, self._faces
-        reference, review_by = self.reference.text(), self.review_by.date()
+        typed = self.reference.text(), self.review_by.date(), self._rate
 
         def keep() -> Workflow[Kept]:
-            kept = yield from add_unsolved(state.engine(), gallery, faces, reference, review_by)
+            kept = yield from add_unsolved(state.engine(), gallery, faces, *typed)
             if kept.face is None:
                 raise InputError(kept.message)
             return kept
@@ -81,7 +81,7 @@ class KeepUnsolvedDialog(ChangeDialog):
             f"{self._faces[n][0].name} was left out. {w}" for n, w in outcome.left_out.items()
         ]
         if outcome.hits:
-            lines.append(f"It has {counted(len(outcome.hits), 'hit')}, in the Gallery workspace.")
+            lines.append(f"It has raised {counted(len(outcome.hits), 'hit')}: see Gallery > Hits.")
         (self.notice.warning if lines[1:] else self.notice.info)("\n".join(lines))
         self.inputs.setEnabled(False)
         self.proceed.hide()

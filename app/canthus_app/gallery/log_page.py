@@ -7,9 +7,12 @@ from pathlib import Path
 from PySide6.QtGui import QShowEvent
 
 from canthus.gallery import audit
+from canthus.gallery.fields import fold
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.history import HistoryEntry, export_history, history
+from canthus.gallery.layout import parse_id
 from canthus_app.gallery.audit_trail import AuditTrail
+from canthus_app.gallery.subject_filter import find_box
 from canthus_app.gallery.tables import RowMessage, RowTable, TextModel
 from canthus_app.jobs import Job
 from canthus_app.state import AppState
@@ -37,7 +40,9 @@ class LogPage(Panel):
         for index, width in enumerate((150, 100, 120, 290)):
             self.table.setColumnWidth(index, width)
         self.logs, self._count = Segments("Show", *_LOGS), Label(role="muted")
-        self.everyone = button("Show everyone's", lambda: self.show_about(None))
+        self.finder = find_box("Find a user, a reason or an id")
+        self.finder.textChanged.connect(self._find)
+        self.everyone = button("Show everyone's", self.clear)
         self.upgrade = button("Upgrade…", self._upgrade)
         self.unlogged, self.notice = Notice(self.upgrade, closable=False), Notice()
         self.save = action(self, "Save as CSV…", self._export, icon="export")
@@ -46,7 +51,7 @@ class LogPage(Panel):
         self.header.addWidget(tool_button(self.save, with_text=True))
         for part in (self.unlogged, self.notice):
             self.body.addWidget(part)
-        self.body.addLayout(row(self.logs, None, self._count))
+        self.body.addLayout(row(self.logs, self.finder, self._count))
         self.body.addWidget(self.table, 1)
         self.body.addWidget(RowMessage(self.table))
         self.body.addWidget(JobProgress(self.job, "Reading the log…"))
@@ -68,6 +73,7 @@ class LogPage(Panel):
     def clear(self) -> None:
         self.job.cancel()
         self.notice.clear()
+        self.finder.setText("")
         self.show_about(None)
 
     def renew(self) -> None:
@@ -88,13 +94,23 @@ class LogPage(Panel):
         self.upgrade.setVisible(bool(gallery and not gallery.read_only))
         self._relist()
 
+    def _find(self, text: str) -> None:
+        """An id is sought in the whole log, since its subject may have been erased long ago."""
+        if parse_id(identifier := text.strip())[0]:
+            self.show_about(identifier)
+        else:
+            self._relist()
+
     def _relist(self) -> None:
         log = list(_LOGS.values())[self.logs.currentIndex()]
         listed = [entry for entry in reversed(self._entries) if log in (None, entry.log)]
+        cut = max(Counter(entry.log for entry in listed).values(), default=0) >= LATEST
+        if (sought := fold(self.finder.text())) and not parse_id(sought)[0]:
+            said = (f"{each.user} {each.action} {each.purpose_and_copy}" for each in listed)
+            listed = [each for each, text in zip(listed, said) if sought in text.casefold()]
         self.model.replace(listed)
         words = counted(len(listed), "entry", "entries")
-        cut = max(Counter(entry.log for entry in listed).values(), default=0) >= LATEST
-        self._count.setText(f"The latest {words}. The CSV file has all." if cut else words)
+        self._count.setText(f"{words} of the latest. The CSV file has all." if cut else words)
 
     def _cells(self, entry: HistoryEntry) -> tuple[str, ...]:
         time = f"{entry.time.astimezone():%Y-%m-%d %H:%M:%S}"

@@ -19,7 +19,7 @@ from canthus_app.gallery.cards import Index
 from canthus_app.widgets.controls import column, tool_button
 
 WIDTH = 184
-_COUNT = Qt.ItemDataRole.UserRole
+_COUNT, _URGENT = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
 
 
 class Sidebar(QWidget):
@@ -50,8 +50,9 @@ class Sidebar(QWidget):
             layout.addWidget(tool)
         self.setLayout(layout)
 
-    def annotate(self, page: int, text: str) -> None:
+    def annotate(self, page: int, text: str, urgent: bool = False) -> None:
         self.pages.item(page).setData(_COUNT, text)
+        self.pages.item(page).setData(_URGENT, urgent)
 
     def annotation(self, page: int) -> str:
         return self.pages.item(page).data(_COUNT) or ""
@@ -61,8 +62,10 @@ class _Counted(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         painter.save()
-        painter.setFont(theme.font(0.92))
-        painter.setPen(QColor(theme.colours().muted))
+        font, urgent, colours = theme.font(0.92), bool(index.data(_URGENT)), theme.colours()
+        font.setBold(urgent)
+        painter.setFont(font)
+        painter.setPen(QColor(colours.warning if urgent else colours.muted))
         right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         painter.drawText(option.rect.adjusted(0, 0, -theme.GAP, 0), right, index.data(_COUNT) or "")
         painter.restore()

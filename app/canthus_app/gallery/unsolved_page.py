@@ -119,7 +119,7 @@ def _facts(gallery: Gallery, face: UnsolvedFace) -> list[tuple[str, str]]:
     # Who they are is for the Hits page, which logs that it showed them.
     statuses = Counter(hit.status for hit in hits)
     return [
-        ("Review by", f"{face.review_by or 'No date'}{', which has come' * face.due}"),
+        ("Review by", f"{face.review_by or 'No date'}{' (due)' * face.due}"),
         *[("Legal hold", "It cannot be erased")] * face.legal_hold,
         ("Hits", ", ".join(f"{n:,} {status}" for status, n in statuses.items()) or "None"),
         ("False hit", f"A chance of at most 1 in {1 / face.rate:,.0f}, over its whole wait"),

@@ -12,6 +12,7 @@ from canthus.workflows.unsolved_hits import Compared, find_hits
 from canthus_app.gallery.audit_trail import AuditTrail
 from canthus_app.jobs import Job
 from canthus_app.state import AppState
+from canthus_app.widgets.text import counted
 
 
 @dataclass(frozen=True)
@@ -36,12 +37,23 @@ class GalleryWatch(QObject):
         self._state, self.job = state, Job(self)
         self.outstanding: Outstanding | None = None
         self.importing = False  # an import compares its own photos, in larger batches
+        self._in_sight = False  # the Gallery workspace, which shows all of this itself
+        self._announced = self._on_show = ""
+        state.warned.connect(self._note_warning)
         AuditTrail.of(state)  # which must see a case being saved, whichever workspace is in use
         state.gallery_opened.connect(self._start_afresh)
         for signal in (state.gallery_changed, state.rebuilding.ended):
             signal.connect(self._look)
         self.job.failed.connect(state.warned)
         self._look()
+
+    def set_in_sight(self, in_sight: bool) -> None:
+        self._in_sight = in_sight
+        if in_sight and self._announced and self._announced == self._on_show:
+            self._state.warned.emit("")
+
+    def _note_warning(self, warning: str) -> None:
+        self._on_show = warning
 
     def _start_afresh(self) -> None:
         self.job.cancel()
@@ -67,9 +79,11 @@ class GalleryWatch(QObject):
         self.changed.emit()
         hits, news = now.unsolved.open_hits, [] if before else [now.due.message]
         if hits > (before.unsolved.open_hits if before else 0):
-            news.append(f"Open hits on unsolved faces: {hits:,}.")
-        if any(news):
-            news.append("The Gallery workspace lists them.")
-        news += [p for p in now.compared.problems if not (before and p in before.compared.problems)]
-        if any(news):
-            self._state.warned.emit(" ".join(filter(None, news)))
+            news.append(f"{counted(hits, 'hit')} on unsolved faces to decide.")
+        news = [] if self._in_sight or not any(news) else [*news, "See the Gallery workspace."]
+        problems = [
+            p for p in now.compared.problems if not before or p not in before.compared.problems
+        ]
+        if words := " ".join(filter(None, news + problems)):
+            self._announced = "" if problems else words
+            self._state.warned.emit(words)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QHideEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from canthus.gallery.erasure import Erasure, Remains
@@ -45,8 +45,9 @@ class GalleryWorkspace(Workspace):
         state = self.state
         self._restored: dict[Path, str] = {}  # what to say once it has opened
         self.notice, self._watch = Notice(), GalleryWatch.of(state)
-        self.list_due = button("List them", self._list_due)
-        self.due = Notice(self.list_due)
+        self.list_due = button("List the subjects", self._list_due)
+        self._due_faces = button("List the unsolved faces", lambda: self.show_page(self.unsolved))
+        self.due = Notice(self.list_due, self._due_faces)
         self._due_told = ""
         self.changes, self.upkeep = Changes(self), Upkeep(state, self.notice)
         self.subjects = SubjectsPage(self, self.changes)
@@ -95,6 +96,12 @@ class GalleryWorkspace(Workspace):
         if self.unsolved.exporting.busy:
             return "An export"
         return self.upkeep.doing if self.upkeep.job.busy else None
+
+    def showEvent(self, event: QShowEvent) -> None:
+        GalleryWatch.of(self.state).set_in_sight(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        GalleryWatch.of(self.state).set_in_sight(False)
 
     def show_page(self, page: QWidget) -> None:
         if page is not self._pages.currentWidget():  # or the focus would leave the workspace
@@ -192,7 +199,7 @@ class GalleryWorkspace(Workspace):
         self.imports.forget()
         self.subjects.list.forget()
         self.log.clear()
-        self.sidebar.reason.setText("")
+        self.sidebar.reason.setText(self.sidebar.reason.text())  # so that no undo finds a name
         forget_visited_folders()
         self._say_what_remains(Remains(erasure.message + stopped, erasure.copies))
 
@@ -213,20 +220,19 @@ class GalleryWorkspace(Workspace):
         unsolved = (held.open_hits, held.faces) if held else (0, 0)
         duplicates = self.duplicates.model.rowCount()
         for page, count in enumerate((subjects, 0, reviews, duplicates, *unsolved)):
-            self.sidebar.annotate(page, f"{count:,}" if count else "")
+            urgent = self._pages.widget(page) is self.hits
+            self.sidebar.annotate(page, f"{count:,}" if count else "", urgent)
         self.sidebar.annotate(self._pages.indexOf(self.imports), "running" if importing else "")
         due = outstanding.due.message if outstanding else ""
+        self.list_due.setVisible(bool(outstanding and outstanding.due.subjects))
+        self._due_faces.setVisible(bool(outstanding and outstanding.due.unsolved))
         if due != self._due_told:  # once it is dismissed, it returns only when it changes
             self._due_told = due
             self.due.warning(due)
 
     def _list_due(self) -> None:
-        outstanding = self._watch.outstanding
-        if outstanding and outstanding.due.subjects:
-            self.show_page(self.subjects)
-            self.subjects.list.filter.show_due()
-        else:
-            self.show_page(self.unsolved)
+        self.show_page(self.subjects)
+        self.subjects.list.filter.show_due()
 
     def _show_log(self, identifier: str, name: str = "") -> None:
         self.log.show_about(identifier, name)

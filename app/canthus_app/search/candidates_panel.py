@@ -62,7 +62,7 @@ class CandidatesPanel(Panel):
 
     def _keep(self) -> None:
         faces = [(loaded.photo, marking.face) for loaded, marking in self._search.faces()]
-        keep_as_unsolved(self, self._search.app, faces)
+        keep_as_unsolved(self, self._search.app, faces, self._search.settings.false_alarm_rate)
 
     def _allow_keeping(self) -> None:
         """Not during a blind review, since a hit would tell that there is a candidate."""

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from datetime import date
+from textwrap import shorten
 from typing import Any, TypeAlias, TypeVar
 
 from canthus.errors import InputError
@@ -49,7 +51,8 @@ def refuse_differences(
     current: object,
 ) -> None:
     """`before` and `now` give each part of a record by what the message calls it."""
-    if changed := [part for part in {**before, **now} if before.get(part) != now.get(part)]:
+    differing = (part for part in {**before, **now} if before.get(part) != now.get(part))
+    if changed := [part + _now_says(now.get(part)) for part in differing]:
         raise EditConflict(
             f"{_last_editor(layout, identifier)} changed {name} after you opened it:"
             f" {', '.join(changed[:5])}{' and more' * bool(changed[5:])}. Nothing was saved.",
@@ -104,6 +107,13 @@ def _aspects(record: Seen) -> dict[str, object]:
         "the review-by date": record.particulars.review_by,
         "the landmarks": isinstance(record, StoredPhoto) and record.face.points.tobytes(),
     }
+
+
+def _now_says(value: object) -> str:
+    """Without it, someone who changed the same part would overwrite a value that they never saw."""
+    if value is None or value == "":
+        return " (now empty)"
+    return f" (now “{shorten(str(value), 80, placeholder='…')}”)" * isinstance(value, str | date)
 
 
 def _last_editor(layout: GalleryLayout, identifier: str) -> str:

@@ -76,3 +76,9 @@ def has_value(stored: str, wanted: str) -> bool:
 def enclosed(value: str) -> str:
     """Text in which one of several values can be looked for whole, in any letter case."""
     return SEPARATOR + fold(value) + SEPARATOR
+
+
+def names_of(label: str, fields: Mapping[str, str]) -> list[str]:
+    """A subject's label and aliases."""
+    aliases = (value for name, value in fields.items() if fold(name) == fold(ALIASES))
+    return [label, *(alias for value in aliases for alias in value.split(SEPARATOR))]

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from canthus.errors import InputError
-from canthus.gallery.fields import ALIASES, SEPARATOR, fold, tidy
+from canthus.gallery.fields import names_of, tidy
 from canthus.gallery.layout import GalleryLayout, State, living_row, new_tag, photo_id, subject_id
 from canthus.gallery.records import Particulars, Subject
 from canthus.storage.hash_index import bucket
@@ -36,9 +36,7 @@ class SubjectText:
 
     @property
     def names(self) -> list[str]:
-        """The label and the aliases."""
-        aliases = (value for name, value in self.fields.items() if fold(name) == fold(ALIASES))
-        return [self.label, *(alias for value in aliases for alias in value.split(SEPARATOR))]
+        return names_of(self.label, self.fields)
 
     def encode(self) -> bytes:
         text = vars(self) | {"own": self.own and encode_particulars(self.own)}

@@ -88,4 +88,4 @@ def keep_unsolved(
     ((stored, added),) = keep(gallery, [new])
     if not added:
         return Kept("duplicate", "It is held already, under that reference.", stored, left_out)
-    return Kept("added", f"Kept until its review on {stored.review_by}.", stored, left_out)
+    return Kept("added", f"Kept. Its review is due on {stored.review_by}.", stored, left_out)

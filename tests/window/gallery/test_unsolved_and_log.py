@@ -32,12 +32,12 @@ def test_a_face_is_kept_raises_a_hit_and_is_examined(analyst, engine, tmp_path):
     assert "needs a reference" in dialog.notice.text()
     analyst.type(dialog.reference, "R-9")
     analyst.proceed()
-    assert "Kept until" in dialog.notice.text()
+    assert "review is due" in dialog.notice.text()
     analyst.click(dialog.cancel)
 
     workspace.receive_files([PEOPLE / "Demo Oak" / "neutral.jpg"])
     analyst.proceed()
-    assert "1 new hit" in workspace.imports.outcome.text() and "Open hits" in told[-1]
+    assert "1 new hit" in workspace.imports.outcome.text() and not any(told)
     analyst.click(workspace.imports.hits)
     hits = analyst.settle().workspace.hits
     assert [side.owner.card.title for side in hits.sides] == ["R-9", "neutral"]
@@ -72,6 +72,10 @@ def test_views_are_logged_once_with_their_reason_and_renew_nothing(analyst):
     table = analyst.workspace.log.table
     assert column(table, 2) == ["view", "enrol", "add subject"] and not changes
     assert column(table, 4)[0] == "Weeding [name]"
+    analyst.type(analyst.workspace.log.finder, "weeding")
+    assert column(table, 2) == ["view"]
+    analyst.type(analyst.workspace.log.finder, only(analyst, "Demo Cherry").id)
+    assert column(analyst.settle().workspace.log.table, 2) == ["enrol", "add subject"]
     assert "view" not in [
         e.action for e in history(analyst.gallery, only(analyst, "Demo Cherry").id)
     ]
@@ -85,7 +89,10 @@ def test_the_second_to_edit_is_told_and_loses_nothing(analyst):
     theirs = {"fields": {"Unit": "East", "Town": "York"}, "legal_hold": True}
     edit_subject(analyst.gallery, replace(only(analyst, "Demo Birch"), **theirs))
     analyst.proceed()
-    assert "the field Unit" in dialog.notice.text() and analyst.gallery.find("Birch") == []
+    assert (
+        "the field Unit (now “East”)" in dialog.notice.text()
+        and analyst.gallery.find("Birch") == []
+    )
     analyst.proceed()
     saved = only(analyst, "Birch")
     assert (saved.fields, saved.legal_hold) == tuple(theirs.values())
@@ -104,8 +111,11 @@ def test_what_is_due_is_shown_on_opening(analyst):
     edit_subject(analyst.gallery, replace(only(analyst, "Demo Birch"), review_by=date(2020, 1, 1)))
     analyst.state.close_gallery()
     analyst.state.warned.connect(told.append)
+    analyst.workspace.hide()
     analyst.settle().open(path)
-    assert "Due for review: 1 subject" in told[0] and "1 subject" in analyst.workspace.due.text()
+    assert "Due for review: 1 subject" in told[-1]
+    analyst.workspace.show()
+    assert told[-1] == "" and "1 subject" in analyst.workspace.due.text()
     analyst.click(analyst.workspace.list_due)
     assert analyst.listed() == ["Demo Birch"]
 
@@ -135,6 +145,6 @@ def test_a_probe_without_a_candidate_is_kept_from_search(workspace, demo, wait, 
     dialog = QApplication.activeModalWidget()
     qtbot.keyClicks(dialog.reference, "R-4")
     click(dialog.proceed)
-    wait(lambda: "Kept until" in dialog.notice.text())
+    wait(lambda: "review is due" in dialog.notice.text())
     kept = find_unsolved(search.app.gallery, "R-4")
     assert [image.sha256 for image in kept.images] == [search.probe.sha256]
