@@ -62,7 +62,8 @@ class PersonSending(QObject):
         self._with_faces(self._app.together_wanted.emit)
 
     def _keep_unsolved(self) -> None:
-        self._with_faces(partial(keep_as_unsolved, self._over, self._app))
+        rate = self._state.settings.false_alarm_rate
+        self._with_faces(partial(keep_as_unsolved, self._over, self._app, rate=rate))
 
     def _examine(self) -> None:
         """Beside the candidate. Someone who has none becomes the questioned photo alone."""
