@@ -80,7 +80,7 @@ def test_one_f_m_has_a_model_for_each_other_fold(run, pair_list):
 
 def test_the_settings_agree_where_they_train_on_the_same_pairs(run, pair_list, halves):
     first, second = halves
-    cross = run(first, "cross", second)
+    cross = run(str(first), "cross", str(second))
     expected = pytest.approx(cross.results[0].scores, abs=1e-3)
     assert run(first).results[0].scores != expected
     assert run(pair_list, "random").results[0].scores[:4] == expected

@@ -26,6 +26,8 @@ class EvaluationPlan:
     pls: PlsPlan = field(default_factory=PlsPlan)
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "source", Path(self.source))  # a program may give it as text
+        object.__setattr__(self, "photos", self.photos and Path(self.photos))
         if self.pls and PLS not in self.matchers:
             raise InputError("PLS's setting and its votes need pls among the matchers.")
 
@@ -45,6 +47,7 @@ class SearchPlan:
     sample: int = DEFAULT_SAMPLE  # the most people who are searched for, for each figure
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "probes", self.probes and Path(self.probes))
         if not (self.matchers and self.sample >= 1 and 0 < self.false_alarm_rate < 1):
             raise InputError(
                 "Measuring a search needs a matcher, a sample of 1 or more, and a rate between "

@@ -25,6 +25,7 @@ class PlsPlan:
     votes: bool = False  # score by the share of votes, as the paper does, not by the mean response
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "training", self.training and Path(self.training))
         if self.setting is not None and self.setting not in PLS_SETTINGS:
             raise InputError(
                 f"PLS has no setting named {self.setting!r}. "
