@@ -47,7 +47,7 @@ def test_from_a_folder_to_figures_curves_and_files(
         return not any(view.job.busy for view in views.values())
 
     assert "Choose or drop a folder" in validate.empty.advice.text()
-    assert not protocol.run_button.isEnabled()
+    assert not protocol.run_button.isEnabled() and not validate.failures.isVisible()
     (min(people.iterdir()) / "smiling.jpg").write_bytes(b"cut short")
     pick_folder(people)
     click(protocol.folder_button)
@@ -63,6 +63,7 @@ def test_from_a_folder_to_figures_curves_and_files(
     assert column(table, "Rank-1") == ["75.00%", "75.00%"]
     assert column(table, "VR at 0.1% FAR") == ["-", "-"]
     assert "Choose a higher FAR" in validate.figures.notes.text()
+    assert validate.failures.isVisible()
     assert validate.failures.files.topLevelItem(0).text(1) == "Unreadable"
     assert [len(view.plot.getPlotItem().listDataItems()) for view in views.values()] == [2] * 4
     assert window.minimumSizeHint().width() <= 1366 and window.minimumSizeHint().height() <= 700

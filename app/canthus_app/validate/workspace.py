@@ -106,6 +106,7 @@ class ValidateWorkspace(Workspace):
         side.addWidget(self.failures, 1)
         side.addWidget(self.matchers)
         side.addWidget(self.calibrations)
+        side.addStretch()
         parts = (scrolling_column(side), 24), (self._results, 76)
         self.setLayout(column(self.splitter("validate", Qt.Orientation.Horizontal, *parts)))
 
