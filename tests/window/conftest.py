@@ -79,6 +79,14 @@ def gallery_file(demo, tmp_path):
 
 
 @pytest.fixture
+def validate(window, wait):
+    built = []
+    window.show_workspace("Validate", built.append)
+    wait(lambda: built)
+    return built[0]
+
+
+@pytest.fixture
 def workspace(window, gallery_file, wait):
     """Search, on a private copy of the demo gallery, with no probe yet."""
     window.state.open_gallery(gallery_file)

@@ -6,7 +6,7 @@ from canthus.workflows.demo import PEOPLE, SECOND
 from canthus_app.validate import matchers_panel
 
 
-def test_fit_adopt_and_withdraw_by_clicks(window, click, wait, tmp_path, monkeypatch):
+def test_fit_adopt_and_withdraw_by_clicks(window, request, click, wait, tmp_path, monkeypatch):
     monkeypatch.setenv("CANTHUS_MODELS", str(tmp_path / "models"))
     monkeypatch.setattr(division, "LEAST_PEOPLE", 6)
     monkeypatch.setattr(fit, "LEAST_IN_A_PART", 2)
@@ -16,11 +16,9 @@ def test_fit_adopt_and_withdraw_by_clicks(window, click, wait, tmp_path, monkeyp
         shutil.copytree(person, folder := tmp_path / "people" / person.name)
         shutil.copytree(SECOND / person.name, folder, dirs_exist_ok=True)
     window.state.reload_engine()
-    bar = window.header.tabs
-    click(bar, bar.tabRect(bar.count() - 1).center())
-    wait(lambda: window.tabs[-1].workspace)
-    window.tabs[-1].workspace.receive_files([tmp_path / "people"])
-    panel = window.tabs[-1].workspace.matchers
+    validate = request.getfixturevalue("validate")  # only now, with the new models folder
+    validate.receive_files([tmp_path / "people"])
+    panel = validate.matchers
     click(panel.fit_button)
     dialog = panel.dialog
     click(dialog.proceed)

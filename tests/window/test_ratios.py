@@ -43,14 +43,11 @@ def test_the_pair_is_marked_on_both_distributions_or_on_the_psr_alone(qtbot, com
 
 
 def test_calibrate_adopt_and_withdraw_by_clicks(
-    window, compared, click, wait, qtbot, tmp_path, monkeypatch
+    compared, validate, click, wait, qtbot, tmp_path, monkeypatch
 ):
     for person in sorted(PEOPLE.iterdir())[:20]:
         for source in (person, SECOND / person.name):
             shutil.copytree(source, tmp_path / "people" / person.name, dirs_exist_ok=True)
-    window.show_workspace("Validate")
-    wait(lambda: window.tabs[-1].workspace)
-    validate = window.tabs[-1].workspace
     protocol, curves, panel = validate.protocol, validate.curves, validate.calibrations
     assert not validate.adopt_button.isEnabled()
     protocol.choose(tmp_path / "people")

@@ -19,14 +19,6 @@ def people(tmp_path):
 
 
 @pytest.fixture
-def validate(window, click, wait):
-    bar = window.header.tabs
-    click(bar, bar.tabRect(bar.count() - 1).center())
-    wait(lambda: window.tabs[-1].workspace)
-    return window.tabs[-1].workspace
-
-
-@pytest.fixture
 def pick_folder(monkeypatch):
     return lambda path: monkeypatch.setattr(
         QFileDialog, "getExistingDirectory", lambda *_: str(path)
