@@ -32,6 +32,7 @@ from fitting import CONDITIONS, FittingData
 
 AT_FIRST, AN_IMPORT = 300, 100  # people
 HELD = 10_000
+SHIPPED = ("deep", "spartans")
 
 
 def own_templates(engine, sample):
@@ -71,10 +72,10 @@ def wait(data, engine, folder):
     """Half of the unsolved faces' people are enrolled at some time in the wait, and half never."""
     print("| Probe | Never enrolled | Any false hit | By a link | Enrolled | Found | Searched |")
     firsts, seconds = data.sets.reporting
-    references = new_photos(engine, data.faces(firsts))
+    references = new_photos(engine, data.faces(firsts, models=SHIPPED))
     random = np.random.default_rng(0)
     for condition in CONDITIONS:
-        probes = data.faces(seconds, condition)
+        probes = data.faces(seconds, condition, SHIPPED)
         people = random.permutation(np.unique(probes.labels))
         never, later = set(people[::2]), set(people[1::2])
         others = [each for each in references if each.claim.label not in never | later]
@@ -109,7 +110,7 @@ def wait(data, engine, folder):
 
 def speed(data, engine, folder):
     """`canthus enroll` from start to exit, into 1,000 people, without and with 10,000 held."""
-    faces = data.faces(data.sets.view_1[0])
+    faces = data.faces(data.sets.view_1[0], models=SHIPPED)
     faces = faces[np.append(True, faces.labels[1:] != faces.labels[:-1])]  # one photo a person
     distinct = new_unsolved(engine, faces[1300:])
     held = [replace(distinct[n % len(distinct)], reference=f"R{n}") for n in range(HELD)]
