@@ -17,7 +17,7 @@ from canthus.triaging.people import Appearance, Person, Triage
 from canthus_app.report import flow
 from canthus_app.report import typesetting as t
 from canthus_app.report.flow import Cell, Drawing, Strips
-from canthus_app.report.pdf import Document, write_pdf
+from canthus_app.report.pdf import Document, case_document, write_pdf
 from canthus_app.report.typesetting import Lines
 from canthus_app.report.wording import moment, percent, score
 from canthus_app.widgets.pictures import fitted
@@ -46,11 +46,12 @@ def write_contact_sheet(
     triage: Triage, path: Path, order: Order = "lead", case: Case | None = None
 ) -> Workflow[None]:
     yield Progress("Laying out the contact sheet")
-    with exporting(triage, path, "contact sheet", case) as log_hash:
-        reference = case.contents.details.reference if case else ""
-        digest = ("Case log", log_hash) if log_hash else ("", "")
+    with exporting(triage, path, "contact sheet", case) as contents:
         strips = _strips(triage, sorted_people(triage, order))
-        yield from write_pdf(Document(_TITLE, strips, reference, _CAUTION, digest), path)
+        if contents:
+            yield from write_pdf(case_document(contents, _TITLE, strips, _CAUTION), path)
+        else:
+            yield from write_pdf(Document(_TITLE, strips, "", _CAUTION), path)
 
 
 def _strips(triage: Triage, people: Sequence[Person]) -> Strips:

@@ -46,6 +46,7 @@ class TriageExports(QObject):
         name = f"people.{suffix}"
         suggested = case.path.with_name(f"{case.path.stem}-{name}") if case.path else Path(name)
         if (path := ask_for_name(self._over, suggested)) and state.triage:
+            state.app.case_state.settle()  # so that the hash of the log covers every correction
             write = write_contact_sheet if suffix == "pdf" else export_table
             work = partial(write, state.triage, path, state.arrangement.order, case)
             self.job.start(work, lambda _: self.written.emit(path))

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QRect, Qt, Signal
-from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from canthus_app.theme import LIGHT, font
 from canthus_app.widgets.pictures import draw_picture
 
 SPACING = 6
@@ -16,9 +17,9 @@ class FacesRow(QWidget):
 
     clicked = Signal(int)
 
-    def __init__(self, name: str, places: int, largest: int) -> None:
+    def __init__(self, name: str, places: int, largest: int, *tags: str) -> None:
         super().__init__()
-        self._places, self._largest = places, largest
+        self._places, self._largest, self._tags = places, largest, tags
         self.pictures: Sequence[QImage | None] = ()
         self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -39,9 +40,26 @@ class FacesRow(QWidget):
         with QPainter(self) as painter:
             for place, picture in enumerate(self.pictures):
                 draw_picture(painter, self.square(place), picture)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for place, tag in enumerate(self._tags[: len(self.pictures)]):
+                draw_tag(painter, self.square(place), tag)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         for place in range(len(self.pictures)):
             inside = self.square(place).contains(event.position().toPoint())
             if inside and event.button() == Qt.MouseButton.LeftButton:
                 self.clicked.emit(place)
+
+
+def draw_tag(painter: QPainter, square: QRect, word: str, *, warning: bool = False) -> None:
+    painter.setFont(font(0.82, strong=True))
+    metrics = painter.fontMetrics()
+    tag = QRectF(0, 0, metrics.horizontalAdvance(word) + 10, metrics.height() + 2)
+    tag.moveBottomLeft(QRectF(square).adjusted(4, 0, 0, -4).bottomLeft())
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(
+        QColor(LIGHT.warning_fill if warning else LIGHT.panel)
+    )  # over a photo, whatever the theme
+    painter.drawRoundedRect(tag, 4, 4)
+    painter.setPen(QColor(LIGHT.warning if warning else LIGHT.text))
+    painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, word)

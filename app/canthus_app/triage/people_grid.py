@@ -12,8 +12,9 @@ from canthus.arrays import Integers
 from canthus.triaging.people import Person, Triage
 from canthus_app.gallery.card_grid import PADDING, CardGrid
 from canthus_app.gallery.cards import Card, CardListing, CardModel, Index
-from canthus_app.theme import LIGHT, colours, font
+from canthus_app.theme import colours, font
 from canthus_app.triage import wording
+from canthus_app.triage.faces_row import draw_tag
 from canthus_app.triage.names import NameDisclosure
 from canthus_app.triage.overview import TriageOverview
 from canthus_app.triage.state import TriageState
@@ -129,7 +130,7 @@ class PeopleGrid(CardGrid):
             painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, fitted)
             line.translate(0, line.height())
         for word in card.badges:
-            _draw_word(painter, square, word)
+            draw_tag(painter, square, word, warning=True)
 
 
 def _card(
@@ -145,18 +146,6 @@ def _card(
         badges = ("Candidate",)
     detail = f"{wording.appearances(person)}\n{verdict}"
     return Card(person, person.label, detail, (QImage.fromData(person.thumbnail),), badges)
-
-
-def _draw_word(painter: QPainter, square: QRect, word: str) -> None:
-    painter.setFont(font(0.82, strong=True))
-    metrics = painter.fontMetrics()
-    tag = QRectF(0, 0, metrics.horizontalAdvance(word) + 10, metrics.height() + 2)
-    tag.moveBottomLeft(QRectF(square).adjusted(4, 0, 0, -4).bottomLeft())
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(LIGHT.warning_fill))  # over a photo, whatever the theme
-    painter.drawRoundedRect(tag, 4, 4)
-    painter.setPen(QColor(LIGHT.warning))
-    painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, word)
 
 
 def _runs(rows: Sequence[int]) -> Iterator[tuple[int, int]]:

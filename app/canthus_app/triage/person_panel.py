@@ -46,7 +46,9 @@ class PersonPanel(Panel):
         self._fetching, self._view_log = Job(self), ViewLog(self, state.app)
         self.views = FacesRow("The views that are searched", MOST_VIEWS, 72)
         self.views.setToolTip("The best and most varied views, which a search uses together.")
-        self.pair = FacesRow("The best view, and the candidate's photo", 2, 132)
+        self.pair = FacesRow(
+            "The best view, and the candidate's photo", 2, 132, "Best view", "Gallery"
+        )
         self.verdict, self.meaning = ElidedLabel(role="strong"), Label(role="caption", wrap=True)
         self.meaning.reserve(3)
         self.search = _button("Search", sending.search, "Search with these views together")

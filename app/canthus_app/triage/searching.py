@@ -60,8 +60,12 @@ class PeopleSearching(QObject):
         self._run_if_due()
 
     def follow_correction(self) -> None:
+        triage = self._state.triage
+        assert triage
         self._state.save()
-        self.search()
+        # A search that is at work knows nothing of the correction, so it starts again.
+        if self.job.busy or not all(person.search or person.poor for person in triage.people):
+            self.search()
 
     def set_rate(self, rate: float) -> None:
         self._state.settings = replace(self._state.settings, false_alarm_rate=rate)
@@ -92,6 +96,7 @@ class PeopleSearching(QObject):
         self._due, settings = False, self.settings(state.case)
         if again or not triage.searches:
             self._log_hash = app.summary.log_hash if app.summary else None
+        state.saver.stop()  # the search saves too, and `_wind_up` follows it
         self.job.start(
             lambda: search_people(app.engine(), gallery, triage, settings, case, again),
             self._finish,

@@ -1,5 +1,6 @@
 """The triage on screen: running it, keeping it in the case, correcting it, and who is selected."""
 
+import gc
 import time
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
@@ -17,11 +18,13 @@ from canthus.triaging.people import Person, Triage
 from canthus.triaging.saving import save_triage, saved_triage, unfinished_job
 from canthus.workflows.search import SearchSettings
 from canthus.workflows.triage import TriageProgress, TriageSettings, triage
+from canthus_app.delayed_save import DelayedSave
 from canthus_app.jobs import Job
 from canthus_app.state import AppState
 from canthus_app.triage.overview import Arrangement, TriageOverview
 
 LONG_READING = 60  # seconds of work, from which losing it is worth a question
+LARGE = 2000  # tracks and files, from which Python's own upkeep of them could stall the window
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,7 @@ class TriageState(QObject):
         self._anchors: list[int] = []
         self._had_file = self._outdated = False
         self.reading, self.loading, self.arranging = Job(self), Job(self), Job(self)
+        self.saver, self._freeing = DelayedSave(app.case_state), Job(self)
         self.reading.progressed.connect(self._take_snapshot)
         self.reading.ended.connect(self._case_state.refresh)
         self.arranging.ended.connect(self._arrange)
@@ -132,6 +136,10 @@ class TriageState(QObject):
         self._arrange()
 
     def save(self) -> None:
+        """Once the corrections pause, and in any event before the case is left."""
+        self.saver.hold(self, self._write)
+
+    def _write(self) -> None:
         if self.triage and self.saved and (case := self.writable_case):
             self._case_state.write(partial(save_triage, case, self.triage))
 
@@ -160,14 +168,18 @@ class TriageState(QObject):
             return None
 
     def _begin(self, plan: TriagePlan | None, case: Case | None) -> None:
+        self.saver.collect()
         for job in (self.reading, self.loading, self.arranging):
             job.cancel()
         self.plan, self.unfinished, self.case, self.corrected = plan, None, case, False
         self._took = 0
+        parts = _parts(self.triage) if self.triage else []
         self.triage, self._anchors, self._had_file = None, [], self.saved
         self.arrangement = Arrangement(self.arrangement.order)
         self.replaced.emit()
         self._set_overview(None)
+        if len(parts) > LARGE:
+            self._freeing.start(partial(_free, parts))
 
     def _take_snapshot(self, progress: Progress) -> None:
         if isinstance(progress, TriageProgress):
@@ -194,6 +206,8 @@ class TriageState(QObject):
 
     def _set_overview(self, overview: TriageOverview | None) -> None:
         before, self.overview = self.overview, overview
+        if overview and len(overview.owners) + len(overview.files) > LARGE:
+            gc.freeze()  # a triage has no cycles, and each full collection would walk all of it
         self._resolve_selection(announce=False)
         self.overview_changed.emit()
         self.selection_changed.emit()
@@ -256,3 +270,13 @@ class TriageState(QObject):
             self._take_up_settings(found)
             self.change(found)
         self.status_changed.emit()
+
+
+def _parts(found: Triage) -> list[object]:
+    return [*found.sources, *found.material.tracks, *found.people, *found.discarded]
+
+
+def _free(parts: list[object]) -> None:
+    """One by one, in a worker. Freeing a large triage at once would stall the window."""
+    while parts:
+        parts.pop()

@@ -215,7 +215,9 @@ class LaneTimeline(Canvas):
             painter.drawText(label, Qt.AlignmentFlag.AlignVCenter, person.label)
             painter.setPen(Qt.PenStyle.NoPen)
             usual = c.faint if person.poor else c.muted
-            painter.setBrush(QColor(c.warning if person.lead else c.accent if selected else usual))
+            painter.setBrush(
+                QColor(c.series[1] if person.lead else c.accent if selected else usual)
+            )
             for left, right in self._bars(lane):
                 painter.drawRoundedRect(QRectF(left, area.top() + 6, right - left, line - 12), 2, 2)
         self._draw_clock(painter)

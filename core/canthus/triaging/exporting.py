@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from canthus.casework.case import Case
+from canthus.casework.contents import Contents
 from canthus.casework.records import Report
 from canthus.casework.reporting import require_free
 from canthus.triaging.browsing import Order
@@ -16,19 +17,19 @@ from canthus.triaging.table import write_table
 @contextmanager
 def exporting(
     triage: Triage, path: Path, form: Literal["contact sheet", "triage table"], case: Case | None
-) -> Iterator[str]:
-    """The block writes `path`, and gets the last hash of a saved case's log, or an empty text.
+) -> Iterator[Contents | None]:
+    """The block writes `path`, and gets a saved case's contents with this export in its log.
 
     Both exports name the candidates, so no later review of the faces in those files is blind.
     """
     require_free(path)
     if case and case.path:
         with case.exporting(Report(form, False), files=triage.lead_files) as contents:
-            yield contents.log_hash
+            yield contents
     else:
         if case:
             case.show_triage(triage.lead_files)
-        yield ""
+        yield None
 
 
 def export_table(triage: Triage, path: Path, order: Order, case: Case | None) -> None:

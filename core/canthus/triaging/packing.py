@@ -39,7 +39,7 @@ def pack(document: object, tracks: Sequence[Track] = ()) -> bytes:
     ]
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
-        text = json.dumps({"document": document, "tracks": described})
+        text = json.dumps({"document": document, "tracks": described}, default=_plain)
         archive.writestr(zipfile.ZipInfo("index.json"), text, zipfile.ZIP_DEFLATED)
         for name, parts in arrays.items() if tracks else ():
             with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w") as member:
@@ -49,7 +49,7 @@ def pack(document: object, tracks: Sequence[Track] = ()) -> bytes:
 
 def unpack(data: bytes, with_tracks: bool = True) -> tuple[Any, list[Track]]:
     with np.load(io.BytesIO(data)) as archive:
-        index = json.loads(archive["index.json"])
+        index = json.loads(archive["index.json"], object_hook=_same)
         if not with_tracks:
             return index["document"], []
         arrays = {name: archive[name] for name in archive if name != "index.json"}
@@ -83,6 +83,16 @@ def unpack(data: bytes, with_tracks: bool = True) -> tuple[Any, list[Track]]:
         for held in index["tracks"]
     ]
     return index["document"], tracks
+
+
+# `json` holds the interpreter's lock until it calls back into Python. Through these two it does so
+# for each record, or a large document would stall the window.
+def _plain(record: object) -> Any:
+    return converter.unstructure(record)
+
+
+def _same(record: object) -> object:
+    return record
 
 
 def _described(view: FaceView) -> dict[str, object]:

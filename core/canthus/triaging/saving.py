@@ -73,13 +73,11 @@ def save_triage(case: Case, triage: Triage) -> None:
         parts = (pack(None, material.tracks[start : start + _TRACKS_AT_ONCE]) for start in starts)
         entry = replace(
             entry,
-            sources=attachments.add(pack(converter.unstructure(sources))),
+            sources=attachments.add(pack(sources)),
             tracks=tuple(map(attachments.add, parts)),
         )
     document = {
-        name: [
-            (p.number, [t.number for t in p.tracks], converter.unstructure(p.search)) for p in held
-        ]
+        name: [(p.number, [t.number for t in p.tracks], p.search) for p in held]
         for name, held in (("people", triage.people), ("discarded", triage.discarded))
     }
     searches = (person.search for person in (*triage.people, *triage.discarded))

@@ -2,8 +2,11 @@ import shutil
 import zipfile
 
 import pytest
+from pypdf import PdfReader
 from PySide6.QtCore import QPoint
 
+from canthus.casework.case import Case
+from canthus.errors import CanthusError
 from canthus.gallery.erasure import erase
 from canthus.workflows.demo import PEOPLE, SECOND
 from canthus_app.gallery.keep_unsolved import KeepUnsolvedDialog
@@ -117,3 +120,48 @@ def test_a_lead_stays_unnamed_for_a_blind_review_and_leaves_with_an_erasure(
     erase(gallery, gallery.find("Demo Oak")[0].id)
     window.state.gallery_changed.emit()
     assert said(triage)[0] == "Person 1 2 appearances, No candidate"
+
+
+def test_a_stopped_job_resumes_from_its_case_and_keeps_a_last_correction(
+    window, new_window, seized, tmp_path, monkeypatch, said, pick, click, shown, turn_to, settle
+):
+    def cut_off(*_):
+        raise CanthusError("The power failed.")
+
+    file = tmp_path / "phone.case"
+    window.state.case_state.open(file, create=True)
+    shown(window, "Case")
+    triage = turn_to(window, "Triage")
+    with monkeypatch.context() as patch:
+        patch.setattr("canthus.workflows.triage.save_triage", cut_off)
+        triage.receive_files([seized])
+        settle(triage)
+    assert triage.notice.text() == "The power failed." and triage.status.resume.isVisible()
+    assert window.close()
+
+    def reopened():
+        window = new_window()
+        window.open_file(file)
+        shown(window, "Case")
+        settle(triage := turn_to(window, "Triage"))
+        return triage
+
+    monkeypatch.setattr("canthus.workflows.triage_files.scan_still", cut_off)
+    triage = reopened()
+    click(triage.status.resume)
+    both = ["Person 1 2 appearances, Not searched", "Person 2 1 appearance, Not searched"]
+    assert said(triage) == both and not triage.status.resume.isVisible()
+    pick(triage, 0)
+    click(triage.person.discard)
+    assert triage.window().close()
+    assert said(reopened()) == both[1:]
+
+
+def test_the_command_writes_the_sheet_and_logs_the_names(qapp, canthus, seized, gallery_file, tmp_path):
+    file, sheet = tmp_path / "phone.case", tmp_path / "sheet.pdf"
+    assert canthus("triage", seized, "--sheet", gallery_file) == (1, [])
+    canthus("triage", seized, "--gallery", gallery_file, "--case", file, "--sheet", sheet)
+    text = " ".join(page.extract_text() for page in PdfReader(sheet).pages)
+    with Case.open(file) as case:
+        assert case.contents.list_seen(1) and case.contents.log_hash in text
+    assert all(each in " ".join(text.split()) for each in ("Demo Oak", "Person 2", "<b>c.jpg"))
