@@ -68,7 +68,7 @@ class PeopleGrid(CardGrid):
                 return [_card(overview, overview.listed[row], named) for row in rows]
 
             listing = CardListing(np.arange(len(overview.listed)), read, overview)
-            self.cards.load(lambda: listing, renew=self.overview is not None)
+            self.cards.load(lambda: listing, renew=self.cards.rowCount() > 0)
 
     def _tell(self) -> None:
         if self._following or not (overview := self.overview):

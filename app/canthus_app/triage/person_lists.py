@@ -67,8 +67,12 @@ class PersonLists(QWidget):
         if person and overview:
             triage = overview.triage
             if not (before and before.tracks is person.tracks):
-                self.tracks.load(lambda: _tracks(triage, person), renew=bool(same))
-            self.others.load(lambda: _company(triage, person), renew=bool(same))
+                self.tracks.load(
+                    lambda: _tracks(triage, person), renew=bool(same and self.tracks.rowCount())
+                )
+            self.others.load(
+                lambda: _company(triage, person), renew=bool(same and self.others.rowCount())
+            )
 
     def _chosen(self) -> Sequence[int]:
         """The places of the selected tracks."""

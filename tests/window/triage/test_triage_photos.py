@@ -157,7 +157,9 @@ def test_a_stopped_job_resumes_from_its_case_and_keeps_a_last_correction(
     assert said(reopened()) == both[1:]
 
 
-def test_the_command_writes_the_sheet_and_logs_the_names(qapp, canthus, seized, gallery_file, tmp_path):
+def test_the_command_writes_the_sheet_and_logs_the_names(
+    qapp, canthus, seized, gallery_file, tmp_path
+):
     file, sheet = tmp_path / "phone.case", tmp_path / "sheet.pdf"
     assert canthus("triage", seized, "--sheet", gallery_file) == (1, [])
     canthus("triage", seized, "--gallery", gallery_file, "--case", file, "--sheet", sheet)
