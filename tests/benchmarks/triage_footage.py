@@ -24,7 +24,9 @@ from triage_clips import Visit
 def visit_at(visits, time, x, y):
     """The one nearest to that place, unless another is nearly as near."""
     places = ((visit.at(time + 1e-3) or visit.at(time - 1e-3), n) for n, visit in enumerate(visits))
-    near = sorted((np.hypot(at[1] - x, np.nan_to_num(at[2] - y)) / at[3], n) for at, n in places if at)
+    near = sorted(
+        (np.hypot(at[1] - x, np.nan_to_num(at[2] - y)) / at[3], n) for at, n in places if at
+    )
     if not near or near[0][0] > 12:
         return -1  # no one is there
     return None if near[1:] and near[1][0] < near[0][0] + 1.5 else near[0][1]

@@ -12,6 +12,7 @@ from av.stream import Disposition
 from av.video.stream import VideoStream
 
 from canthus.errors import InputError
+from canthus.media.file_blocks import FileBlocks
 from canthus.media.files import open_file
 from canthus.media.formats import is_still
 from canthus.media.limits import MAX_PIXELS, check_size
@@ -52,8 +53,8 @@ def is_video(path: Path) -> bool:
 
 
 @contextmanager
-def open_container(path: Path) -> Iterator[InputContainer]:
-    with open_file(path) as file:
+def open_container(path: Path | FileBlocks) -> Iterator[InputContainer]:
+    with path.open() if isinstance(path, FileBlocks) else open_file(path) as file:
         head = file.read(_HEAD)
         if _PLAYLIST.match(head):
             raise InputError(

@@ -1,5 +1,6 @@
 """Decoding a camera from a key frame on, so that each frame is what playing the file would give."""
 
+from collections import deque
 from collections.abc import Container, Generator, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -13,6 +14,7 @@ from av.video.stream import VideoStream
 
 from canthus.arrays import Integers
 from canthus.media.container import Packet, camera_stream, open_container, read_packets
+from canthus.media.file_blocks import FileBlocks
 from canthus.media.timeline import Timeline
 
 _MOST_B_FRAMES = 16  # in a row
@@ -30,7 +32,11 @@ class Decoded:
 
 
 def decode_from(
-    path: Path, camera: int, timeline: Timeline, start: int, needed: Container[int] | None = None
+    path: Path | FileBlocks,
+    camera: int,
+    timeline: Timeline,
+    start: int,
+    needed: Container[int] | None = None,
 ) -> Generator[Decoded, None, None]:
     """The frames from the packet `start` on, in the order of showing.
 
@@ -49,6 +55,17 @@ def decode_from(
         stream = camera_stream(container, camera, path.name)
         packets = islice(read_packets(container, stream), start, None)
         yield from _frames(stream, packets, timeline, start, needed)
+
+
+def blocks_of(path: Path, camera: int, timeline: Timeline, packets: range) -> FileBlocks:
+    """What decoding those packets reads, and a little more, since a decoder reads ahead."""
+    blocks = FileBlocks(path)
+    with open_container(blocks) as container:
+        stream = camera_stream(container, camera, path.name)
+        found = _seek(container, stream, timeline, packets.start) or ()
+        deque(islice(found, len(packets) + 3 * _MOST_B_FRAMES), maxlen=0)
+    blocks.collecting = False
+    return blocks
 
 
 def _seek(

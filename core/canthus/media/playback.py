@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Container, Generator, Iterator
 from contextlib import closing
+from copy import copy
 from itertools import chain, pairwise, takewhile
 from pathlib import Path
 
@@ -11,7 +12,8 @@ import numpy as np
 from canthus.arrays import Floats
 from canthus.errors import InputError
 from canthus.media.container import camera_stream, cameras, open_container
-from canthus.media.decoding import Decoded, decode_from
+from canthus.media.decoding import Decoded, blocks_of, decode_from
+from canthus.media.file_blocks import BLOCK, FileBlocks
 from canthus.media.frame import Frame, clock, display_orientation
 from canthus.media.timeline import ASSUMED_RATE, read_timeline
 
@@ -23,6 +25,7 @@ class Playback:
 
     def __init__(self, path: Path, camera: int) -> None:
         self.path, self.camera = path, camera
+        self.blocks: FileBlocks | None = None  # which are read in place of the file
         with open_container(path) as container:
             self.cameras = len(cameras(container))
             timeline = read_timeline(container, camera_stream(container, camera, path.name))
@@ -48,7 +51,8 @@ class Playback:
         key = bisect_right(self._timeline.keys, wanted) - 1
         while True:
             packet = self._timeline.keys[key - groups_back] if key > groups_back else 0
-            decoding = decode_from(self.path, self.camera, self._timeline, packet, needed)
+            source = self.blocks or self.path
+            decoding = decode_from(source, self.camera, self._timeline, packet, needed)
             with closing(decoding) as decoded:
                 first = next(decoded, None)
                 if first and first.number <= wanted:
@@ -90,6 +94,24 @@ class Playback:
             if starts[-1] + least <= time + 0.001 < self.duration - least / 4:
                 starts.append(time)
         return list(pairwise([*starts, self.duration]))
+
+    def portable(self, start: float, end: float) -> "Playback":
+        """A copy that holds the bytes of that stretch, for a computer that cannot see the file.
+
+        Around damage, or in a file that allows no seeking, it can fall short: see `blocks.lacked`.
+        """
+        first = self._timeline.group(self._number_at(start)).start
+        if self._timeline.frames is None:  # frames that are counted may need the group before
+            first = self._timeline.group(max(first - 1, 0)).start
+        packets = range(first, self._number_at(end))
+        portable = copy(self)
+        portable.blocks = blocks_of(self.path, self.camera, self._timeline, packets)
+        return portable
+
+    @property
+    def memory(self) -> int:
+        """About how many bytes a copy of it takes."""
+        return 48 * len(self._times) + (BLOCK * len(self.blocks.blocks) if self.blocks else 0)
 
     def _number_at(self, seconds: float) -> int:
         later = np.searchsorted(self._times, _milliseconds(np.float64(seconds)) / 1000, "right")

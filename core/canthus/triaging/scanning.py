@@ -64,6 +64,19 @@ def scan_stretch(
     return Findings((*pieces, *follower.finish()), tuple(notes))
 
 
+def scan_portable(
+    playback: Playback, start: float, end: float, aspect: float | None, engine: Engine
+) -> Findings | None:
+    """Of `Playback.portable`. None if the stretch needs more of the file than that holds."""
+    assert playback.blocks
+    try:
+        found = scan_stretch(playback, start, end, aspect, engine)
+    except Exception:
+        if not playback.blocks.lacked:
+            raise
+    return None if playback.blocks.lacked else found
+
+
 def _view(
     engine: Engine, pixels: Pixels, face: Face, time: float | None, aspect: float, among: bool
 ) -> FaceView | None:

@@ -31,13 +31,14 @@ class Task(Generic[Context, Result]):
 
 def run_tasks(
     engine: Engine,
-    tasks: Iterable[Task[Context, Result]],
+    tasks: Iterable[Task[Context, Result] | None],
     expected: int,
     scheduler: str | None = None,
 ) -> Generator[tuple[Context, Result | InputError] | None, None, None]:
     """Yields each task's context with its result or its failure, and None while it waits.
 
-    Tasks are drawn only as there is room for them. Closing the generator stops the workers.
+    Tasks are drawn only as there is room for them, and a None among them stands for one that is
+    not ready yet. Closing the generator stops the workers.
 
     Args:
         expected: about how many tasks there are.
@@ -64,11 +65,11 @@ def run_tasks(
                 last_yield = monotonic()
             elif not more or not room or memory >= MEMORY_PER_WORKER * pool.size:
                 wait([started[0][1]], PATIENCE)
-            elif task := next(upcoming, None):
+            elif isinstance(task := next(upcoming, False), Task):
                 started.append((task, _start(pool, task.call)))
                 memory += task.memory
             else:
-                more = False
+                more = task is None
 
 
 def _start(pool: Pool, call: Callable[[Engine], Result] | Result) -> "Future[Any]":

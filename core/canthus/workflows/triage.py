@@ -26,6 +26,7 @@ from canthus.triaging.material import Material, Source, Track
 from canthus.triaging.people import Person, Triage, order_seen
 from canthus.triaging.saving import ScanStore, save_triage, saved_triage
 from canthus.triaging.scanning import Findings
+from canthus.workers.pool import attempt
 from canthus.workers.tasks import run_tasks
 from canthus.workflows.search import SearchSettings
 from canthus.workflows.triage_files import SourcePart, TaskMaker
@@ -73,13 +74,13 @@ def triage(
         yield Progress("Listing the files")
     likeness = Likeness(engine)
     store = ScanStore(case, given, settings.aspect)
-    maker = TaskMaker(settings.aspect, _recipe(engine), store)
+    maker = TaskMaker(settings.aspect, _recipe(engine), store, remote=bool(scheduler))
     gathering = Gathering(likeness, given, settings.aspect)
     tasks = (task for number, source in enumerate(files) for task in maker.tasks(source, number))
     groups: list[list[Track]] = []
     show_at, news, progress = 0.0, False, Progress("Finding faces")
     with closing(run_tasks(engine, tasks, _work(files), scheduler)) as results:
-        for result in _saved(results, store):
+        for result in _saved(_completed(results, engine), store):
             if result:
                 part, found = result
                 _gather(gathering, part, found)
@@ -109,6 +110,21 @@ def triage(
 
 
 _Result = tuple[SourcePart, Findings | InputError] | None
+
+
+def _completed(
+    results: Iterator[tuple[SourcePart, Findings | InputError | None] | None], engine: Engine
+) -> Iterator[_Result]:
+    """What a cluster could not scan without the whole file is scanned here."""
+    for result in results:
+        if result is None:
+            yield None
+            continue
+        part, found = result
+        if found is None:
+            assert part.scan
+            found = attempt(part.scan, engine)
+        yield part, found
 
 
 def _saved(results: Iterator[_Result], store: ScanStore) -> Iterator[_Result]:
@@ -168,6 +184,6 @@ def _recipe(engine: Engine) -> str:
 
 
 def _work(files: Sequence[Source]) -> int:
-    """In stills. A video is taken to be worth one for each 4 kB, and at least a few."""
-    sizes = (each.size // 4000 if each.file.suffix.lower() in SUFFIXES else 1 for each in files)
-    return sum(sizes)
+    """In small stills. A video is taken to be worth one for each 4 kB, and a photo for 200 kB."""
+    units = (4000 if each.file.suffix.lower() in SUFFIXES else 200_000 for each in files)
+    return sum(max(each.size // unit, 1) for each, unit in zip(files, units))

@@ -1,14 +1,17 @@
 """From the files of a triage to its tasks: one for each still, and for each stretch of video."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import TypeAlias
 
+from canthus.engine import Engine
 from canthus.errors import InputError
 from canthus.media.container import count_cameras, is_video
-from canthus.media.files import file_sha256, read_file
+from canthus.media.files import open_file, read_file
 from canthus.media.nist import is_transaction
 from canthus.media.original import page_count
 from canthus.media.playback import Playback
@@ -16,11 +19,12 @@ from canthus.media.still import working_memory
 from canthus.triaging.listing import refused
 from canthus.triaging.material import Source
 from canthus.triaging.saving import ScanStore
-from canthus.triaging.scanning import Findings, scan_still, scan_stretch
+from canthus.triaging.scanning import Findings, scan_portable, scan_still, scan_stretch
 from canthus.workers.tasks import Task
 
 STRETCH = 10.0  # seconds of video for one task, which is also the most that a crash loses of each
 _NOTHING = Findings(())
+_HASHED_AT_ONCE = 1 << 22  # bytes
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,7 @@ class SourcePart:
     key: str = ""  # under which a case keeps its scan
     span: tuple[float, float] | None = None  # seconds
     share: float = 1.0  # of its file that is done with it
+    scan: Callable[[Engine], Findings] | None = None  # from the file, should a cluster give None
 
     @property
     def is_first(self) -> bool:
@@ -42,7 +47,7 @@ class SourcePart:
         return not self.span or self.span[1] == self.source.duration
 
 
-ScanTask: TypeAlias = Task[SourcePart, Findings]
+ScanTask: TypeAlias = Task[SourcePart, Findings | None]
 
 
 @dataclass(frozen=True)
@@ -50,8 +55,9 @@ class TaskMaker:
     aspect: float | None
     recipe: str  # stands for the models and the code that a scan depends on
     store: ScanStore
+    remote: bool = False  # the workers may not see this computer's files
 
-    def tasks(self, source: Source, file: int) -> Iterator[ScanTask]:
+    def tasks(self, source: Source, file: int) -> Iterator[ScanTask | None]:
         """A file that cannot be read gives one task, with nothing to do."""
         try:
             if source.status != "reading":
@@ -85,8 +91,8 @@ class TaskMaker:
             part = SourcePart(replace(source, page=page), file, key, share=done / count)
             yield Task(part, call, memory if callable(call) else 0)
 
-    def _video(self, source: Source, file: int) -> Iterator[ScanTask]:
-        source = replace(source, sha256=file_sha256(source.file))
+    def _video(self, source: Source, file: int) -> Iterator[ScanTask | None]:
+        source = replace(source, sha256=(yield from _hashing(source.file)))
         try:
             count = 1 if source.camera else max(count_cameras(source.file), 1)
         except InputError as error:
@@ -102,9 +108,29 @@ class TaskMaker:
             each = replace(each, duration=playback.duration)
             for span in playback.stretches(STRETCH):
                 key = self._key(source.sha256, camera or 1, span)
-                call = self.store.get(key) or partial(scan_stretch, playback, *span, self.aspect)
                 share = (done + span[1] / playback.duration) / count
-                yield Task(SourcePart(each, file, key, span, share), call)
+                yield self._stretch(SourcePart(each, file, key, span, share), playback, span)
+
+    def _stretch(self, part: SourcePart, playback: Playback, span: tuple[float, float]) -> ScanTask:
+        if known := self.store.get(part.key):
+            return Task(part, known)
+        scan = partial(scan_stretch, playback, *span, self.aspect)
+        if self.remote:
+            with suppress(InputError):  # the scan will then tell what is wrong with the file
+                portable = playback.portable(*span)
+                call = partial(scan_portable, portable, *span, self.aspect)
+                return Task(replace(part, scan=scan), call, portable.memory)
+        return Task(part, scan)
 
     def _key(self, *parts: object) -> str:
         return hashlib.sha256(repr((*parts, self.aspect, self.recipe)).encode()).hexdigest()[:32]
+
+
+def _hashing(file: Path) -> Generator[None, None, str]:
+    """In steps, between which the job can report and be cancelled. A video can be huge."""
+    digest = hashlib.sha256()
+    with open_file(file) as opened:
+        while data := opened.read(_HASHED_AT_ONCE):
+            digest.update(data)
+            yield None
+    return digest.hexdigest()
