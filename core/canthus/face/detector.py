@@ -29,9 +29,12 @@ class Detector:
         self._coarse = Network(path, (1, 3, -1, -1), threads=threads)
         self._channels = slice(None, None, -1 if bgr else 1)
 
-    def propose(self, pixels: Pixels, finest: float) -> list[tuple[CropFrame, float]]:
-        """Frames and their scores, best first. `finest` is the largest scale to look at."""
-        rows = np.concatenate(list(self._pyramid(pixels, finest)))
+    def propose(self, pixels: Pixels, finest: float, largest: float = np.inf) -> list[tuple[CropFrame, float]]:
+        """Frames and their scores, best first. `finest` is the largest scale to look at.
+
+        Faces that are more than `largest` pixels high may be missed, which is quicker.
+        """
+        rows = np.concatenate(list(self._pyramid(pixels, finest, largest)))
         rows = rows[np.argsort(-rows[:, 4])]
         proposals = []
         while len(rows):
@@ -41,7 +44,7 @@ class Detector:
             rows = rows[~(near & (np.abs(np.log(rows[:, 2] / height)) < 0.7))]
         return proposals
 
-    def _pyramid(self, pixels: Pixels, scale: float) -> Iterator[Floats]:
+    def _pyramid(self, pixels: Pixels, scale: float, largest: float) -> Iterator[Floats]:
         size = np.array(pixels.shape[1::-1])
         level, coarsest = pixels, False
         while not coarsest:
@@ -54,6 +57,8 @@ class Detector:
                 rows[:, :2] = rows[:, :2] * stretch - 0.5
                 rows[:, 2] *= stretch.mean()
                 yield rows
+            if scale * largest < 200:  # this level has found them
+                return
             scale /= PYRAMID_STEP
 
     def _tiles(self, pixels: Pixels, coarsest: bool) -> Iterator[Floats]:

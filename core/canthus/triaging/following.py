@@ -24,9 +24,10 @@ HASTY_FOR = 4.0  # or after a change that was seen only shrunk
 _REACH = 1.2  # face heights that a face can be from where it was expected
 _TOUCHING = 0.9  # face heights between two faces' centres
 _PATCH, _SLIP = 20, 3  # pixels of a face's patch, and how far it may be out of place
+_ZOOMS = (1, 0.89, 1.12)  # at which patches are compared, since the detector's sizes waver
 _ALIKE = 0.6  # the correlation of two patches under which a piece always ends
-_SUDDEN = 0.12  # and by how much it may fall short of the piece's steps so far
-_UNCHANGED = 0.95  # the correlation with a piece's first patch
+_SUDDEN = 0.1  # and by how much it may fall short of the piece's steps so far
+_UNCHANGED = 0.9  # the correlation with a piece's first patch
 _TRIES = 2  # frames of a piece in which the landmarker may confirm it
 
 Describe = Callable[[Pixels, Face, float, bool], FaceView | None]
@@ -37,7 +38,7 @@ class _Sighting:
     time: float
     frame: CropFrame
     score: float
-    patch: Floats
+    patches: list[Floats]  # one for each of _ZOOMS
     overlapped: bool
     among: int
 
@@ -59,13 +60,18 @@ class _Piece:
         self.expected = sighting.frame
         self.best = sorted([*self.best, (sighting, pixels)], key=lambda s: -s[0].promise)[:_TRIES]
 
-    def goes_on_with(self, sighting: _Sighting) -> bool:
+    def continued(self, sighting: _Sighting) -> "_Piece":
+        """Itself, or a new piece if the sighting may be of someone else."""
         first, last = self.sightings[0], self.sightings[-1]
         step, still = _alike(last, sighting), _alike(first, sighting) > _UNCHANGED
-        least = max(_ALIKE, min(self.steps, default=0.9) - _SUDDEN)
+        least = max(_ALIKE, min(self.steps, default=0.92) - _SUDDEN)
         self.steps.append(step)
         young = sighting.time - first.time < (LONGEST_STILL if still else LONGEST_PIECE) - 0.01
-        return young and step > least and sighting.overlapped == last.overlapped
+        if young and step > least and sighting.overlapped == last.overlapped:
+            return self
+        # A face that talks or turns changes at every look, and must not be described at each.
+        lively = first is last and step > _ALIKE
+        return _Piece(sighting.frame, steps=[step] if lively else [])
 
 
 class Follower:
@@ -92,8 +98,7 @@ class Follower:
         for number, sighting in enumerate(_sightings(time, pixels, proposals)):
             piece = _Piece(sighting.frame)
             if (owner := owners.get(number)) is not None:
-                if self._pieces[owner].goes_on_with(sighting):
-                    piece = self._pieces[owner]
+                piece = self._pieces[owner].continued(sighting)
                 piece.speed = np.subtract((sighting.frame.x, sighting.frame.y), places[owner])
             piece.add(sighting, pixels)
             going.append(piece)
@@ -126,21 +131,28 @@ def box_of(frame: CropFrame) -> tuple[float, float, float, float]:
 
 
 def _sightings(time: float, pixels: Pixels, proposals: list[Proposal]) -> Iterator[_Sighting]:
-    side = _PATCH + 2 * _SLIP
     for frame, score in proposals:
         overlapped = any(
             other is not frame and _apart(frame, other) < _TOUCHING and other_score > 0.6
             for other, other_score in proposals
         )
-        to_photo = frame.centred(np.eye(2) * 0.75 * frame.height / _PATCH, side)
-        grey = cv2.cvtColor(crop(pixels, to_photo, side, side), cv2.COLOR_RGB2GRAY)
-        fine, coarse = (cv2.GaussianBlur(grey.astype(np.float32), (0, 0), s) for s in (0.7, 3))
-        yield _Sighting(time, frame, score, np.asarray(fine - coarse), overlapped, len(proposals))
+        patches = [_patch(pixels, frame, zoom) for zoom in _ZOOMS]
+        yield _Sighting(time, frame, score, patches, overlapped, len(proposals))
+
+
+def _patch(pixels: Pixels, frame: CropFrame, zoom: float) -> Floats:
+    """The middle of the face, small, and without its light and shade."""
+    side = _PATCH + 2 * _SLIP
+    to_photo = frame.centred(np.eye(2) * 0.75 * zoom * frame.height / _PATCH, side)
+    grey = cv2.cvtColor(crop(pixels, to_photo, side, side), cv2.COLOR_RGB2GRAY)
+    fine, coarse = (cv2.GaussianBlur(grey.astype(np.float32), (0, 0), s) for s in (0.7, 3))
+    return np.asarray(fine - coarse)
 
 
 def _alike(one: _Sighting, other: _Sighting) -> float:
-    inner = one.patch[_SLIP:-_SLIP, _SLIP:-_SLIP]
-    return float(cv2.matchTemplate(other.patch, inner, cv2.TM_CCOEFF_NORMED).max())
+    inner = one.patches[0][_SLIP:-_SLIP, _SLIP:-_SLIP]
+    planes = (cv2.matchTemplate(each, inner, cv2.TM_CCOEFF_NORMED) for each in other.patches)
+    return max(float(plane.max()) for plane in planes)
 
 
 def _assign(known: list[CropFrame], proposals: list[Proposal]) -> dict[int, int]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from canthus.arrays import Booleans, Pixels
 from canthus.face.face import Face
-from canthus.face.finder import SEARCHED_AREA, Finder
+from canthus.face.finder import Finder
 from canthus.face.frame import CropFrame
 from canthus.triaging.changes import CELL
 
@@ -18,6 +18,7 @@ Window: TypeAlias = tuple[int, int, int, int]  # left, top, right and bottom
 # The detector finds faces from 16 pixels high, and one that can be searched is 27 or more.
 USUAL_SCALE, LEAST_SCALE = 2 / 3, 0.5
 BUDGET = 400_000  # pixels a frame, after shrinking. Where more have changed, they are shrunk more.
+THOROUGH_BUDGET = 930_000  # the same for a look at the whole frame: 720p at its full size
 _STEP = 96  # of a window's sides, since the network is slow to adapt to each new size
 _MARGIN = 2  # cells around a change
 _AROUND = 1.0  # face heights each way from where a known face is expected
@@ -28,7 +29,8 @@ class FrameFinder(Finder):
     """The finder's two steps apart, since most frames need only the first."""
 
     def propose(self, pixels: Pixels, scale: float) -> list[Proposal]:
-        return self._detector.propose(pixels, scale)
+        """Of the faces that fit in those pixels."""
+        return self._detector.propose(pixels, scale, largest=min(pixels.shape[:2]))
 
     def confirm(self, pixels: Pixels, frame: CropFrame, score: float) -> Face | None:
         return next(self._confirm(pixels, [(frame, score)], []), None)
@@ -56,7 +58,7 @@ def look(
     affordable = (BUDGET / max(sum(map(_area, windows)), 1)) ** 0.5
     scale = USUAL_SCALE if affordable >= USUAL_SCALE else LEAST_SCALE
     if thorough or width * height <= BUDGET:
-        scale = float(np.clip((SEARCHED_AREA / (width * height)) ** 0.5, USUAL_SCALE, 1))
+        scale = float(np.clip((THOROUGH_BUDGET / (width * height)) ** 0.5, USUAL_SCALE, 1))
     found = [each for window in windows for each in _propose(finder, pixels, window, scale)]
     for frame in known:
         if not any(_same_place(frame, other) for other, _ in found):

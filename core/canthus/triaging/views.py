@@ -36,6 +36,9 @@ def best_and_varied(views: Iterable[FaceView], most: int = MOST_VIEWS) -> tuple[
     if len(usable) <= 1:
         return (max(usable or views, key=worth),)
     worths, vectors = np.array(list(map(worth, usable))), np.array(list(map(vector_of, usable)))
+    if not all(overlapped := [view.overlapped for view in usable]):
+        # Part of someone else's face would pass for variety. Such a view can only be the best.
+        worths[np.array(overlapped) & (worths < worths.max())] = 0
     chosen, likeness = [int(worths.argmax())], np.zeros(len(usable))
     while len(chosen) < most:
         likeness = np.maximum(likeness, vectors @ vectors[chosen[-1]])
