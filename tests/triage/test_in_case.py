@@ -89,11 +89,11 @@ def test_a_file_that_has_changed_gives_no_frames(run, clip, film, head):
 
 def test_each_person_is_searched_and_logged_once(canthus, gallery, clip, tmp_path):
     words = "triage", clip, "--gallery", gallery.path, "--case", tmp_path / "b.case"
+    before = len(canthus("gallery", "log", gallery.path)[1])
     assert canthus(*words, "--reason", "Burglary") == canthus(*words)
-    searches = [
-        row for row in canthus("gallery", "log", gallery.path)[1] if row["action"] == "search"
-    ]
-    assert [(row["purpose"], row["copy"]) for row in searches] == [("Burglary", str(words[-1]))] * 2
+    logged = canthus("gallery", "log", gallery.path)[1][before:]
+    wanted = "search", "Burglary", str(words[-1])
+    assert [(row["action"], row["purpose"], row["copy"]) for row in logged] == [wanted] * 2
 
 
 def test_a_protected_job_leaves_nothing_plain(engine, run, clip, case, tmp_path, monkeypatch):

@@ -29,7 +29,9 @@ class Detector:
         self._coarse = Network(path, (1, 3, -1, -1), threads=threads)
         self._channels = slice(None, None, -1 if bgr else 1)
 
-    def propose(self, pixels: Pixels, finest: float, largest: float = np.inf) -> list[tuple[CropFrame, float]]:
+    def propose(
+        self, pixels: Pixels, finest: float, largest: float = np.inf
+    ) -> list[tuple[CropFrame, float]]:
         """Frames and their scores, best first. `finest` is the largest scale to look at.
 
         Faces that are more than `largest` pixels high may be missed, which is quicker.

@@ -23,11 +23,11 @@ THOROUGH_EVERY = 15.0  # seconds between looks at the whole frame in full detail
 HASTY_FOR = 4.0  # or after a change that was seen only shrunk
 _REACH = 1.2  # face heights that a face can be from where it was expected
 _TOUCHING = 0.9  # face heights between two faces' centres
-_PATCH, _SLIP = 20, 3  # pixels of a face's patch, and how far it may be out of place
-_ZOOMS = (1, 0.89, 1.12)  # at which patches are compared, since the detector's sizes waver
-_ALIKE = 0.6  # the correlation of two patches under which a piece always ends
-_SUDDEN = 0.1  # and by how much it may fall short of the piece's steps so far
-_UNCHANGED = 0.9  # the correlation with a piece's first patch
+_PATCH, _SLIP = 32, 5  # pixels of a face's patch, and how far it may be out of place
+_ZOOMS = (1, 0.89, 0.945, 1.06, 1.12)  # of patches, since the detector's sizes waver
+_ALIKE = 0.55  # the correlation of two patches under which a piece always ends
+_SUDDEN = 0.08  # and by how much it may fall short of the piece's last few steps
+_UNCHANGED = 0.87  # with a piece's first patch. Strangers in one pose and light reach 0.8.
 _TRIES = 2  # frames of a piece in which the landmarker may confirm it
 
 Describe = Callable[[Pixels, Face, float, bool], FaceView | None]
@@ -64,7 +64,7 @@ class _Piece:
         """Itself, or a new piece if the sighting may be of someone else."""
         first, last = self.sightings[0], self.sightings[-1]
         step, still = _alike(last, sighting), _alike(first, sighting) > _UNCHANGED
-        least = max(_ALIKE, min(self.steps, default=0.92) - _SUDDEN)
+        least = max(_ALIKE, min(self.steps[-3:], default=0.92) - _SUDDEN)
         self.steps.append(step)
         young = sighting.time - first.time < (LONGEST_STILL if still else LONGEST_PIECE) - 0.01
         if young and step > least and sighting.overlapped == last.overlapped:
@@ -145,7 +145,7 @@ def _patch(pixels: Pixels, frame: CropFrame, zoom: float) -> Floats:
     side = _PATCH + 2 * _SLIP
     to_photo = frame.centred(np.eye(2) * 0.75 * zoom * frame.height / _PATCH, side)
     grey = cv2.cvtColor(crop(pixels, to_photo, side, side), cv2.COLOR_RGB2GRAY)
-    fine, coarse = (cv2.GaussianBlur(grey.astype(np.float32), (0, 0), s) for s in (0.7, 3))
+    fine, coarse = (cv2.GaussianBlur(grey.astype(np.float32), (0, 0), s) for s in (0.9, 1.5))
     return np.asarray(fine - coarse)
 
 
