@@ -155,7 +155,8 @@ class Window(WindowFrame):
         if gallery and not demo:
             self.state.recent.remember(gallery.path)
         if gallery and gallery.read_only:
-            self.notice.info(f"This gallery is read-only, because {gallery.read_only}.")
+            unlogged = "Your searches and views cannot be logged in it."
+            self.notice.info(f"This gallery is read-only, because {gallery.read_only}. {unlogged}")
         self._follow_tab()
 
     def _offer_to_continue(self) -> None:

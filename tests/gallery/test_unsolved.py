@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 import pytest
 
+from canthus.casework.case import Case
 from canthus.errors import InputError
 from canthus.gallery import editing, search
 from canthus.gallery.adding import add_photos
@@ -13,6 +14,7 @@ from canthus.gallery.check import check
 from canthus.gallery.conflicts import EditConflict
 from canthus.gallery.erasure import erase, remove_photo
 from canthus.gallery.gallery import Gallery
+from canthus.gallery.history import history
 from canthus.gallery.hits import decide, list_hits, unsolved_counts
 from canthus.gallery.later import LaterState
 from canthus.gallery.records import Claim, NewPhoto, Origin, Undecided
@@ -25,6 +27,7 @@ from canthus.media.preparation import Preparation
 from canthus.progress import finish
 from canthus.workflows import unsolved_hits
 from canthus.workflows.analysis import analyse
+from canthus.workflows.case_audit import log_saved_case
 from canthus.workflows.correct import correct
 from canthus.workflows.demo import PEOPLE, SECOND
 from canthus.workflows.unsolved import add_unsolved
@@ -214,6 +217,21 @@ def test_the_shares_of_the_rate_never_add_up_to_more_than_it():
     parts = np.array([waiting.link_share(0, older) for older in range(1, 3000)])
     links = max(n * parts[n - 1] + parts[n:].sum() for n in (1, 10, 100, 2000))
     assert 0.9 < later + whole + links / (1 - waiting.REPEAT) <= 1
+
+
+def test_a_triage_is_logged_with_its_case_and_so_is_a_copy_of_that(canthus, gallery, tmp_path):
+    case = tmp_path / "door.case"
+    canthus("triage", SMILING, "--gallery", gallery.path, "--case", case, "--reason", "Door")
+    with Case.open(shutil.copy(case, tmp_path / "copy.case")) as copy:
+        for _ in range(2):
+            assert log_saved_case(gallery, copy) is None
+    looks = [entry for entry in history(gallery) if entry.log == "access"]
+    assert [(each.action, each.purpose) for each in looks] == [
+        ("search", "Door"),
+        ("save case", ""),
+    ]
+    copies = erase(gallery, gallery.find("Birch")[0].id).copies
+    assert [each.path for each in copies] == [str(case), str(tmp_path / "copy.case")]
 
 
 def test_the_commands_go_from_a_probe_to_a_confirmed_hit(canthus, capsys, tmp_path):

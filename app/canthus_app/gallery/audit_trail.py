@@ -45,8 +45,9 @@ class AuditTrail(QObject):
 
     @property
     def purpose(self) -> str:
-        """The open case's reference, with any stated reason."""
-        return audit.purpose_of(self.case_reference, self.reason)
+        """The open case's reference, or else its file's name, with any stated reason."""
+        path = self._state.case_state.path
+        return audit.purpose_of(self.case_reference or (path.name if path else ""), self.reason)
 
     def state_reason(self, reason: str) -> None:
         """It holds until another gallery or case is opened."""
