@@ -1,8 +1,8 @@
 """Erasure is proved by searching the bytes of every file in the gallery's folder."""
 
 import hashlib
-import os
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -104,19 +104,18 @@ def test_someone_who_only_waits_for_review_goes_with_their_last_photo(gallery):
     assert left(gallery, [b"Quillfeather"]) == []
 
 
-def test_the_journal_is_overwritten_before_it_is_removed(gallery, who, tmp_path, monkeypatch):
-    discard, witness, held = journal.discard, tmp_path / "witness", []
+def test_the_journal_is_overwritten_before_it_is_removed(gallery, who, monkeypatch):
+    overwrite, states = journal.overwrite, []
 
-    def watched(path):
-        if path.exists():
-            os.link(path, witness)
-            held.append(witness.read_bytes())
-        discard(path)
+    def watched(file):
+        states.append(Path(file.name).read_bytes())
+        overwrite(file)
+        states.append(Path(file.name).read_bytes())
 
-    monkeypatch.setattr(journal, "discard", watched)
+    monkeypatch.setattr(journal, "overwrite", watched)
     erase(gallery, who("Bob").id)
-    assert b"York" in held[0]
-    assert witness.read_bytes() == bytes(len(held[0]))
+    before, after = states
+    assert b"York" in before and after == bytes(len(before))
 
 
 def test_columns_in_memory_forget_at_once(gallery, who):

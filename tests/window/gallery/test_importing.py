@@ -168,7 +168,7 @@ def test_the_video_frame_on_screen_is_enrolled_with_its_time(analyst, tmp_path):
     writer.release()
 
     analyst.workspace.receive_files([clip])
-    analyst.dialog().forward.trigger()
+    analyst.dialog().player.forward.trigger()
     analyst.click(analyst.dialog().use)
     analyst.proceed()
     analyst.turn_to("Subjects")
