@@ -34,7 +34,7 @@ class Queueing(QObject):
         if len(paths) > MOST_FILES:
             refusal = (
                 f"At most {MOST_FILES} probes can be queued at once, and these are {len(paths):,}"
-                " files. To enrol them, drop them on the Gallery workspace."
+                " files. Drop them on Triage to find their people, or on Gallery to enrol them."
             )
             self.queued.emit([], [refusal])
         else:

@@ -62,11 +62,13 @@ NOBODY = SourcePeople()
 
 
 class TriageOverview:
-    """Attributes:
-    listed: the people on the cards, in order. `rows` gives their places.
-    owners: the person of each track, by the track's number. Discarded people are left out.
-    files: the places of the sources, with those that were not read whole first.
-    lead_files: the hashes of the files that show someone who has a candidate.
+    """A triage, arranged for the panels.
+
+    Attributes:
+        listed: the people on the cards, in order. `rows` gives their places.
+        owners: the person of each track, by its number, among the kept or else the discarded.
+        files: the places of the sources, with those that were not read whole first.
+        searched_in: the last log hashes of the galleries, as they were when they were searched.
     """
 
     def __init__(
@@ -102,6 +104,8 @@ class TriageOverview:
         self.files = sorted(range(len(unread)), key=lambda place: not unread[place])
         self.unread = sum(unread)
         self.unsearched = sum(not (person.search or person.poor) for person in triage.people)
+        searches = (person.search for person in triage.people)
+        self.searched_in = {each.gallery.log_hash for each in searches if each and each.gallery}
         self.lead_files = triage.lead_files
 
     def people_in(self, source: int) -> SourcePeople:

@@ -118,7 +118,7 @@ class PersonPanel(Panel):
     def _verdict(self, person: Person) -> tuple[str, str]:
         lead, search = person.lead, person.search
         if not (lead and search):
-            return wording.STATUSES[person.status], person.message if search or person.poor else ""
+            return wording.STATUSES[person.status], person.message if search else person.poor or ""
         if not self._names.shows(person):
             return "A candidate, not named", "Examine begins a blind review of this person's list."
         assert search.threshold is not None

@@ -25,7 +25,6 @@ class PeopleSearching(QObject):
         self.job, self._checking = Job(self), Job(self)
         self._due = self._again = self._in_sight = False
         self._needs_sight = False  # no gallery is searched unasked behind the analyst's back
-        self._log_hash: str | None = None  # the gallery's, when everyone was last searched
         self.job.progressed.connect(self._take_snapshot)
         self.job.ended.connect(self._wind_up)
         self.job.busy_changed.connect(self.changed)
@@ -46,8 +45,8 @@ class PeopleSearching(QObject):
 
     @property
     def outdated(self) -> bool:
-        summary = self._app.summary
-        return bool(summary and self._log_hash not in (None, summary.log_hash))
+        summary, overview = self._app.summary, self._state.overview
+        return bool(summary and overview and overview.searched_in - {summary.log_hash})
 
     def settings(self, case: Case | None) -> SearchSettings:
         """With what the gallery's log is to say of the search."""
@@ -83,7 +82,7 @@ class PeopleSearching(QObject):
     def _stop(self) -> None:
         self.job.cancel()
         self._checking.cancel()
-        self._due, self._again, self._log_hash = False, False, None
+        self._due = self._again = False
 
     def _run_if_due(self) -> None:
         app, state = self._app, self._state
@@ -94,8 +93,6 @@ class PeopleSearching(QObject):
         if self._needs_sight and not self._in_sight:
             return
         self._due, settings = False, self.settings(state.case)
-        if again or not triage.searches:
-            self._log_hash = app.summary.log_hash if app.summary else None
         state.saver.stop()  # the search saves too, and `_wind_up` follows it
         self.job.start(
             lambda: search_people(app.engine(), gallery, triage, settings, case, again),

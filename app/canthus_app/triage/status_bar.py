@@ -1,6 +1,6 @@
 """Under the panels: the work in hand, the false alarms to expect, and where the triage is kept."""
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QFrame
 
 from canthus_app.jobs import Job
@@ -30,7 +30,7 @@ class TriageStatusBar(QFrame):
         self.note = Label(wrap=True)
         self.reading = JobProgress(state.reading, "Starting…")
         self.resume = button("", starting.again.trigger, primary=True)
-        self.search = button("", lambda: searching.search(again=searching.outdated), primary=True)
+        self.search = button("", searching.search)
         self.reveal = button("Show the names", names.reveal)
         self.keep = button("", state.keep_in_case)
         self.rate = combo("False alarms per search", RATES, state.settings.false_alarm_rate)
@@ -41,6 +41,9 @@ class TriageStatusBar(QFrame):
             layout.addWidget(progress)
         for control in (self.resume, self.search, self.reveal, self.rate, self.keep):
             layout.addWidget(control)
+        # Each hides once it is clicked, which would leave the keys to change the rate.
+        for each in (self.resume, self.search, self.reveal, self.keep):
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         layout.setContentsMargins(MARGIN, 2, 6, 2)
         self.setLayout(layout)
         self.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 10)
@@ -85,7 +88,7 @@ class TriageStatusBar(QFrame):
                 f"Open a gallery to search {wording.people(unsearched)}." * bool(unsearched)
             )
         elif idle and self._searching.outdated:
-            said.append("The gallery has changed since then.")
+            said.append("The open gallery is not as it was searched.")
         elif idle and unsearched:
             said.append(f"{counted(unsearched, 'person has', 'people have')} not been searched.")
         return said

@@ -81,7 +81,16 @@ def test_a_photo_finds_its_person_who_goes_to_search_and_the_unsolved(
     assert triage.person.title.text() == "Person 2"
     click(triage.person.unsolved)
     wait(lambda: triage.findChild(KeepUnsolvedDialog))
-    triage.findChild(KeepUnsolvedDialog).reject()
+    dialog = triage.findChild(KeepUnsolvedDialog)
+    dialog.reference.setText("2027/9")
+    click(dialog.proceed)
+    wait(lambda: "Kept until" in dialog.notice.text())
+    dialog.reject()
+    settle(triage)
+    assert triage.status.search.text() == "Search again"
+    click(triage.status.search)
+    settle(triage)
+    assert not triage.status.search.isVisible()
     click(triage.person.add)
     settle(triage)
     probes = window.state.case_state.case.contents.probes.values()
