@@ -10,7 +10,6 @@ from canthus.errors import InputError
 from canthus.gallery.erasure import COPIES_REMAIN, Erasure, Remains
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.records import Subject
-from canthus_app.gallery.cards import Card
 from canthus_app.gallery.change_dialog import ChangeDialog
 from canthus_app.gallery.erasing import EraseDialog, RemovePhotoDialog
 from canthus_app.gallery.listings import subject_listing
@@ -20,6 +19,7 @@ from canthus_app.gallery.subject_chooser import SubjectChooser
 from canthus_app.gallery.subject_dialog import SubjectDialog
 from canthus_app.gallery.unsolved_dialog import EditUnsolvedDialog, EraseUnsolvedDialog
 from canthus_app.jobs import Job
+from canthus_app.widgets.cards import Card
 from canthus_app.workspace import Workspace
 
 

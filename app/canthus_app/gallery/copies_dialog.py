@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QWidget
 
 from canthus.gallery.history import COPY_HEADINGS, Copy
 from canthus.storage.spreadsheet import write_csv
-from canthus_app.gallery.tables import RowMessage, RowTable, TextModel
 from canthus_app.widgets.prompt import Prompt
+from canthus_app.widgets.row_table import RowMessage, RowTable, TextModel
 from canthus_app.widgets.saving import ask_to_save
 from canthus_app.widgets.text import Label
 

@@ -13,14 +13,14 @@ from canthus.errors import InputError
 from canthus.gallery.gallery import Gallery
 from canthus.workflows.duplicates import Duplicate, find_duplicates
 from canthus_app.gallery.audit_trail import ViewLog
-from canthus_app.gallery.card_painting import CardTile
-from canthus_app.gallery.cards import Card, CardListing, on_card
 from canthus_app.gallery.changes import Changes
 from canthus_app.gallery.listings import card_of, photo_card
 from canthus_app.gallery.queue_page import QueuePage
 from canthus_app.gallery.stored_photo import PhotoDetails
 from canthus_app.jobs import Job
 from canthus_app.theme import MARGIN
+from canthus_app.widgets.card_painting import CardTile
+from canthus_app.widgets.cards import Card, CardListing, on_card
 from canthus_app.widgets.controls import action, button, column, row, tool_button
 from canthus_app.widgets.empty import EmptyState
 from canthus_app.widgets.menu_buttons import menu_of, more_button

@@ -10,10 +10,10 @@ from canthus.gallery.fields import names_of
 from canthus.gallery.naming import hide_names
 from canthus_app.gallery.audit_trail import AuditTrail
 from canthus_app.gallery.came_with import CameWith
-from canthus_app.gallery.card_painting import CardTile
-from canthus_app.gallery.cards import Card
 from canthus_app.gallery.change_dialog import ChangeDialog
 from canthus_app.state import AppState
+from canthus_app.widgets.card_painting import CardTile
+from canthus_app.widgets.cards import Card
 from canthus_app.widgets.prompt import form
 from canthus_app.widgets.text import Label, counted
 

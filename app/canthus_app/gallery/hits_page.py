@@ -14,13 +14,13 @@ from canthus.gallery.records import StoredPhoto
 from canthus.gallery.unsolved import unsolved_face
 from canthus.workflows.examine_hit import examine_hit
 from canthus_app.gallery.audit_trail import AuditTrail, ViewLog
-from canthus_app.gallery.cards import Card, CardListing
 from canthus_app.gallery.changes import Changes
 from canthus_app.gallery.large_face import LargeFace
 from canthus_app.gallery.listings import card_of, thumbnail, unsolved_card
 from canthus_app.gallery.queue_page import QueuePage
 from canthus_app.jobs import Job
 from canthus_app.theme import MARGIN
+from canthus_app.widgets.cards import Card, CardListing
 from canthus_app.widgets.controls import button, row
 from canthus_app.widgets.empty import EmptyState
 from canthus_app.widgets.notice import Notice

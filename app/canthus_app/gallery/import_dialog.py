@@ -14,11 +14,11 @@ from canthus.media.entries import for_subject, list_entries
 from canthus.media.entry import Entry
 from canthus.media.preparation import Preparation, parse_aspect
 from canthus.workflows.enrol import with_options
-from canthus_app.gallery.tables import RowMessage, RowTable, TextModel
 from canthus_app.jobs import Job
 from canthus_app.widgets.controls import column, holder, row
 from canthus_app.widgets.progress import JobProgress
 from canthus_app.widgets.prompt import Prompt, form
+from canthus_app.widgets.row_table import RowMessage, RowTable, TextModel
 from canthus_app.widgets.text import ElidedLabel, counted
 
 FACE_CHOICES: dict[str, FaceChoice] = {

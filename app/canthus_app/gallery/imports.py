@@ -12,20 +12,20 @@ from canthus.gallery.hits import new_hits_message
 from canthus.media.entry import Entry
 from canthus.storage.spreadsheet import write_csv
 from canthus.workflows.enrol import EnrolmentRow
-from canthus_app.gallery.cards import Index
 from canthus_app.gallery.changes import Changes
 from canthus_app.gallery.import_dialog import ImportPlan, short_path
 from canthus_app.gallery.import_sources import ImportSources
 from canthus_app.gallery.importing import Importing
-from canthus_app.gallery.tables import RowMessage, RowTable, TextModel
 from canthus_app.state import AppState
 from canthus_app.theme import colours
+from canthus_app.widgets.cards import Index
 from canthus_app.widgets.controls import Segments, action, button, column, holder, row, tool_button
 from canthus_app.widgets.empty import EmptyState
 from canthus_app.widgets.menu_buttons import menu_button, menu_of
 from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.panel import Panel
 from canthus_app.widgets.progress import JobProgress
+from canthus_app.widgets.row_table import RowMessage, RowTable, TextModel
 from canthus_app.widgets.saving import ask_to_save
 from canthus_app.widgets.text import counted
 

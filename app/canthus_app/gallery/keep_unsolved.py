@@ -13,12 +13,12 @@ from canthus.media.photo import Photo
 from canthus.progress import Workflow
 from canthus.workflows.unsolved import RATE, REVIEW_AFTER, Kept, add_unsolved
 from canthus_app.gallery.audit_trail import AuditTrail
-from canthus_app.gallery.card_painting import CardTile
-from canthus_app.gallery.cards import Card
 from canthus_app.gallery.change_dialog import ChangeDialog
 from canthus_app.gallery.subject_dialog import DateEdit
 from canthus_app.jobs import Job
 from canthus_app.state import AppState
+from canthus_app.widgets.card_painting import CardTile
+from canthus_app.widgets.cards import Card
 from canthus_app.widgets.prompt import form
 from canthus_app.widgets.text import Label, counted
 

@@ -12,9 +12,9 @@ from canthus.gallery.records import StoredPhoto
 from canthus.gallery.unsolved import UnsolvedFace, unsolved_photo
 from canthus.media.photo import Photo
 from canthus.workflows.correct import stored_original
-from canthus_app.gallery.card_painting import CardTile
-from canthus_app.gallery.cards import Card
 from canthus_app.jobs import Job
+from canthus_app.widgets.card_painting import CardTile
+from canthus_app.widgets.cards import Card
 from canthus_app.widgets.controls import action, column, holder, row, tool_button
 from canthus_app.widgets.face_view import FacePhotoView
 from canthus_app.widgets.text import ElidedLabel, Label

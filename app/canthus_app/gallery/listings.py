@@ -13,7 +13,7 @@ from canthus.gallery.browse import subjects_at
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.records import Origin, ReviewItem, StoredPhoto, Subject
 from canthus.gallery.unsolved import UnsolvedFace, unsolved_thumbnail
-from canthus_app.gallery.cards import Card, CardListing
+from canthus_app.widgets.cards import Card, CardListing
 from canthus_app.widgets.text import counted
 
 GLIMPSE = 40  # characters of a field's value

@@ -13,13 +13,13 @@ from canthus.gallery.history import HistoryEntry, export_history, history
 from canthus.gallery.layout import parse_id
 from canthus_app.gallery.audit_trail import AuditTrail
 from canthus_app.gallery.subject_filter import find_box
-from canthus_app.gallery.tables import RowMessage, RowTable, TextModel
 from canthus_app.jobs import Job
 from canthus_app.state import AppState
 from canthus_app.widgets.controls import Segments, action, button, row, tool_button
 from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.panel import Panel
 from canthus_app.widgets.progress import JobProgress
+from canthus_app.widgets.row_table import RowMessage, RowTable, TextModel
 from canthus_app.widgets.saving import ask_for_name
 from canthus_app.widgets.text import Label, confirm, counted
 

@@ -10,13 +10,13 @@ from canthus.gallery.conflicts import combined, combined_fields
 from canthus.gallery.editing import edit_photo
 from canthus.gallery.records import Particulars, StoredPhoto
 from canthus.workflows.correct import correct, stored_pixels
-from canthus_app.gallery.card_painting import CardTile
-from canthus_app.gallery.cards import Card
 from canthus_app.gallery.change_dialog import ChangeDialog
 from canthus_app.gallery.field_editor import FieldEditor
 from canthus_app.gallery.subject_dialog import DateEdit
 from canthus_app.jobs import Job
 from canthus_app.state import AppState
+from canthus_app.widgets.card_painting import CardTile
+from canthus_app.widgets.cards import Card
 from canthus_app.widgets.controls import action
 from canthus_app.widgets.face_editor import FaceEditor
 from canthus_app.widgets.prompt import form

@@ -3,10 +3,10 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from canthus_app.gallery.cards import Card, CardModel
-from canthus_app.gallery.tables import CardList
+from canthus_app.widgets.cards import Card, CardModel
 from canthus_app.widgets.empty import EmptyState
 from canthus_app.widgets.panel import Panel
+from canthus_app.widgets.row_table import CardList
 from canthus_app.workspace import Workspace
 
 

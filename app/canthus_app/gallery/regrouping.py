@@ -10,12 +10,12 @@ from canthus.gallery.editing import merge, move_photo, split
 from canthus.gallery.fields import ALIASES
 from canthus.gallery.records import Subject
 from canthus_app.gallery.came_with import CameWith
-from canthus_app.gallery.card_grid import CardGrid
-from canthus_app.gallery.card_painting import CardTile
-from canthus_app.gallery.cards import Card, CardModel
 from canthus_app.gallery.change_dialog import ChangeDialog
 from canthus_app.gallery.listings import photo_listing
 from canthus_app.state import AppState
+from canthus_app.widgets.card_grid import CardGrid
+from canthus_app.widgets.card_painting import CardTile
+from canthus_app.widgets.cards import Card, CardModel
 from canthus_app.widgets.controls import row
 from canthus_app.widgets.prompt import form
 from canthus_app.widgets.text import Label

@@ -9,12 +9,12 @@ from canthus.gallery.gallery import Gallery
 from canthus.gallery.records import ReviewItem
 from canthus.workflows.correct import correct, stored_pixels
 from canthus_app.gallery.audit_trail import ViewLog
-from canthus_app.gallery.card_painting import CardTile
-from canthus_app.gallery.cards import Card, CardListing, on_card
 from canthus_app.gallery.changes import Changes
 from canthus_app.gallery.listings import card_of, file_name, photo_card
 from canthus_app.gallery.queue_page import QueuePage
 from canthus_app.jobs import Job
+from canthus_app.widgets.card_painting import CardTile
+from canthus_app.widgets.cards import Card, CardListing, on_card
 from canthus_app.widgets.controls import action, button, row
 from canthus_app.widgets.empty import EmptyState
 from canthus_app.widgets.face_editor import FaceEditor

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from canthus_app import theme
-from canthus_app.gallery.cards import Index
+from canthus_app.widgets.cards import Index
 from canthus_app.widgets.controls import column, tool_button
 
 WIDTH = 184

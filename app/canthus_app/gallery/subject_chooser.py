@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QWidget
 
 from canthus.gallery.browse import Query, rows_of, select
 from canthus.gallery.gallery import Gallery
-from canthus_app.gallery.cards import Card, CardListing, CardModel
 from canthus_app.gallery.listings import subject_listing
 from canthus_app.gallery.subject_filter import find_box
-from canthus_app.gallery.tables import CardList
+from canthus_app.widgets.cards import Card, CardListing, CardModel
 from canthus_app.widgets.controls import column
 from canthus_app.widgets.progress import JobProgress
 from canthus_app.widgets.prompt import Prompt
+from canthus_app.widgets.row_table import CardList
 from canthus_app.widgets.text import ElidedLabel, counted
 
 

@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QAbstractItemView, QStackedWidget, QWidget
 from canthus.arrays import Integers
 from canthus.gallery.browse import rows_of, select
 from canthus_app.gallery.audit_trail import AuditTrail
-from canthus_app.gallery.card_grid import CardGrid
-from canthus_app.gallery.cards import CardListing
 from canthus_app.gallery.listings import subject_listing
 from canthus_app.gallery.subject_filter import SubjectFilter, filterable
 from canthus_app.gallery.subject_table import Selected, SubjectModel, SubjectTable
 from canthus_app.state import AppState
+from canthus_app.widgets.card_grid import CardGrid
+from canthus_app.widgets.cards import CardListing
 from canthus_app.widgets.controls import Segments, button
 from canthus_app.widgets.empty import EmptyState
 from canthus_app.widgets.notice import Notice

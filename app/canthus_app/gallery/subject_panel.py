@@ -11,11 +11,11 @@ from canthus.gallery.browse import rows_of, subjects_at
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.records import Subject
 from canthus_app.gallery.audit_trail import ViewLog
-from canthus_app.gallery.card_grid import CardGrid
-from canthus_app.gallery.cards import NOTHING, Card, CardListing, CardModel
 from canthus_app.gallery.listings import is_due, photo_listing, subject_card
 from canthus_app.gallery.stored_photo import PhotoDetails
 from canthus_app.state import AppState
+from canthus_app.widgets.card_grid import CardGrid
+from canthus_app.widgets.cards import NOTHING, Card, CardListing, CardModel
 from canthus_app.widgets.controls import column, holder, row
 from canthus_app.widgets.empty import EmptyState
 from canthus_app.widgets.facts import Facts

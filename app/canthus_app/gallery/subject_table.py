@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 from canthus.gallery.browse import Query, SortColumn
 from canthus.gallery.records import Subject, Summary
 from canthus_app import theme
-from canthus_app.gallery.card_painting import draw_row
-from canthus_app.gallery.cards import ROOT, CardModel, Index
 from canthus_app.gallery.listings import is_due
-from canthus_app.gallery.tables import RowTable
+from canthus_app.widgets.card_painting import draw_row
+from canthus_app.widgets.cards import ROOT, CardModel, Index
+from canthus_app.widgets.row_table import RowTable
 from canthus_app.widgets.text import plain_tip
 
 Key = SortColumn | str  # a string is a field's name

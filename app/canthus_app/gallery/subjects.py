@@ -6,10 +6,10 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from canthus_app.gallery.cards import Card, on_card
 from canthus_app.gallery.changes import Changes
 from canthus_app.gallery.subject_list import SubjectList
 from canthus_app.gallery.subject_panel import SubjectPanel
+from canthus_app.widgets.cards import Card, on_card
 from canthus_app.widgets.controls import action, button, column, tool_button
 from canthus_app.widgets.empty import EmptyState
 from canthus_app.widgets.menu_buttons import menu_of, more_button

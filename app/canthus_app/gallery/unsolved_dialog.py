@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 from canthus.gallery.conflicts import combined
 from canthus.gallery.erasure import COPIES_REMAIN, Remains
 from canthus.gallery.unsolved import UnsolvedFace, edit_unsolved, erase_unsolved
-from canthus_app.gallery.card_painting import CardTile
-from canthus_app.gallery.cards import Card
 from canthus_app.gallery.change_dialog import ChangeDialog
 from canthus_app.gallery.erasing import reason_box
 from canthus_app.gallery.subject_dialog import DateEdit
 from canthus_app.state import AppState
+from canthus_app.widgets.card_painting import CardTile
+from canthus_app.widgets.cards import Card
 from canthus_app.widgets.prompt import form
 from canthus_app.widgets.text import Label
 

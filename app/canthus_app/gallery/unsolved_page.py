@@ -15,13 +15,13 @@ from canthus.gallery.unsolved import UnsolvedFace, unsolved_at, unsolved_rows
 from canthus.progress import Workflow
 from canthus.workflows.export_unsolved import export_unsolved
 from canthus_app.gallery.audit_trail import AuditTrail, ViewLog
-from canthus_app.gallery.cards import Card, CardListing, on_card
 from canthus_app.gallery.changes import Changes
 from canthus_app.gallery.large_face import LargeFace
 from canthus_app.gallery.listings import unsolved_card
 from canthus_app.gallery.queue_page import QueuePage
 from canthus_app.gallery.subject_filter import find_box
 from canthus_app.jobs import Job
+from canthus_app.widgets.cards import Card, CardListing, on_card
 from canthus_app.widgets.controls import action, button, row, tool_button
 from canthus_app.widgets.empty import EmptyState
 from canthus_app.widgets.facts import Facts

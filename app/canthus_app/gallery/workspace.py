@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from canthus.gallery.erasure import Erasure, Remains
 from canthus_app import gallery_files
 from canthus_app.gallery.audit_trail import AuditTrail
-from canthus_app.gallery.cards import Card
 from canthus_app.gallery.changes import Changes
 from canthus_app.gallery.copies_dialog import CopiesDialog
 from canthus_app.gallery.duplicates import DuplicatesPage
@@ -23,6 +22,7 @@ from canthus_app.gallery.subjects import SubjectsPage
 from canthus_app.gallery.unsolved_page import UnsolvedPage
 from canthus_app.gallery.upkeep import Upkeep
 from canthus_app.gallery.watch import GalleryWatch
+from canthus_app.widgets.cards import Card
 from canthus_app.widgets.controls import action, button, column, holder, row
 from canthus_app.widgets.empty import EmptyState
 from canthus_app.widgets.notice import Notice

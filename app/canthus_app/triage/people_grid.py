@@ -10,14 +10,14 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from canthus.arrays import Integers
 from canthus.triaging.people import Person, Triage
-from canthus_app.gallery.card_grid import PADDING, CardGrid
-from canthus_app.gallery.cards import Card, CardListing, CardModel, Index
 from canthus_app.theme import colours, font
 from canthus_app.triage import wording
 from canthus_app.triage.faces_row import draw_tag
 from canthus_app.triage.names import NameDisclosure
 from canthus_app.triage.overview import TriageOverview
 from canthus_app.triage.state import TriageState
+from canthus_app.widgets.card_grid import PADDING, CardGrid
+from canthus_app.widgets.cards import Card, CardListing, CardModel, Index
 from canthus_app.widgets.pictures import draw_picture
 
 SIDE = 96

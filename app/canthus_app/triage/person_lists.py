@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from canthus.arrays import Integers
 from canthus.triaging.browsing import companions, first_together
 from canthus.triaging.people import Person, Triage
-from canthus_app.gallery.cards import Card, CardListing, CardModel
-from canthus_app.gallery.tables import CardList
 from canthus_app.triage import wording
 from canthus_app.triage.corrections import Corrections
 from canthus_app.triage.state import TriageState
+from canthus_app.widgets.cards import Card, CardListing, CardModel
 from canthus_app.widgets.controls import Segments, action, button, column, row
 from canthus_app.widgets.empty import EmptyState
+from canthus_app.widgets.row_table import CardList
 from canthus_app.widgets.text import counted
 from canthus_app.wording import span
 

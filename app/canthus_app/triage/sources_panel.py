@@ -7,7 +7,6 @@ from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QStackedWidget
 
-from canthus_app.gallery.tables import RowMessage, RowTable, TextModel
 from canthus_app.triage import wording
 from canthus_app.triage.footage_panel import FootagePanel
 from canthus_app.triage.overview import TriageOverview
@@ -15,6 +14,7 @@ from canthus_app.triage.state import TriageState
 from canthus_app.triage.timeline import ZOOM_STEP, LaneTimeline
 from canthus_app.widgets.controls import Segments, action, column, holder, tool_button
 from canthus_app.widgets.panel import Panel
+from canthus_app.widgets.row_table import RowMessage, RowTable, TextModel
 from canthus_app.widgets.text import counted
 
 TIMELINE, FILES = range(2)

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QLabel
 
 from canthus.gallery.adding import add_subject
 from canthus.gallery.gallery import Gallery
-from canthus_app.gallery.card_grid import CardGrid
-from canthus_app.gallery.cards import PAGE, PAGES_KEPT, Card, CardListing, CardModel
-from canthus_app.gallery.tables import CardList
 from canthus_app.jobs import drain
+from canthus_app.widgets.card_grid import CardGrid
+from canthus_app.widgets.cards import PAGE, PAGES_KEPT, Card, CardListing, CardModel
+from canthus_app.widgets.row_table import CardList
 
 EVERYONE = ["Demo Alder", "Demo Birch", "Demo Cherry"]
 MILLION = 1_000_000

@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
 )
 
 from canthus_app import theme
-from canthus_app.gallery.card_painting import draw_row
-from canthus_app.gallery.cards import ROOT, CardModel, Index
+from canthus_app.widgets.card_painting import draw_row
+from canthus_app.widgets.cards import ROOT, CardModel, Index
 from canthus_app.widgets.table import list_rows
 from canthus_app.widgets.text import Label, plain_tip
 

@@ -23,8 +23,8 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractItemView
 
 from canthus_app import theme
-from canthus_app.gallery.card_painting import draw_captions
-from canthus_app.gallery.cards import CardModel, Index
+from canthus_app.widgets.card_painting import draw_captions
+from canthus_app.widgets.cards import CardModel, Index
 from canthus_app.widgets.pictures import draw_picture
 
 PADDING = 6

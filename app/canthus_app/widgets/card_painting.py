@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from canthus_app import theme
-from canthus_app.gallery.cards import Card
+from canthus_app.widgets.cards import Card
 from canthus_app.widgets.pictures import draw_picture
 from canthus_app.widgets.text import plain_tip
 
