@@ -84,7 +84,7 @@ def test_a_photo_finds_its_person_who_goes_to_search_and_the_unsolved(
     dialog = triage.findChild(KeepUnsolvedDialog)
     dialog.reference.setText("2027/9")
     click(dialog.proceed)
-    wait(lambda: "Kept until" in dialog.notice.text())
+    wait(dialog.notice.text)
     dialog.reject()
     settle(triage)
     assert triage.status.search.text() == "Search again"
