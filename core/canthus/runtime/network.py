@@ -20,6 +20,9 @@ import openvino  # noqa: E402
 # One for the life of the process. Each gives its thread a stack for signals and frees it when it
 # goes, so that with several, Ctrl+C can crash on a freed one.
 _CORE = openvino.Core()
+# The first such call builds a table. Two threads that make it at once, each in its first
+# inference, can wait for each other for ever: one holds the table's guard, the other Python's lock.
+openvino.Type.f32.to_dtype()
 # These hold the runtime to an older instruction set. It would still choose bfloat16, and crash.
 _CAPPED = "ONEDNN_MAX_CPU_ISA" in os.environ or "DNNL_MAX_CPU_ISA" in os.environ
 _LOADER = Threads(1, "network")  # more would crowd out the window on two cores
