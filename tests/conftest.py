@@ -5,10 +5,11 @@ import shutil
 
 import pytest
 from hypothesis import settings
+from PIL import Image
 
 from canthus.gallery.gallery import Gallery
 from canthus.progress import finish
-from canthus.workflows.demo import Demo, demo_path, demo_probes, enrol_people
+from canthus.workflows.demo import SECOND, Demo, demo_path, demo_probes, enrol_people
 from canthus_app.cli.main import main
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -57,6 +58,13 @@ def demo(engine, private_home):
 def gallery(demo, tmp_path):
     with Gallery.open(shutil.copy(demo.gallery, tmp_path / "copy.h5")) as copy:
         yield copy
+
+
+@pytest.fixture
+def tiny(tmp_path):
+    """A photo whose face is found, but is too small to compare."""
+    Image.open(SECOND / "Demo Alder" / "smiling.jpg").reduce(12).save(tmp_path / "tiny.png")
+    return tmp_path / "tiny.png"
 
 
 @pytest.fixture

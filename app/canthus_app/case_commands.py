@@ -31,6 +31,7 @@ class CaseCommands(QObject):
         self.choose = action(self, "&Open a case…", self._ask_to_open, "Ctrl+Alt+O")
         self.save = action(self, "&Save as a case…", self.ask_to_save, "Ctrl+S")
         self.report = action(self, "Re&port…", self._report, "Ctrl+P")
+        self.extract = action(self, "&Extract the originals…", self._extract)
         self.verify = action(self, "&Verify", self._verify)
         self.close = action(self, "&Close the case", lambda: self._leaving(case_state.close))
         show = window.show_workspace
@@ -54,7 +55,7 @@ class CaseCommands(QObject):
         self._case_state.recent.add_menu(menu, self.open)
         menu.addActions([self.save, self.close])
         menu.addSeparator()
-        menu.addActions([self.report, self.verify])
+        menu.addActions([self.report, self.extract, self.verify])
         menu.addSeparator()
         menu.addActions(protection)
 
@@ -148,6 +149,9 @@ class CaseCommands(QObject):
     def _report(self) -> None:
         self._window.show_workspace("Case", lambda workspace: workspace.details.ask_for_report())
 
+    def _extract(self) -> None:
+        self._window.show_workspace("Case", lambda workspace: workspace.details.ask_to_extract())
+
     def _verify(self) -> None:
         self._window.show_workspace("Case", lambda workspace: workspace.details.verify())
 
@@ -157,4 +161,5 @@ class CaseCommands(QObject):
         self.close.setEnabled(begun or saved)
         self.close.setText("&Close the case" if saved else "&Clear the quick search")
         self.report.setEnabled(begun)
+        self.extract.setEnabled(begun)
         self.verify.setEnabled(saved)

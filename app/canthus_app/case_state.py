@@ -95,6 +95,11 @@ class CaseState(QObject):
         self, change: Callable[[], Result], done: Callable[[Result], object] = _ignore
     ) -> None:
         """Make a change in a worker, after all earlier ones. One that fails is kept for `retry`."""
+        if not self.read_only:
+            self.ask(change, done)
+
+    def ask(self, change: Callable[[], Result], done: Callable[[Result], object]) -> None:
+        """The same, also of a read-only case, which allows a reveal that it need not log."""
 
         def attempt() -> Result | InputError:
             try:
@@ -109,8 +114,7 @@ class CaseState(QObject):
             self._unwritten.append(partial(self.write, change, done))
             self._set_trouble(problem)
 
-        if not self.read_only:
-            self.queue.add(QueuedCall(attempt, finish, keep))
+        self.queue.add(QueuedCall(attempt, finish, keep))
 
     def retry(self) -> None:
         unwritten, self._unwritten = self._unwritten, []

@@ -1,7 +1,9 @@
 """A case's records as the window says them."""
 
+from canthus.casework.amendments import disputed, outdated, resolution_holds
+from canthus.casework.claims import review_claim
 from canthus.casework.contents import Contents
-from canthus.casework.records import BlindReview, Examination, Opinion, Probe, Search
+from canthus.casework.records import BlindReview, Examination, Probe, Search
 from canthus_app.report.wording import outcome, percent
 from canthus_app.widgets.text import counted
 
@@ -9,7 +11,7 @@ HIDDEN = "Hidden for a blind review"
 
 
 def is_hidden(contents: Contents, search: Search) -> bool:
-    return bool(search.candidates) and not contents.list_seen(search.number)
+    return contents.list_hidden(search.number)
 
 
 def result(contents: Contents, search: Search) -> str:
@@ -25,6 +27,7 @@ def search_title(search: Search) -> str:
     """With what commonly sets it apart from the other searches of its probe."""
     settings, pins = search.settings, len(search.marking.pins) if search.marking else 0
     marks = [settings.matcher, percent(settings.false_alarm_rate), settings.limits]
+    marks.append(counted(len(search.faces), "image") if search.faces else "")
     marks.append(counted(pins, "pin") if pins else "")
     return f"Search {search.number} ({', '.join(filter(None, marks))})"
 
@@ -41,12 +44,22 @@ def examiners(examination: Examination) -> str:
     return " and ".join(each.examiner for each in opinions)
 
 
-def decision(review: BlindReview) -> str:
+def standing(contents: Contents, examination: Examination) -> str:
+    """How far it has come, and never which way."""
+    if contents.sealed(examination.number):
+        return "With the second examiner"
+    if not examination.opinion:
+        return "No opinion yet"
+    if outdated(contents, examination):
+        return "Opinions are due again"
+    if disputed(examination) and not resolution_holds(contents, examination):
+        return "A resolution is due"
+    return f"Opinion by {examiners(examination)}"
+
+
+def decision(contents: Contents, review: BlindReview) -> str:
+    how = review_claim(contents, review).short
+    if any(contents.examinations[n].search == review.search for n in contents.sealed_examinations):
+        return f"{how}. The decision is hidden from the second examiner."
     chosen = ", ".join(f"rank {rank}" for rank in review.chosen) or "nobody"
-    how = "after the list had been seen" if review.list_seen else "blind"
-    return f"Put forward {how}: {chosen}"
-
-
-def circumstances(opinion: Opinion) -> list[str]:
-    said = ["Name and scores were hidden"] if opinion.blind else []
-    return [*said, "First opinion was hidden"] if opinion.independent else said
+    return f"Put forward: {chosen} ({how.lower()})"

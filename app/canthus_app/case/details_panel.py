@@ -1,18 +1,21 @@
 """The case's own details, its file, and what can be made of it."""
 
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QStackedWidget
 
+from canthus.casework.records import DIFFERENT_PEOPLE, SAME_PERSON
 from canthus.workflows.case_verify import Verification, verify
+from canthus_app.case.case_field import CaseField, FieldTarget
+from canthus_app.case.examiners_page import ExaminersPage
+from canthus_app.case.exhibits_page import ExhibitsPage
+from canthus_app.case.extract_dialog import ExtractDialog
 from canthus_app.case.report_dialog import ReportDialog
-from canthus_app.delayed_save import DelayedSave
 from canthus_app.jobs import Job
 from canthus_app.state import AppState
-from canthus_app.widgets.controls import button, row
+from canthus_app.widgets.controls import Segments, button, column, row
 from canthus_app.widgets.facts import Facts
 from canthus_app.widgets.note_edit import NoteEdit
 from canthus_app.widgets.notice import Notice
@@ -23,18 +26,38 @@ from canthus_app.widgets.scrolling import scrolling
 from canthus_app.widgets.text import Label
 
 _QUICK = "This is a quick search, held in memory. Save it as a case to keep all that was done."
+_PROPOSITIONS = "An opinion weighs these two propositions. Left empty, each has its usual words."
+_LINES = {
+    "reference": "Reference",
+    "title": "Title",
+    "laboratory": "Laboratory",
+    "analyst": "Analyst",
+    "requested_by": "Requested by",
+}
 
 
 class DetailsPanel(Panel):
     def __init__(self, state: AppState) -> None:
         super().__init__("Case")
         self._state, self._case_state = state, state.case_state
-        self._delayed, self._made = DelayedSave(state.case_state), Path()
-        self._edits: dict[str, str] = {}
-        self.fields = {
-            name: QLineEdit() for name in ("reference", "title", "laboratory", "analyst")
-        }
+        self._made = Path()
+        self.tabs = Segments("Part of the case", "Details", "Request", "Exhibits", "Examiners")
+        self.fields = {name: QLineEdit() for name in _LINES}
         self.notes, self.facts = NoteEdit("Notes on the case", 5, 14), Facts()
+        self.request = NoteEdit("What the laboratory was asked to do", 4, 10)
+        self.propositions = [NoteEdit(usual, 3, 6) for usual in (SAME_PERSON, DIFFERENT_PEOPLE)]
+        self.exhibits, self.examiners = (
+            ExhibitsPage(self._case_state),
+            ExaminersPage(self._case_state),
+        )
+        boxes: dict[str, QLineEdit | NoteEdit] = {
+            **self.fields,
+            "notes": self.notes,
+            "request": self.request,
+            "same_proposition": self.propositions[0],
+            "different_proposition": self.propositions[1],
+        }
+        self._kept = {name: CaseField(self._case_state, box) for name, box in boxes.items()}
         self._quick = Label(_QUICK, "muted", wrap=True)
         self.save = button("Save as a case…", state.case_state.file_wanted.emit)
         self.check, self.report = (
@@ -45,14 +68,8 @@ class DetailsPanel(Panel):
         view.setFlat(True)
         self.verdict, self.made = Notice(), Notice(view)
         self.verifying = Job(self)
-        lines = [(name.capitalize(), field) for name, field in self.fields.items()]
-        parts = form(*lines), self.notes, self._quick, self.facts, self.made, self.verdict
-        self.body.addWidget(scrolling(*parts))
-        self.body.addWidget(JobProgress(self.verifying, "Verifying…"))
-        self.body.addLayout(row(self.save, self.check, None, self.report))
-        for name, field in self.fields.items():
-            field.textEdited.connect(partial(self._edit, name))
-        self.notes.edited.connect(partial(self._edit, "notes"))
+        self.extract = button("Originals…", self.ask_to_extract)
+        self._lay_out()
         self.verifying.failed.connect(self.verdict.error)
         self._case_state.replaced.connect(self._fill)
         self._case_state.changed.connect(self._describe)
@@ -63,6 +80,14 @@ class DetailsPanel(Panel):
         self._case_state.settle()
         if self._case_state.path:
             dialog = ReportDialog(self._case_state, self)
+            dialog.written.connect(self._announce)
+            dialog.open()
+
+    def ask_to_extract(self) -> None:
+        self._case_state.file_wanted.emit()  # an extraction is logged
+        self._case_state.settle()
+        if self._case_state.path:
+            dialog = ExtractDialog(self._case_state, self)
             dialog.written.connect(self._announce)
             dialog.open()
 
@@ -80,28 +105,34 @@ class DetailsPanel(Panel):
         else:
             self.verdict.error("\n\n".join([found.verdict, *found.problems]))
 
-    def _announce(self, path: Path) -> None:
-        self._made = path
-        self.made.info(f"Saved {path.name}")
+    def _lay_out(self) -> None:
+        *own, asker = [(_LINES[name], field) for name, field in self.fields.items()]
+        pages = QStackedWidget()
+        pages.addWidget(scrolling(form(*own), self.notes, self._quick, self.facts))
+        request = form(asker), self.request, Label(_PROPOSITIONS, "caption", wrap=True)
+        same = column(Label("The same person", "strong"), self.propositions[0], spacing=3)
+        different = column(Label("Different people", "strong"), self.propositions[1], spacing=3)
+        pages.addWidget(scrolling(*request, same, different))
+        pages.addWidget(self.exhibits)
+        pages.addWidget(self.examiners)
+        self.tabs.currentChanged.connect(pages.setCurrentIndex)
+        self.body.addLayout(row(self.tabs, None))
+        self.body.addWidget(pages, 1)
+        for part in (self.made, self.verdict, JobProgress(self.verifying, "Verifying…")):
+            self.body.addWidget(part)
+        self.body.addLayout(row(self.save, self.check, None, self.extract, self.report))
 
-    def _edit(self, name: str, text: str) -> None:
-        case, edits = self._case_state.case, self._edits
-        edits[name] = text
-        self._delayed.hold(
-            "details", lambda: self._case_state.write(lambda: case.edit_details(**edits))
-        )
+    def _announce(self, path: Path, said: str = "") -> None:
+        self._made = path
+        self.made.info(said or f"Saved {path.name}")
 
     def _fill(self) -> None:
-        details, locked = self._case_state.case.contents.details, bool(self._case_state.read_only)
-        self._edits = {}
         self.verifying.cancel()
         self.verdict.clear()
         self.made.clear()
-        for name, field in self.fields.items():
-            field.setText(getattr(details, name))
-            field.setReadOnly(locked)
-        self.notes.show_text(details.notes)
-        self.notes.setReadOnly(locked)
+        self.tabs.setCurrentIndex(0)
+        for name, field in self._kept.items():
+            field.point_at(_detail(name))
         self._describe()
 
     def _describe(self) -> None:
@@ -110,6 +141,15 @@ class DetailsPanel(Panel):
         self._quick.setVisible(not path)
         self.save.setVisible(not path)
         self.check.setVisible(bool(path))
-        self.report.setEnabled(bool(contents.probes or contents.examinations))
+        self.extract.setVisible(bool(path))
+        for each in (self.extract, self.report):
+            each.setEnabled(bool(contents.probes or contents.examinations))
         facts = [("Folder", str(path.absolute().parent))] if path else []
         self.facts.state([*facts, ("Last hash", contents.log_hash)] if path else ())
+
+
+def _detail(name: str) -> FieldTarget:
+    return FieldTarget(
+        lambda contents: getattr(contents.details, name),
+        lambda case, text: case.edit_details(**{name: text}),
+    )

@@ -6,13 +6,11 @@ from itertools import zip_longest
 from PySide6.QtWidgets import QStackedWidget, QTreeWidgetItem
 
 from canthus.arrays import Pixels
-from canthus.casework.case import Case
 from canthus.casework.contents import Contents
-from canthus.casework.records import Examination, Exhibit, Picture, Probe, Record, Search
+from canthus.casework.records import SIDES, Examination, Exhibit, Picture, Probe, Record, Search
 from canthus_app import case_wording as wording
+from canthus_app.case.case_field import CaseField, FieldTarget
 from canthus_app.case_state import CaseState
-from canthus_app.delayed_save import DelayedSave
-from canthus_app.examine.open_examination import SIDES
 from canthus_app.examine.original_view import OriginalView
 from canthus_app.jobs import Job
 from canthus_app.report.wording import moment, percent, photo_date, score
@@ -32,16 +30,16 @@ Lines = list[tuple[str, str]]
 class RecordPanel(Panel):
     def __init__(self, case_state: CaseState) -> None:
         super().__init__("Record")
-        self._case_state, self._delayed = case_state, DelayedSave(case_state)
+        self._case_state = case_state
         self._record: Record | None = None
         self._pictures: list[Picture] = []
-        self._notes: dict[int, str] = {}  # by probe, as typed
         self._job, self.notice = Job(self), Notice(closable=False)
         self.facts = Facts()
         self.photos = [OriginalView(f"{side.capitalize()} photo") for side in SIDES]
         self._pair = holder(row(*self.photos))
         self.list = TextTable("Candidates", "Rank", "Name", "Photo date", "Score", "PSR", wide=1)
         self.notes = NoteEdit("Notes on the probe", 3, 6)
+        self._notes = CaseField(case_state, self.notes)
         self.open_button = button("", self.open)
         self.review = button("Review blind", lambda: case_state.review_wanted.emit(self._number))
         self.reveal = button("Show the list", self._reveal)
@@ -57,12 +55,15 @@ class RecordPanel(Panel):
         self._pages.addWidget(holder(filled))
         self.body.addWidget(self._pages)
         self.list.itemActivated.connect(self.open)
-        self.notes.edited.connect(self._edit_notes)
         self._job.failed.connect(self.notice.error)
-        case_state.replaced.connect(self._start_afresh)
+        case_state.replaced.connect(lambda: self.display(None))
 
     def display(self, record: Record | None) -> None:
-        self._record, contents = record, self._case_state.case.contents
+        before, self._record, contents = self._record, record, self._case_state.case.contents
+        if not isinstance(record, Probe):
+            self._notes.point_at(None)
+        elif not (isinstance(before, Probe) and before.number == record.number):
+            self._notes.point_at(_notes_on(record.number))
         self._pages.setCurrentIndex(record is not None)
         self.subtitle.setText(f"{type(record).__name__} {record.number}" if record else "")
         search = record if isinstance(record, Search) else None
@@ -81,11 +82,10 @@ class RecordPanel(Panel):
             said = [*record.picture.notes, *record.picture.preparation.steps()]
         self.notice.info("\n".join(said))
         if isinstance(record, Probe):
-            self.notes.show_text(self._notes.get(record.number, record.notes))
             face = record.marking.face if record.marking else None
             self._state(_of_probe(record), Exhibit(record.picture, face))
         elif isinstance(record, Examination):
-            self._state(_of_examination(contents, record), record.questioned, record.known)
+            self._state(_of_examination(contents, record), *_uncovered(contents, record))
         else:
             self._state(_of_search(contents, search) if search else [])
 
@@ -133,20 +133,12 @@ class RecordPanel(Panel):
     def _reveal(self) -> None:
         self._case_state.write(partial(self._case_state.case.show_list, self._number))
 
-    def _edit_notes(self, text: str) -> None:
-        number, notes, case = self._number, self._notes, self._case_state.case
-        notes[number] = text
-        self._delayed.hold(
-            number, partial(self._case_state.write, partial(_note, case, number, notes))
-        )
 
-    def _start_afresh(self) -> None:
-        self._notes = {}
-        self.display(None)
-
-
-def _note(case: Case, probe: int, notes: dict[int, str]) -> None:
-    case.edit_probe(probe, notes=notes[probe])
+def _notes_on(probe: int) -> FieldTarget:
+    return FieldTarget(
+        lambda contents: getattr(contents.probes.get(probe), "notes", ""),
+        lambda case, text: case.edit_probe(probe, notes=text),
+    )
 
 
 def _embolden(item: QTreeWidgetItem) -> None:
@@ -171,6 +163,7 @@ def _of_search(contents: Contents, search: Search) -> Lines:
     return [
         ("Result", wording.result(contents, search)),
         ("Time", moment(search.time)),
+        ("Probes", ", ".join(f"{e.probe}{' (left out)' * bool(e.left_out)}" for e in search.faces)),
         ("Gallery", f"{gallery.name}, revision {gallery.revision:,}"),
         ("Searched", counted(ranking.people, "person", "people") if ranking else ""),
         ("Only", settings.limits),
@@ -178,8 +171,15 @@ def _of_search(contents: Contents, search: Search) -> Lines:
         ("False alarms", percent(settings.false_alarm_rate)),
         ("Threshold", "" if line is None else score(line)),
         ("Override", settings.override or ""),
-        *(("Review", wording.decision(each)) for each in reviews),
+        *(("Review", wording.decision(contents, each)) for each in reviews),
     ]
+
+
+def _uncovered(contents: Contents, examination: Examination) -> tuple[Exhibit, ...]:
+    """After the first opinion, whoever is looking may be the second examiner."""
+    waiting = examination.opinion or contents.role_at(examination) == 2
+    covered = contents.known_covered(examination, 2 if waiting else 1)
+    return examination.exhibits[: 1 if covered else 2]
 
 
 def _of_examination(contents: Contents, examination: Examination) -> Lines:
@@ -188,4 +188,8 @@ def _of_examination(contents: Contents, examination: Examination) -> Lines:
         ("Known", wording.compared_with(contents, examination)),
         ("Begun", moment(examination.time)),
         ("Opinions by", wording.examiners(examination) or "Nobody yet"),
+        (
+            "Handed over",
+            "The first examiner's work is sealed" * contents.sealed(examination.number),
+        ),
     ]

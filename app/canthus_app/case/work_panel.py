@@ -81,8 +81,7 @@ class WorkPanel(Panel):
             under = self.items.get((Probe, search.probe or 0))
             self._add(search, wording.search_title(search), wording.result(contents, search), under)
         for each in contents.examinations.values():
-            names = wording.examiners(each)
-            state = f"Opinion by {names}" if names else "No opinion yet"
+            state = wording.standing(contents, each)
             under = self.items.get((Search, each.search or 0))
             known = wording.compared_with(contents, each)
             title = known if under else f"{each.questioned.picture.name} and {known}"

@@ -18,7 +18,7 @@ class CaseWorkspace(Workspace):
         self.details, self.work = DetailsPanel(self.state), WorkPanel(case_state)
         self.record = RecordPanel(case_state)
         yield
-        parts = (self.details, 27), (self.work, 38), (self.record, 35)
+        parts = (self.details, 30), (self.work, 37), (self.record, 33)
         self.setLayout(row(self.splitter("case", Qt.Orientation.Horizontal, *parts)))
         self.work.selected.connect(lambda: self.record.display(self.work.record()))
         self.work.activated.connect(self.record.open)

@@ -2,19 +2,22 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QButtonGroup, QLineEdit, QRadioButton, QWidget
 
 from canthus.casework.checklist import CURRENT, checklist
-from canthus.casework.records import Opinion
+from canthus.casework.records import Opinion, Role, field_of
 from canthus.errors import InputError
-from canthus_app.examine.open_examination import OpinionDraft
+from canthus_app.examine.open_examination import OpenExamination, OpinionDraft
 from canthus_app.examine.state import ExamineState
 from canthus_app.widgets.controls import button, column, row
 from canthus_app.widgets.note_edit import NoteEdit
 from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.text import Label
+
+_UNSUITABLE = "Your analysis found the questioned photo unsuitable. The report gives both."
 
 
 class OpinionForm(QWidget):
@@ -23,7 +26,8 @@ class OpinionForm(QWidget):
 
     def __init__(self, examine_state: ExamineState) -> None:
         super().__init__()
-        self._examine_state, self._field = examine_state, "opinion"
+        self._examine_state = examine_state
+        self._role: Role = 1
         self._title, self._statement = Label(role="strong"), Label(role="caption", wrap=True)
         self._statement.reserve(2)
         self._group = QButtonGroup(self)
@@ -50,17 +54,14 @@ class OpinionForm(QWidget):
         self.reasons.edited.connect(lambda text: self._keep(replace(self._draft, reasons=text)))
         self.examiner.textChanged.connect(self._enable)
 
-    def start(self, field: str) -> None:
-        """On the examination's `opinion` or `second_opinion`."""
-        assert self._examine_state.opened
-        examination, self._field = self._examine_state.opened.examination, field
-        earlier: Opinion | None = getattr(examination, field)
-        first = field == "opinion"
-        self._title.setText(
-            "Revised opinion" if earlier else "Opinion" if first else "Second opinion"
-        )
-        usual = self._examine_state.case_state.case.contents.details.analyst if first else ""
-        self.examiner.setText(earlier.examiner if earlier else usual)
+    def start(self, role: Role) -> None:
+        examination, contents = self._opened.examination, self._opened.case.contents
+        self._role, earlier = role, examination.opinion_of(role)
+        title = "Opinion" if role == 1 else "Second opinion"
+        self._title.setText(f"{title}, given again" if earlier else title)
+        named = earlier or contents.analysis_of(examination, role)
+        usual = contents.details.analyst if role == 1 else ""
+        self.examiner.setText(named.examiner if named else usual)
         self.reasons.show_text(self._draft.reasons)
         self.notice.clear()
         self._group.setExclusive(False)  # or the last pair's step could not be cleared
@@ -71,56 +72,56 @@ class OpinionForm(QWidget):
         self._enable()
 
     @property
+    def _opened(self) -> OpenExamination:
+        assert self._examine_state.opened
+        return self._examine_state.opened
+
+    @property
     def _draft(self) -> OpinionDraft:
-        return (
-            self._examine_state.opened.drafts.get(self._field, OpinionDraft())
-            if self._examine_state.opened
-            else OpinionDraft()
-        )
+        return self._opened.drafts.get(self._role, OpinionDraft())
 
     def _choose(self, step: int) -> None:
         self._keep(replace(self._draft, step=step))
+        analysis = self._opened.case.contents.analysis_of(self._opened.examination, self._role)
+        at_odds = step and analysis and analysis.suitability == "unsuitable"
+        self.notice.warning(_UNSUITABLE if at_odds else "")
 
     def _keep(self, draft: OpinionDraft) -> None:
-        assert self._examine_state.opened
-        self._examine_state.opened.drafts[self._field] = draft
+        self._opened.drafts[self._role] = draft
         self._enable()
 
     def _enable(self) -> None:
-        opened, step = self._examine_state.opened, self._draft.step
+        opened, step = self._opened, self._draft.step
         self.record.setEnabled(step is not None and bool(self.examiner.text().strip()))
-        self.cancel.setVisible(bool(opened and self._field in opened.drafts))
+        self.cancel.setVisible(self._role in opened.drafts)
         statement = "Choose the step that the observations support."
-        if opened and step is not None:
+        if step is not None:
             statement = checklist(opened.examination.checklist).step(step).statement
         self._statement.setText(statement)
 
     def _record(self) -> None:
-        examine_state, draft = self._examine_state, self._draft
-        opened, lineup = examine_state.opened, examine_state.lineup
-        assert opened and draft.step is not None
-        blind = bool(lineup and lineup.blind and not opened.case.contents.list_seen(lineup.search))
-        opinion = Opinion(
-            draft.step,
-            self.examiner.text().strip(),
-            draft.reasons,
-            blind,
-            independent=opened.sealed,
-        )
-        given = {self._field: opinion}
+        opened, role, draft = self._opened, self._role, self._draft
+        assert draft.step is not None
+        opinion = Opinion(draft.step, self.examiner.text().strip(), draft.reasons)
+        given: dict[str, Any] = {field_of(role, "opinion"): opinion}
         try:
-            checklist(opened.examination.checklist).require_fitting(opened.with_changes(**given))
+            examination = replace(opened.examination, **given)
+            checklist(examination.checklist).require_fitting(examination)
         except InputError as error:
             self.notice.error(str(error))
             return
+
+        def done() -> None:
+            opened.drafts.pop(role, None)
+            opened.chosen_role = role
+
         self.ending.emit()
-        opened.sealed = False
-        del opened.drafts[self._field]
-        examine_state.edit(typing=False, **given)
+        self._examine_state.record(
+            lambda: opened.case.give_opinion(opened.begun(), role, opinion), done
+        )
 
     def _close(self) -> None:
-        assert self._examine_state.opened
-        self._examine_state.opened.drafts.pop(self._field)
+        self._opened.drafts.pop(self._role)
         self.ending.emit()
-        self.start(self._field)
+        self.start(self._role)
         self.closed.emit()

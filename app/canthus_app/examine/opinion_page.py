@@ -5,21 +5,20 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
+from canthus.casework.amendments import amendments, outdated
 from canthus.casework.checklist import checklist
-from canthus.casework.records import Examination, Finding, Observation, Opinion
-from canthus_app.case_wording import circumstances
+from canthus.casework.claims import GivenOpinion, opinions_given
+from canthus.casework.records import ROLES, Finding, Observation, Role, moment
 from canthus_app.examine.checklist_page import FINDINGS
 from canthus_app.examine.open_examination import OpenExamination, OpinionDraft
 from canthus_app.examine.opinion_form import OpinionForm
 from canthus_app.examine.state import ExamineState
-from canthus_app.report.wording import moment
 from canthus_app.theme import MARGIN
 from canthus_app.widgets.controls import button, column, holder, row
-from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.scrolling import scrolling
-from canthus_app.widgets.text import ElidedLabel, Label, counted
+from canthus_app.widgets.text import ElidedLabel, Label, counted, plain_tip
 
-FIELDS = ("opinion", "second_opinion")
+_HAND_OVER = "Handing over hides this opinion, the findings and the scores until theirs is in."
 
 
 class OpinionCard(QFrame):
@@ -27,28 +26,31 @@ class OpinionCard(QFrame):
         super().__init__()
         self.step, self.reasons = Label(role="strong", wrap=True), Label(wrap=True)
         self.examiner, self.how = ElidedLabel(), Label(role="caption", wrap=True)
+        self.stale = Label("The findings have changed since.", "warning", wrap=True)
         self.reasons.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         parts = Label(title, "caption"), self.step, self.examiner, self.how, self.reasons
-        self.setLayout(column(*parts, None, *buttons, spacing=4))
+        self.setLayout(column(*parts, None, self.stale, *buttons, spacing=4))
         self.setContentsMargins(10, 8, 10, 10)
 
-    def display(self, opinion: Opinion | None, version: int) -> None:
+    def display(self, given: GivenOpinion | None, version: int, stale: bool) -> None:
+        opinion = given.opinion if given else None
         self.step.setText(checklist(version).step(opinion.step).short if opinion else "None yet")
         self.examiner.setText(opinion.examiner if opinion else "")
         self.examiner.setVisible(opinion is not None)
         self.reasons.setText(opinion.reasons if opinion else "")
-        advice = "Handing over hides this opinion, the findings and the scores until theirs is in."
-        self.how.setText(
-            "\n".join([moment(opinion.time), *circumstances(opinion)]) if opinion else advice
-        )
+        claims = [each for each in (given.blind, given.independent) if each] if given else []
+        said = [moment(opinion.time), *(each.short for each in claims)] if opinion else [_HAND_OVER]
+        self.how.setText("\n".join(said))
+        self.how.setToolTip(plain_tip("\n".join(map(str, claims))))
+        self.stale.setVisible(stale)
 
 
 class OpinionPage(QWidget):
     def __init__(self, examine_state: ExamineState) -> None:
         super().__init__()
         self._examine_state = examine_state
-        self._asked: tuple[OpenExamination, str] | None = None
-        self.revise = [button("Revise", partial(self._revise, field)) for field in FIELDS]
+        self._asked: tuple[OpenExamination, Role] | None = None
+        self.revise = [button("Revise", partial(self._revise, role)) for role in ROLES]
         self.hand_over = button("Hand over", examine_state.hand_over)
         self.cards = (
             OpinionCard("First examiner", self.revise[0]),
@@ -58,61 +60,65 @@ class OpinionPage(QWidget):
         both.setStretch(0, 1)
         both.setStretch(1, 1)
         self._cards = holder(both)
-        self.unseal = button("Show it", examine_state.unseal)
-        self.unseal.setFlat(True)
-        self.sealed, self.differing = Notice(self.unseal, closable=False), Notice(closable=False)
         self.form = OpinionForm(examine_state)
-        self.tally = Label(role="muted", wrap=True)
-        parts = self.sealed, self.tally, self._cards, self.differing, self.form
+        self.tally, self.amendments = Label(role="muted", wrap=True), Label(wrap=True)
+        self._amended = holder(column(Label("Changed after an opinion", "strong"), self.amendments))
+        parts = self.tally, self.form, self._cards, self._amended
         self.setLayout(column(scrolling(column(*parts, spacing=MARGIN))))
         self.form.closed.connect(self._display)
         examine_state.edited.connect(self._display)
 
-    def _revise(self, field: str) -> None:
-        assert self._examine_state.opened
-        earlier: Opinion = getattr(self._examine_state.opened.examination, field)
-        self._examine_state.opened.drafts[field] = OpinionDraft(reasons=earlier.reasons)
-        self._display()
+    def _revise(self, role: Role) -> None:
+        opened = self._examine_state.opened
+        earlier = opened.examination.opinion_of(role) if opened else None
+        assert opened and earlier
+        opened.drafts.setdefault(role, OpinionDraft(reasons=earlier.reasons))
+        self._examine_state.choose_role(role)
 
     def _display(self) -> None:
-        examine_state, opened = self._examine_state, self._examine_state.opened
-        sealed = bool(opened and opened.sealed)
-        first, second = [getattr(opened.examination, field) if opened else None for field in FIELDS]
-        for card, revise, opinion in zip(self.cards, self.revise, (first, second)):
-            card.display(None if sealed else opinion, opened.examination.checklist if opened else 1)
-            revise.setVisible(opinion is not None and examine_state.editable)
-        self.tally.setText(_tally(opened.examination) if opened and not sealed else "")
-        self.tally.setVisible(not sealed)
-        self.hand_over.setVisible(second is None and examine_state.editable)
-        self._cards.setVisible(first is not None and not sealed)
-        hidden = "has given an opinion. Their work is hidden, for a second examiner."
-        self.sealed.info(f"{first.examiner} {hidden}" if first and sealed else "")
-        differ = first and second and first.step != second.step
-        self.differing.warning("The opinions differ. The report gives both." if differ else "")
-        asked = (opened, field) if opened and (field := _open_field(opened)) else None
+        opened, editable = self._examine_state.opened, self._examine_state.editable
+        self.tally.setText(_tally(opened) if opened else "")
+        self._show_opinions(opened if opened and not (opened.sealed or opened.unclaimed) else None)
+        asked = None
+        if opened and editable:
+            role = opened.role
+            if role in opened.drafts or not opened.examination.opinion_of(role):
+                asked = opened, role
         self.form.setVisible(asked is not None)
-        self.form.setEnabled(not examine_state.case_state.read_only)
         if asked and asked != self._asked:
             self.form.start(asked[1])
+        elif not asked:
+            self.form.reasons.show_text("")
         self._asked = asked
 
+    def _show_opinions(self, opened: OpenExamination | None) -> None:
+        given, stale, changes, version = {}, [], [], 1
+        if opened and opened.examination.opinion:
+            contents, examination = opened.case.contents, opened.examination
+            given = {each.role: each for each in opinions_given(contents, examination)}
+            stale, changes = outdated(contents, examination), amendments(contents, examination)
+            version = examination.checklist
+        editable = self._examine_state.editable
+        for role, card, revise in zip(ROLES, self.cards, self.revise):
+            card.display(given.get(role), version, role in stale)
+            revise.setText("Give it again" if role in stale else "Revise")
+            revise.setVisible(role in given and editable)
+        self.hand_over.setVisible(2 not in given and editable)
+        self.hand_over.setEnabled(not stale)
+        self._cards.setVisible(bool(given))
+        self.amendments.setText("\n\n".join(map(str, reversed(changes))))
+        self._amended.setVisible(bool(changes))
 
-def _tally(examination: Examination) -> str:
+
+def _tally(opened: OpenExamination) -> str:
     """The components are named, since a count would invite adding them up."""
     names: dict[Finding | None, list[str]] = {finding: [] for finding in (*FINDINGS, None)}
-    for component in checklist(examination.checklist).components:
-        finding = examination.observations.get(component.key, Observation()).finding
-        names[finding].append(component.name.lower())
-    lacking = len(names.pop(None))
-    lines = [f"{str(key).capitalize()}: {', '.join(each)}." for key, each in names.items() if each]
-    return "\n".join(
-        [*lines, f"{counted(lacking, 'component')} not assessed."] if lacking else lines
-    )
-
-
-def _open_field(opened: OpenExamination) -> str | None:
-    if opened.sealed:
-        return "second_opinion"
-    if not opened.examination.opinion:
-        return "opinion"
-    return next((f for f in opened.drafts if getattr(opened.examination, f)), None)
+    observations, scale = opened.findings.observations, checklist(opened.examination.checklist)
+    for key, name in scale.names.items():
+        names[observations.get(key, Observation()).finding].append(name.lower())
+    del names[None]
+    assessed = {key.partition("/")[0] for key, each in observations.items() if each.finding}
+    lines = [f"{str(key).capitalize()}: {'; '.join(each)}." for key, each in names.items() if each]
+    if lacking := len(scale.components) - len(assessed):
+        lines.append(f"{counted(lacking, 'component')} not assessed.")
+    return "\n".join(lines)

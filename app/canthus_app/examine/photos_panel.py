@@ -3,16 +3,28 @@
 import math
 from functools import partial
 
-from PySide6.QtGui import QAction
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QAction, QActionGroup
 
+from canthus.casework.records import ROLES, Marker, MarkerShape
 from canthus_app.examine.linked_views import LinkedViews
 from canthus_app.examine.marker_undo import MarkerUndoStack
+from canthus_app.examine.markers_page import bounds_of, photos_under
 from canthus_app.examine.side_pane import SidePane
 from canthus_app.examine.state import ExamineState
 from canthus_app.theme import MARGIN
 from canthus_app.widgets.controls import action, row, tool_button
 from canthus_app.widgets.notice import Notice
 from canthus_app.widgets.panel import Panel
+
+# Each tool's name in the menu, its key, and what to do with it.
+_TOOLS: dict[MarkerShape, tuple[str, str, str]] = {
+    "point": ("Place &markers", "M", "Click a feature in one photo, then in the other"),
+    "arrow": ("Draw &arrows", "A", "Drag to a feature in one photo, then in the other"),
+    "outline": ("Draw &outlines", "O", "Trace a feature in one photo, then in the other"),
+    "region": ("Enlarge &regions", "R", "Drag round a region in one photo, then in the other"),
+}
+ROOM = 0.6  # of the distance between the eyes, around a marker that is zoomed to
 
 
 class PhotosPanel(Panel):
@@ -22,7 +34,9 @@ class PhotosPanel(Panel):
         self.panes = SidePane(examine_state, 0), SidePane(examine_state, 1)
         self.views = [pane.view for pane in self.panes]
         self._link = LinkedViews(self, *self.views)
-        self._on_faces = False
+        self._on_faces = self._both = False
+        self._wanted: Marker | None = None  # to zoom to, once its photos are on show
+        self._covered = True
         self.notice = Notice()
         self._make_actions()
         for each in (self.faces, self.whole, self.actual, self.true_pixels, self.linked):
@@ -30,7 +44,9 @@ class PhotosPanel(Panel):
         self.header.setSpacing(3)
         self.header.insertSpacing(1, 5)
         self.header.addSpacing(MARGIN)
-        self.header.addWidget(tool_button(self.mark, with_text=True))
+        for each in self.tools.values():
+            self.header.addWidget(tool_button(each))
+        self.header.addSpacing(MARGIN)
         self.header.addWidget(tool_button(self.untouched, with_text=True))
         sides = row(*self.panes, spacing=MARGIN)
         for index, pane in enumerate(self.panes):
@@ -46,7 +62,9 @@ class PhotosPanel(Panel):
         examine_state.sides_changed.connect(self._follow_sides)
         examine_state.edited.connect(self._show_markers)
         examine_state.pair_changed.connect(self.notice.clear)
+        examine_state.turn_changed.connect(self._follow_turn)
         examine_state.loading.failed.connect(self.notice.error)
+        examine_state.copying.failed.connect(self.notice.error)
         self.true_pixels.setChecked(True)
         self.linked.setChecked(True)
         self._follow_sides()
@@ -58,9 +76,18 @@ class PhotosPanel(Panel):
             None,
             *(self.faces, self.whole, self.actual, self.true_pixels, self.linked),
             None,
-            self.mark,
+            *self.tools.values(),
             self.untouched,
         ]
+
+    def show_both_examiners(self, both: bool) -> None:
+        self._both = both
+        self._show_markers()
+
+    def zoom_to(self, marker: Marker) -> None:
+        self._wanted = marker
+        self.untouched.setChecked(False)
+        self._examine_state.show_photos(*photos_under(self._examine_state, marker))
 
     def _make_actions(self) -> None:
         def switch(text: str, key: str, icon: str) -> QAction:
@@ -75,14 +102,20 @@ class PhotosPanel(Panel):
         )
         self.true_pixels = switch("&True pixels, never smoothed", "T", "pixels")
         self.linked = switch("&Link zoom and pan", "L", "link")
-        self.mark = switch("Place &markers", "M", "marker")
-        self.mark.setIconText("Markers")
+        self._tools = QActionGroup(self)
+        self._tools.setExclusionPolicy(QActionGroup.ExclusionPolicy.ExclusiveOptional)
+        self.tools = {
+            shape: self._tools.addAction(switch(text, key, "marker" if shape == "point" else shape))
+            for shape, (text, key, _) in _TOOLS.items()
+        }
+        self.mark = self.tools["point"]
         self.untouched = switch("&Untouched photos", "U", "photo")
         self.untouched.setIconText("Untouched")
         self.true_pixels.toggled.connect(self._show_true_pixels)
         self.linked.toggled.connect(self._link.switch)
-        self.mark.toggled.connect(lambda on: self.untouched.setChecked(False) if on else None)
-        self.mark.toggled.connect(self._show_markers)
+        for tool in self.tools.values():
+            tool.toggled.connect(lambda on: self.untouched.setChecked(False) if on else None)
+            tool.toggled.connect(self._show_markers)
         self.untouched.toggled.connect(self._show_untouched)
 
     def _follow_sides(self) -> None:
@@ -91,6 +124,22 @@ class PhotosPanel(Panel):
             each.setEnabled(shown)
         self.untouched.setEnabled(shown)
         self._frame(self._on_faces)
+        self._show_markers()
+        wanted, self._wanted = self._wanted, None
+        for side, view in enumerate(self.views):
+            if mark := wanted and wanted.mark(side):
+                scale = view.face.camera.scale if view.face else 50
+                view.show_area(_around(bounds_of(mark), ROOM * scale))
+
+    def _follow_turn(self) -> None:
+        covered, self._covered = self._covered, self._examine_state.covered
+        if covered != self._covered:
+            self._put_tool_down()
+            self._frame(self._on_faces)
+
+    def _put_tool_down(self) -> None:
+        for tool in self.tools.values():
+            tool.setChecked(False)
 
     def _frame(self, on_faces: bool) -> None:
         self._on_faces = on_faces
@@ -110,12 +159,21 @@ class PhotosPanel(Panel):
         for pane in self.panes:
             pane.set_untouched(untouched)
         if untouched:
-            self.mark.setChecked(False)
+            self._put_tool_down()
 
     def _show_markers(self) -> None:
-        editable = self._examine_state.editable
-        self.mark.setEnabled(editable)
-        placing = editable and self.mark.isChecked()
-        self.subtitle.setText("Click a feature in one photo, then in the other" if placing else "")
+        examine_state, opened = self._examine_state, self._examine_state.opened
+        editable, role = examine_state.editable, examine_state.role
+        self._tools.setEnabled(editable)
+        tool = next((s for s, each in self.tools.items() if editable and each.isChecked()), None)
+        self.subtitle.setText(_TOOLS[tool][2] if tool else "")
+        both = self._both and opened and opened.examination.second_opinion
         for index, view in enumerate(self.views):
-            view.set_markers(self._marking.on(index), editable, placing)
+            view.role = role
+            view.others = self._marking.on(index, ROLES[role % 2]) if both else {}
+            view.set_markers(self._marking.on(index), editable, tool)
+
+
+def _around(area: QRectF, room: float) -> QRectF:
+    margin = QPointF(room, room) / 2
+    return QRectF(area.topLeft() - margin, area.bottomRight() + margin)

@@ -1,14 +1,19 @@
 """What the matchers make of the pair. It is worked out also while hidden, for the case."""
 
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from functools import partial
 
-from canthus.workflows.case_compare import record_comparison
-from canthus.workflows.compare import ComparisonResult, compare
+from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
+
+from canthus.casework.records import SIDES
+from canthus.casework.steps import plain
+from canthus.progress import Workflow
+from canthus.workflows.case_compare import record_comparison, score_examination, scores_alike
+from canthus.workflows.compare import ComparisonResult, UnsuitableError
 from canthus_app.examine.state import ExamineState
 from canthus_app.jobs import Job
 from canthus_app.report.wording import NOT_THE_SEARCH, SELECTED
 from canthus_app.theme import MARGIN
-from canthus_app.widgets.controls import column
+from canthus_app.widgets.controls import button, column, holder, row
 from canthus_app.widgets.empty import EmptyState
 from canthus_app.widgets.facts import Facts
 from canthus_app.widgets.progress import JobProgress
@@ -26,69 +31,92 @@ class ScoresPage(QWidget):
         self._drawn: ComparisonResult | None = None
         self._unkept: ComparisonResult | None = None
         self._problem = ""
+        self._unsuitable = ""  # why the pair was refused
+        self._asked: object = None  # what the comparison is of
         self.job = Job(self)
         self.facts, self.empty = Facts(), EmptyState("peak", "", "")
         self.ratio, self.caveats = RatioView(), Label(role="caption", wrap=True)
+        self.reason = QLineEdit(placeholderText="Your reason, for the report")
+        self.reason.setAccessibleName("Reason for scoring an unsuitable face")
+        self.override = button("Score it anyway", self._override)
+        self.override.setEnabled(False)
+        self._overriding = holder(row(self.reason, self.override))
         self._pages = QStackedWidget()
         self._pages.addWidget(self.empty)
         parts = column(self.facts, self.caveats, self.ratio, spacing=MARGIN)
         self._pages.addWidget(scrolling(parts))
-        self.setLayout(column(self._pages, JobProgress(self.job, "Comparing…")))
+        self.setLayout(column(self._pages, self._overriding, JobProgress(self.job, "Comparing…")))
+        self.reason.textChanged.connect(lambda text: self.override.setEnabled(bool(text.strip())))
         self.job.failed.connect(self._fail)
         self.job.busy_changed.connect(self._display)
-        examine_state.sides_changed.connect(self._compare)
+        examine_state.sides_changed.connect(self._follow)
         examine_state.app.engine_changed.connect(self._compare)
         examine_state.app.calibrations_changed.connect(self._compare)
         examine_state.saved.connect(self._keep)
-        examine_state.edited.connect(self._display)
+        examine_state.edited.connect(self._follow)
 
     @property
     def shown(self) -> ComparisonResult | None:
         opened = self._examine_state.opened
-        return (
-            self._comparison
-            if opened and not (opened.sealed or self._examine_state.blind)
-            else None
-        )
+        hidden = not opened or opened.sealed or opened.covered or self._examine_state.blind
+        return None if hidden else self._comparison
+
+    def _follow(self) -> None:
+        examine_state, opened = self._examine_state, self._examine_state.opened
+        asked = None
+        if opened and all(examine_state.sides):
+            faces = [plain(each.face) if each.face else None for each in opened.exhibits]
+            search = examine_state.lineup and examine_state.lineup.search
+            asked = opened, search, faces, opened.examination.override
+        if asked != self._asked:
+            self._asked = asked
+            self._compare()
+        self._display()
 
     def _compare(self) -> None:
         examine_state, opened = self._examine_state, self._examine_state.opened
         self.job.cancel()
-        self._comparison, self._unkept, self._problem = None, None, ""
-        pair = [
-            (s.photo.pixels, s.exhibit.face) for s in examine_state.sides if s and s.exhibit.face
-        ]
-        if opened and len(pair) == 2:
-            engine, matcher = examine_state.app.engine, examine_state.matcher
-            listed = opened.examination.search is not None
-            self.job.start(
-                lambda: compare(engine(), pair[0], pair[1], matcher, listed=listed), self._take
-            )
+        self.reason.clear()
+        self._comparison, self._unkept, self._problem, self._unsuitable = None, None, "", ""
+        if opened and self._asked and all(each.face for each in opened.exhibits):
+            engine, lineup = examine_state.app.engine, examine_state.lineup
+            what = opened.examination, lineup.search if lineup else None, examine_state.reader()
+
+            def work() -> Workflow[ComparisonResult | UnsuitableError]:
+                try:
+                    return (yield from score_examination(engine(), opened.case, *what))
+                except UnsuitableError as refusal:
+                    return refusal
+
+            self.job.start(work, self._take)
         self._display()
 
-    def _take(self, comparison: ComparisonResult) -> None:
-        self._comparison = self._unkept = comparison
+    def _take(self, outcome: ComparisonResult | UnsuitableError) -> None:
+        if isinstance(outcome, UnsuitableError):
+            self._unsuitable = f"The {SIDES[outcome.side]} face is unsuitable. {outcome}"
+        else:
+            self._comparison = self._unkept = outcome
         self._display()
         self._keep()
 
+    def _override(self) -> None:
+        self._examine_state.edit(override=self.reason.text().strip())
+
     def _keep(self) -> None:
         """In the case, once the examination is."""
-        examine_state, opened, comparison = (
-            self._examine_state,
-            self._examine_state.opened,
-            self._unkept,
-        )
-        if not (opened and opened.number and comparison):
+        examine_state, opened = self._examine_state, self._examine_state.opened
+        if not (opened and opened.number and (comparison := self._unkept)):
             return
-        if examine_state.matcher != examine_state.matcher_of(opened.examination.search):
-            return  # a look from another matcher's list must not change what the report gives
+        searches, own = opened.case.contents.searches, opened.examination.search
+        lineup = examine_state.lineup
+        if own and lineup and not scores_alike(searches[own], searches[lineup.search]):
+            return  # a look from another search's list must not change what the report gives
         self._unkept, compared = None, opened.exhibits
+        record = partial(record_comparison, examine_state.app.engine(), opened.case, opened.number)
 
         def work() -> None:
             if opened.exhibits == compared and not opened.erased:
-                record_comparison(
-                    examine_state.app.engine(), opened.case, opened.number, comparison
-                )
+                record(comparison)
 
         examine_state.case_state.write(work)
 
@@ -106,8 +134,12 @@ class ScoresPage(QWidget):
             caveats = [NOT_THE_SEARCH, *[SELECTED] * bool(comparison and comparison.ratio)]
             self.caveats.setText(" ".join(caveats))
             self.caveats.setVisible(examine_state.lineup is not None)
+        refused = bool(self._unsuitable) and not examine_state.blind
+        self._overriding.setVisible(refused and examine_state.editable)
         if examine_state.blind:
             self.empty.say("Hidden in a blind review", "Record the decision to see the scores.")
+        elif refused:
+            self.empty.say("The pair is not scored", self._unsuitable)
         elif self._problem:
             self.empty.say("The pair could not be scored", self._problem)
         elif any(side and not side.exhibit.face for side in examine_state.sides):
@@ -118,5 +150,9 @@ class ScoresPage(QWidget):
 
 
 def _facts(comparison: ComparisonResult) -> list[tuple[str, str]]:
-    matcher = comparison.probe.matcher.title
-    return [("Matcher", matcher), *score_facts(comparison), ("PSR", f"{comparison.psr:.1f}")]
+    probe = comparison.probe
+    facts = [("Matcher", probe.matcher.title)]
+    if probe.samples[1:]:
+        facts.append(("Questioned images", f"{len(probe.used)} of {len(probe.samples)}, together"))
+    facts += [*score_facts(comparison), ("PSR", f"{comparison.psr:.1f}")]
+    return [*facts, ("Override", comparison.override)] if comparison.override else facts

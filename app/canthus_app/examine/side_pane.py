@@ -9,12 +9,13 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QDoubleSpinBox, QStackedWidget, QWidget
 
+from canthus.casework.records import SIDES
 from canthus.face.face import Face
 from canthus.media.photo import Photo
 from canthus.media.tone import Tone
 from canthus.progress import Workflow
-from canthus_app.examine.open_examination import SIDES
 from canthus_app.examine.original_view import OriginalView
+from canthus_app.examine.photo_strip import PhotoStrip
 from canthus_app.examine.state import ExaminedPhoto, ExamineState
 from canthus_app.jobs import Job
 from canthus_app.search import loading
@@ -32,6 +33,11 @@ from canthus_app.wording import taken
 _ADVICE = (
     "Open or drop one, or examine a candidate in Search.",
     "Open or drop the photo to compare it with.",
+)
+_COVERED = (
+    "It is shown once there is a questioned photo, and that has been analysed.",
+    "It is shown once the case knows which examiner is here.",
+    "Analyse the questioned photo first, so that this one cannot shape what you see in it.",
 )
 
 
@@ -61,6 +67,9 @@ class SidePane(QWidget):
         self.rotation.setFixedWidth(self.fontMetrics().horizontalAdvance("−180.0°") + 38)
         self.rotation.setAccessibleName(f"{title} photo's rotation")
         self.rotation.setToolTip("Rotation, clockwise")
+        self.strip = PhotoStrip(examine_state, index)
+        self.uncover = button("Show it now", examine_state.uncover)
+        self.cover = EmptyState("blind", "The known photo is covered", "", self.uncover)
         self._pages = QStackedWidget()
         self._lay_out(title)
         self.levels.changed.connect(self._set_tone)
@@ -80,16 +89,21 @@ class SidePane(QWidget):
 
     def describe(self) -> None:
         examine_state, side = self._examine_state, self.side
-        own = (
-            bool(side) and not examine_state.lineup
-        )  # a candidate's faces are those that were searched
+        covered = self._show_page()
+        self.name.setText(
+            self._name(side) if side and not (covered and examine_state.lineup) else ""
+        )
+        side = None if covered else side
+        # A candidate's faces are those that were searched, and cannot be chosen here.
+        own = bool(side) and not examine_state.lineup
         self._choose_button.setVisible(own)
         styles = Qt.ToolButtonStyle
         self._choose_button.setToolButtonStyle(
             styles.ToolButtonIconOnly if self.view.face else styles.ToolButtonTextBesideIcon
         )
-        self.choose.setEnabled(own and (examine_state.editable or not examine_state.opened))
-        self.name.setText(self._name(side) if side else "")
+        opened = examine_state.opened
+        locked = opened and (opened.sealed or opened.unclaimed or opened.case.read_only)
+        self.choose.setEnabled(own and not locked)
         facts = []
         if side:
             picture = side.exhibit.picture
@@ -101,6 +115,16 @@ class SidePane(QWidget):
                 plain_tip("\n".join((*picture.notes, *picture.preparation.steps())))
             )
         self.caption.setText("  ·  ".join(facts))
+
+    def _show_page(self) -> bool:
+        """Returns whether the photo is covered."""
+        examine_state, opened = self._examine_state, self._examine_state.opened
+        filled = bool(self.side or opened)
+        covered = bool(self._index and filled and examine_state.covered)
+        self._pages.setCurrentIndex(2 if covered else filled)
+        self.uncover.setVisible(bool(opened and not opened.unclaimed))
+        self.cover.advice.setText(_COVERED[0 if not opened else 1 if opened.unclaimed else 2])
+        return covered
 
     def _lay_out(self, title: str) -> None:
         self._choose_button = tool_button(self.choose)
@@ -119,7 +143,12 @@ class SidePane(QWidget):
             "photo", f"No {title.lower()} photo", _ADVICE[self._index], self.open_button
         )
         self._pages.addWidget(empty)
-        self._pages.addWidget(holder(column(self.view, self.caption, tools, spacing=3)))
+        photos = (self.view, self.strip) if self._index else (self.strip, self.view)
+        self._pages.addWidget(
+            holder(column(row(*photos, spacing=3), self.caption, tools, spacing=3))
+        )
+        self._pages.addWidget(self.cover)
+        self.strip.hide()
         self.setLayout(column(top, self.notice, self._pages, JobProgress(self.reading), spacing=3))
 
     def _name(self, side: ExaminedPhoto) -> str:
@@ -180,7 +209,6 @@ class SidePane(QWidget):
     def _follow(self) -> None:
         before, self.side = self.side, self._examine_state.sides[self._index]
         side = self.side
-        self._pages.setCurrentIndex(bool(side or self._examine_state.opened))
         self.view.face = side.exhibit.face if side and not self._showing_unprepared else None
         self.level.setEnabled(bool(side and side.exhibit.face))
         if (before and before.photo) is not (side and side.photo):

@@ -1,6 +1,6 @@
 """The pair that is being examined. Every edit is on its way to the case within a moment."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -12,13 +12,14 @@ from canthus.casework.case import Case
 from canthus.casework.checklist import CURRENT
 from canthus.casework.lineup import Lineup
 from canthus.casework.pictures import picture_of
-from canthus.casework.records import Examination, Exhibit
+from canthus.casework.records import SIDES, Examination, Exhibit, Picture, Role, field_of
 from canthus.face.face import Face
-from canthus.matchers.families import DEFAULT
 from canthus.media.photo import Photo, decode
 from canthus.media.tone import Tone, histogram
+from canthus.workflows.case_photos import copy_known_photos
 from canthus_app.delayed_save import DelayedSave
-from canthus_app.examine.open_examination import SIDES, OpenExamination
+from canthus_app.examine.open_examination import OpenExamination
+from canthus_app.gallery.audit_trail import AuditTrail
 from canthus_app.jobs import Job
 from canthus_app.state import AppState
 
@@ -37,9 +38,10 @@ class ExaminedPhoto:
 
 
 class ExamineState(QObject):
-    pair_changed = Signal()  # the sheet or the lineup; the photos may follow later
-    sides_changed = Signal()
-    edited = Signal()  # also when something is hidden or revealed
+    pair_changed = Signal()  # the examination or the lineup; the photos may follow later
+    sides_changed = Signal()  # the photos on show
+    edited = Signal()  # also when the case has changed, or something is hidden or revealed
+    turn_changed = Signal()  # another examiner's work is on show, or the known photo is uncovered
     saved = Signal()
 
     def __init__(self, parent: QObject, app: AppState) -> None:
@@ -49,29 +51,36 @@ class ExamineState(QObject):
         self.sides: Sequence[ExaminedPhoto | None] = (None, None)
         self.lineup: Lineup | None = None
         self.rank = 0  # of the candidate who is being examined
-        self.loading = Job(self)
+        self.loading, self.copying = Job(self), Job(self)
         self._opened: list[OpenExamination] = []
         self._reviews: dict[int, Lineup] = {}  # undecided, by search
+        self._turn: tuple[object, ...] = ()
         self._delayed = DelayedSave(self.case_state)
         self.case_state.replaced.connect(self._start_afresh)
-        self.case_state.changed.connect(self._drop_erased)
+        self.case_state.changed.connect(self._follow_case)
+        self.case_state.refused.connect(lambda: self._tell())
+        self.copying.progressed.connect(self.case_state.refresh)
+        self.copying.ended.connect(self.case_state.refresh)
+        app.gallery_opened.connect(self._copy_photos)
 
     @property
     def blind(self) -> bool:
         return bool(self.lineup and self.lineup.blind)
 
     @property
-    def matcher(self) -> str:
-        """The one that made the list, so that a candidate's score is on the list's scale."""
-        return self.matcher_of(self.lineup.search if self.lineup else None)
+    def covered(self) -> bool:
+        """A known photo that has no questioned one yet is covered too."""
+        return self.opened.covered if self.opened else True
+
+    @property
+    def role(self) -> Role:
+        return self.opened.role if self.opened else 1
 
     @property
     def editable(self) -> bool:
-        return bool(self.opened and not self.opened.sealed and not self.case_state.read_only)
-
-    def matcher_of(self, search: int | None) -> str:
-        return (
-            self.case_state.case.contents.searches[search].settings.matcher if search else DEFAULT
+        opened = self.opened
+        return bool(
+            opened and not (opened.covered or opened.nothing_to_verify or self.case_state.read_only)
         )
 
     def unrecorded(self) -> str | None:
@@ -82,23 +91,19 @@ class ExamineState(QObject):
         return None
 
     def open_examination(self, number: int) -> None:
-        examination = self.case_state.case.contents.examinations[number]
+        case = self.case_state.case
+        examination = case.contents.examinations[number]
         if examination.search and examination.rank:
             self.open_candidate(examination.search, examination.rank)
         else:
-            self._open(
-                OpenExamination(self.case_state.case, examination, lambda: examination), None
-            )
+            self._open(OpenExamination(case, examination, lambda: examination), None)
 
     def open_candidate(self, search: int, rank: int) -> None:
-        contents = self.case_state.case.contents
-        if contents.list_seen(search):
-            self.step_to(rank, Lineup.of(contents.searches[search], blind=False))
-        else:
-            self.step_to(rank, self._review_of(search))
+        lineup = self.case_state.case.lineup(search)
+        self.step_to(rank, self._reviews.setdefault(search, lineup) if lineup.blind else lineup)
 
     def open_review(self, search: int) -> None:
-        lineup = self._review_of(search)
+        lineup = self._reviews.setdefault(search, self.case_state.case.lineup(search, blind=True))
         self.step_to(lineup.order[0], lineup)
 
     def step_to(self, rank: int, lineup: Lineup) -> None:
@@ -113,7 +118,7 @@ class ExamineState(QObject):
         def reveal(_: object) -> None:
             lineup.blind = False
             self.pair_changed.emit()
-            self.edited.emit()
+            self._tell()
 
         self.collect()
         if self._reviews.pop(lineup.search, None):
@@ -131,12 +136,29 @@ class ExamineState(QObject):
         if one and two:
             case, faces = self.case_state.case, (one.exhibit.face, two.exhibit.face)
             begin = partial(case.examine_photos, one.photo, two.photo, faces)
-            self.opened = OpenExamination(
-                case, Examination(one.exhibit, two.exhibit, CURRENT), begin
-            )
+            fresh = Examination(one.exhibit, two.exhibit, CURRENT)
+            self.opened = OpenExamination(case, fresh, begin)
             self._opened.append(self.opened)
             self._save(self.opened)
         self._announce()
+
+    def photos(self, index: int) -> list[Exhibit]:
+        """Every image of the probe, or every photo of the candidate. The scored one is first."""
+        opened = self.opened
+        return opened.case.contents.photos_of(opened.examination, index) if opened else []
+
+    def show_photos(self, *exhibits: Exhibit | None) -> None:
+        """One of `photos` for each side. None leaves that side as it is."""
+        if opened := self.opened:
+            shown = (
+                side.exhibit if side else own for side, own in zip(self.sides, opened.exhibits)
+            )
+            self._load([wanted or now for wanted, now in zip(exhibits, shown)])
+
+    def reader(self) -> Callable[[Picture], Photo]:
+        """For a job. It spares decoding the photos on show, which may not be in the case yet."""
+        case, held = self.case_state.case, {s.exhibit.picture: s.photo for s in self.sides if s}
+        return lambda picture: held.get(picture) or case.photo(picture)
 
     def set_face(self, index: int, face: Face) -> None:
         if side := self.sides[index]:
@@ -147,32 +169,58 @@ class ExamineState(QObject):
 
     def edit(self, *, typing: bool = False, **changes: Any) -> None:
         if self.opened:
-            self.opened.examination = self.opened.with_changes(**changes)
+            self.opened.edit(**changes)
             self._delayed.hold(self.opened, partial(self._save, self.opened))
             if not typing:
                 self.collect()
-            self.edited.emit()
+            self._tell()
+
+    def edit_findings(self, *, typing: bool = False, **changes: Any) -> None:
+        """The `markers`, `observations` or `notes` of the examiner who is at the window."""
+        self.edit(typing=typing, **{field_of(self.role, k): v for k, v in changes.items()})
 
     def adjust(self, index: int, levels: Tone, rotation: float) -> None:
         """Keep how a photo is set on the screen, once its controls have come to rest."""
         if (opened := self.opened) and (side := self.sides[index]):
-            save = partial(opened.save_adjustment, index, side.photo.pixels, levels, rotation)
+            setting = side.exhibit, side.photo.pixels, levels, rotation
+            save = partial(opened.save_adjustment, index, *setting)
             self._delayed.hold((opened, index), partial(self.case_state.write, save))
+
+    def record(
+        self, change: Callable[[], object], done: Callable[[], object] = lambda: None
+    ) -> None:
+        """Ask the case for a step whose place in the log matters, and wait for it.
+
+        No edit can then slip in before it, and nothing is shown before the log has it.
+        """
+        self.collect()
+        self.case_state.ask(change, lambda _: done())
+        self.case_state.settle()
+        self.saved.emit()
+        self._tell()
 
     def hand_over(self) -> None:
         """To a second examiner, who may also step to the other candidates."""
-        self.case_state.settle()
-        for opened in self._opened:
-            opened.seal()
-        self.case_state.write(self.case_state.case.hand_over)
-        self.case_state.settle()
-        self.edited.emit()
-
-    def unseal(self) -> None:
+        self.record(self.case_state.case.hand_over)
         if self.opened:
-            self.opened.sealed = False
-            self.case_state.write(partial(self.opened.case.show_work, self.opened.examination))
-            self.edited.emit()
+            self._load(self.opened.exhibits)
+
+    def show_work(self) -> None:
+        """To the first examiner."""
+        if opened := self.opened:
+            show = partial(opened.case.show_work, opened.examination)
+            self.record(show, partial(setattr, opened, "first_is_here", True))
+
+    def uncover(self) -> None:
+        """Show the known photo, although the questioned one has not been analysed."""
+        if opened := self.opened:
+            self.record(partial(_log_known, opened), partial(opened.uncovered.add, opened.role))
+
+    def choose_role(self, role: Role) -> None:
+        if self.opened:
+            self.collect()
+            self.opened.chosen_role = role
+            self._tell()
 
     def collect(self) -> None:
         self._delayed.collect()
@@ -183,27 +231,26 @@ class ExamineState(QObject):
         self.opened, self.lineup, self.sides = None, None, (None, None)
         self._announce()
 
-    def _review_of(self, search: int) -> Lineup:
-        shuffled = Lineup.of(self.case_state.case.contents.searches[search], blind=True)
-        return self._reviews.setdefault(search, shuffled)
-
     def _open(self, fresh: OpenExamination, lineup: Lineup | None) -> None:
         self.collect()
-        opened = next((each for each in self._opened if each.stands_for(fresh.examination)), fresh)
+        opened = next((each for each in self._opened if each.stands_for(fresh.as_opened)), fresh)
         if opened is fresh:
             self._opened.append(opened)
         self.opened, self.lineup = opened, lineup
-        # A photo that stays, such as the probe while stepping through a list, is not read again.
-        self.sides = [
-            side if side and side.exhibit == exhibit else None
-            for side, exhibit in zip(self.sides, opened.exhibits)
-        ]
-        self.loading.start(
-            partial(_read, opened.case, self.sides, opened.exhibits), self._set_sides
-        )
+        # The probe's image stays while stepping through a list, and is not read again.
+        questioned, known = opened.exhibits
+        if (side := self.sides[0]) and side.exhibit in self.photos(0):
+            questioned = side.exhibit
+        self._load([questioned, known])
+        self.sides = _kept(self.sides, [questioned, known])
         self._announce()
 
+    def _load(self, exhibits: Sequence[Exhibit]) -> None:
+        held = _kept(self.sides, exhibits)
+        self.loading.start(partial(_read, self.case_state.case, held, exhibits), self._set_sides)
+
     def _set_sides(self, sides: Sequence[ExaminedPhoto]) -> None:
+        self.collect()
         self.sides = sides
         self.sides_changed.emit()
 
@@ -212,7 +259,25 @@ class ExamineState(QObject):
             self.case_state.at_hand = self.opened.exhibits[0].picture.sha256
         self.pair_changed.emit()
         self.sides_changed.emit()
+        self._tell()
+
+    def _tell(self) -> None:
+        turn = self.opened, self.role, self.covered
+        changed, self._turn = turn != self._turn, turn
         self.edited.emit()
+        if changed:
+            self.turn_changed.emit()
+            self._copy_photos()
+            opened, role = self.opened, self.role
+            if opened and not (opened.covered or opened.examination.opinion_of(role)):
+                self.case_state.write(partial(_log_known, opened, role))
+
+    def _copy_photos(self) -> None:
+        self.copying.cancel()
+        opened, gallery = self.opened, self.app.gallery
+        if opened and gallery and opened.as_opened.search and not opened.covered:
+            pair, purpose = opened.examination, AuditTrail.of(self.app).purpose
+            self.copying.start(lambda: copy_known_photos(gallery, opened.case, pair, purpose))
 
     def _save(self, opened: OpenExamination) -> None:
         self.case_state.write(opened.save, lambda _: self.saved.emit())
@@ -221,16 +286,37 @@ class ExamineState(QObject):
         self._opened, self._reviews = [], {}
         self.clear()
 
-    def _drop_erased(self) -> None:
+    def _follow_case(self) -> None:
+        """A quick search drops whatever was erased from the gallery."""
         self._opened = [opened for opened in self._opened if not opened.erased]
         searches = self.case_state.case.contents.searches
         shown = self.lineup and list(self.lineup.order)
         for lineup in filter(None, {*self._reviews.values(), self.lineup}):
             lineup.drop_erased(searches[lineup.search])
-        if self.opened and self.opened.erased:
+        if not self.opened:
+            return
+        if self.opened.erased:
             self.clear()
+            return
+        known = self.sides[1]
+        if known and known.exhibit.picture not in (each.picture for each in self.photos(1)):
+            self._open(self.opened, self.lineup)
         elif self.lineup and self.lineup.order != shown:
             self.pair_changed.emit()
+        self._tell()
+
+
+def _log_known(opened: OpenExamination, role: Role | None = None) -> None:
+    """Two loose photos were added to the case by an earlier call in its queue."""
+    examination = opened.examination
+    if examination.checklist > 1 and (examination.search or examination.number):
+        opened.case.show_known(examination, role or opened.role)
+
+
+def _kept(
+    sides: Sequence[ExaminedPhoto | None], exhibits: Sequence[Exhibit]
+) -> list[ExaminedPhoto | None]:
+    return [side if side and side.exhibit == each else None for side, each in zip(sides, exhibits)]
 
 
 def _read(

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QHideEvent, QImage
 from PySide6.QtWidgets import QWidget
 
+from canthus_app.examine.chart_export import ChartExport
 from canthus_app.examine.checklist_page import ChecklistPage
 from canthus_app.examine.findings_panel import FindingsPanel
 from canthus_app.examine.lineup_panel import LineupPanel
@@ -31,21 +32,27 @@ class ExamineWorkspace(Workspace):
         yield
         scores = ScoresPage(examine_state)
         yield
-        markers = MarkersPage(examine_state, marking, self.photos.mark)
+        self.chart = ChartExport(examine_state, self.photos.notice)
+        markers = MarkersPage(examine_state, marking, self.photos.mark, self.chart.action)
+        markers.wanted.connect(self.photos.zoom_to)
         self.findings = FindingsPanel(examine_state, checklist, markers, scores)
         yield
         left = column(self.photos, self.lineup)
         left.setStretch(0, 1)
-        parts = (holder(left), 69), (self.findings, 31)
+        parts = (holder(left), 66), (self.findings, 34)
         self.setLayout(row(self.splitter("examine", Qt.Orientation.Horizontal, *parts)))
         self._close = action(self, "&Close the pair", examine_state.clear)
+        self.findings.tabs.currentChanged.connect(
+            lambda: self.photos.show_both_examiners(self.findings.page == "Differences")
+        )
         examine_state.pair_changed.connect(self._lead_focus)
         self._views = ViewLog(self, self.state, "examine")
         examine_state.pair_changed.connect(self._log_view)
 
     def menu_actions(self) -> list[QAction | None]:
         steps = self.lineup.previous, self.lineup.next
-        return [*self.photos.menu_actions(), None, *self.findings.turns, None, *steps, self._close]
+        photos = *self.photos.menu_actions(), self.chart.action
+        return [*photos, None, *self.findings.turns, None, *steps, self._close]
 
     def receive_files(self, paths: list[Path], onto: QWidget | None = None) -> bool:
         questioned, known = self.photos.panes
@@ -67,7 +74,7 @@ class ExamineWorkspace(Workspace):
         return True
 
     def unrecorded_work(self) -> str | None:
-        return self.examine_state.unrecorded()
+        return self.examine_state.unrecorded() or self.findings.unrecorded()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.examine_state.collect()

@@ -24,6 +24,8 @@ from canthus_app.search.loading import CandidateListing, LoadedPhoto, Measured, 
 from canthus_app.search.set_loading import LoadedSet, SetImage
 from canthus_app.state import AppState
 
+_UNLOGGED = "The list stays hidden, because a read-only case cannot log that it was shown."
+
 
 class SearchState(QObject):
     """probe -> face -> quality and listing -> PSRs and the selected reference.
@@ -184,6 +186,9 @@ class SearchState(QObject):
 
     def reveal(self) -> None:
         """Show the list, which the case notes: no later review of it is blind."""
+        if self._must_hide(wanted=False):
+            self.app.case_state.refused.emit(_UNLOGGED)
+            return
         self.hidden = False
         self._record()
         self._show_listing()
@@ -279,9 +284,7 @@ class SearchState(QObject):
         self.measuring.cancel()
         self.select(None)
         self.listing, self.record, self.psr = listing, None, []
-        self.hidden = bool(
-            listing and listing.rows and self.app.case_state.blind and not self._seen()
-        )
+        self.hidden = bool(listing and listing.rows) and self._must_hide(self.app.case_state.blind)
         self.recorded.emit()
         self._record()
         self._show_listing()
@@ -289,6 +292,11 @@ class SearchState(QObject):
     def _reveal_if_seen(self) -> None:
         if self.hidden and self._seen():
             self.reveal()
+
+    def _must_hide(self, wanted: bool) -> bool:
+        case, faces = self.app.case_state.case, self.faces()
+        hiding = (case.must_hide(photo.picture, each.face, wanted) for photo, each in faces)
+        return any(hiding) and not self._seen()
 
     def _seen(self) -> bool:
         contents = self.app.case_state.case.contents

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from canthus.arrays import Booleans
 from canthus.face.landmarks import CURVES
@@ -11,6 +11,7 @@ from canthus_app.theme import font
 
 _MARK = QColor("#8fd3ff")
 _PIN = QColor("#ffc24d")
+EXAMINERS = _PIN, _MARK  # the colours of the first one's markers, and of the second one's
 _SHADE = QColor(10, 16, 28, 150)
 _LINE = QColor(255, 255, 255, 110)
 
@@ -21,7 +22,7 @@ def draw_box(painter: QPainter, box: QRectF, number: int, lit: bool) -> None:
     for pen in (QPen(_SHADE, 3.5), QPen(colour, 1.5)):
         painter.setPen(pen)
         painter.drawRoundedRect(box, 3, 3)
-    _draw_tag(painter, box.topLeft() + QPointF(-0.75, -2), number, colour)
+    draw_tag(painter, box.topLeft() + QPointF(-0.75, -2), number, colour)
 
 
 def draw_landmarks(
@@ -73,12 +74,13 @@ def draw_corners(painter: QPainter, box: QRectF) -> None:
         painter.drawLines(arms)
 
 
-def draw_marker(painter: QPainter, point: QPointF, number: int) -> None:
-    draw_ring(painter, point)
-    _draw_tag(painter, point + QPointF(6, -6), number, _PIN)
+def draw_line(painter: QPainter, line: QPainterPath, colour: QColor) -> None:
+    for pen in (QPen(_SHADE, 3), QPen(colour, 1.5)):
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        painter.strokePath(line, pen)
 
 
-def _draw_tag(painter: QPainter, bottom_left: QPointF, number: int, colour: QColor) -> None:
+def draw_tag(painter: QPainter, bottom_left: QPointF, number: int, colour: QColor) -> None:
     painter.setFont(font(0.85, strong=True))
     metrics = painter.fontMetrics()
     tag = QRectF(0, 0, metrics.horizontalAdvance(str(number)) + 8, metrics.height())

@@ -225,19 +225,19 @@ class Contents:
 
     def sealed(self, examination: int) -> bool:
         """Whether it is with the second examiner, who must not see the first one's work."""
-        return examination in self._sealed
+        return examination in self.sealed_examinations
 
     def sealed_with(self, examination: Examination) -> list[int]:
         """The sealed examinations of its questioned face, which share the first one's analysis."""
-        face = examination.questioned
-        return [n for n in self._sealed if same_questioned(self.examinations[n].questioned, face)]
+        sealed = (self.examinations[number] for number in self.sealed_examinations)
+        return [e.number for e in sealed if same_questioned(e.questioned, examination.questioned)]
 
     def role_at(self, examination: Examination) -> Role:
         """Whose turn it is. A face that is handed over is the second's for all its candidates."""
         return 2 if not examination.second_opinion and self.sealed_with(examination) else 1
 
     @cached_property
-    def _sealed(self) -> list[int]:
+    def sealed_examinations(self) -> list[int]:
         handed_over: dict[int, bool] = {}
         for step in self.steps:
             if isinstance(step.record, HandOver):

@@ -18,7 +18,9 @@ Finding: TypeAlias = Literal["similar", "different", "not visible"]
 Suitability: TypeAlias = Literal["suitable", "limited", "unsuitable"]
 MarkerShape: TypeAlias = Literal["point", "arrow", "outline", "region"]
 Role: TypeAlias = Literal[1, 2]  # the first examiner, or the second
-ReportForm: TypeAlias = Literal["pdf", "csv", "lead", "originals", "contact sheet", "triage table"]
+ReportForm: TypeAlias = Literal[
+    "pdf", "csv", "lead", "chart", "originals", "contact sheet", "triage table"
+]
 Status: TypeAlias = Literal[
     "candidates", "no_candidate", "unsuitable", "no_face", "several_faces", "unreadable"
 ]
@@ -508,7 +510,7 @@ class Comparison(Record):
 
 @dataclass(frozen=True)
 class Report(Record):
-    """That a report, a list or a lead sheet was made, or that the originals were extracted."""
+    """That a report, a list, a sheet or a chart was made, or that the originals were extracted."""
 
     form: ReportForm
     name_others: bool

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from canthus.casework.case import Case
 from canthus.casework.disclosure import Disclosure, ReportOptions
-from canthus.casework.records import Report, ReportForm
+from canthus.casework.records import Report, ReportForm, Role
 from canthus.errors import InputError
 from canthus.storage.damage import failing_to
 from canthus.storage.header import FileHeader
@@ -21,15 +21,20 @@ def reporting(
     The hash that it prints covers that entry, so other changes to the case wait for the block.
     """
     require_free(path)
-    written = False
-    try:
-        with disclosing(case, form, options) as disclosure:
-            yield disclosure
-            written = True
-    except BaseException:
-        if written:  # it gives a hash that the log will never have
-            path.unlink(missing_ok=True)
-        raise
+    with _removed_unless_logged() as written, disclosing(case, form, options) as disclosure:
+        yield disclosure
+        written.append(path)
+
+
+@contextmanager
+def charting(case: Case, examination: int, role: Role, path: Path) -> Iterator[None]:
+    """The same for one examiner's chart. It names no one, so a hidden list stays hidden."""
+    if not case.path:
+        raise InputError("Save the case first: a chart is noted in its log.")
+    shown = [examination] if role == 1 else []
+    with _removed_unless_logged() as written, case.exporting(Report("chart", False), (), shown):
+        yield
+        written.append(path)
 
 
 @contextmanager
@@ -51,3 +56,15 @@ def require_free(path: Path) -> None:
             with path.open("rb", buffering=0) as file:
                 if FileHeader.read(file).title.startswith(b"Canthus "):
                     raise InputError(f"{path} is a case or a gallery. Choose another name.")
+
+
+@contextmanager
+def _removed_unless_logged() -> Iterator[list[Path]]:
+    """A file that is added to the list is removed if the block then fails, as in logging it."""
+    written: list[Path] = []
+    try:
+        yield written
+    except BaseException:
+        for path in written:
+            path.unlink(missing_ok=True)
+        raise

@@ -86,7 +86,7 @@ class Recomputation:
             one, other = (
                 self._sample(source, *side) for side in zip(exhibits, kept, comparison.qualities)
             )
-            if sum(not each.left_out for each in comparison.faces) > 1:
+            if sum(each.weight > 0 for each in comparison.faces) > 1:
                 probe = self._probe(source, matcher, comparison.faces)
                 again = float(probe.scores(stack([other], matcher.kinds))[0])
             else:

@@ -42,12 +42,14 @@ def turn_to(click, wait):
 
 
 @pytest.fixture
-def under_examination(wait):
-    """The Examine workspace, once it is in sight with both photos."""
+def under_examination(wait, click):
+    """The Examine workspace, once it is in sight with both photos. The analysis is skipped."""
 
-    def under_examination(window):
+    def under_examination(window, uncover=True):
         tab = window.tabs[2]
         wait(lambda: tab.isVisible() and tab.workspace and all(tab.workspace.examine_state.sides))
+        if uncover and (button := tab.workspace.photos.panes[1].uncover).isVisible():
+            click(button)
         return tab.workspace
 
     return under_examination
@@ -73,6 +75,7 @@ def tick(click):
 def opine(page, tick, click, qtbot):
     def opine(examine, step, examiner):
         form = page(examine, "Opinion").form
+        qtbot.wait(1)  # for the form to be laid out
         assert not any(each.isChecked() for each in form.steps.values())
         assert not form.record.isEnabled()
         tick(form.steps[step])
@@ -84,10 +87,15 @@ def opine(page, tick, click, qtbot):
 
 
 @pytest.fixture
-def pair(window, turn_to, under_examination):
+def covered_pair(window, turn_to, under_examination):
     """Examine, on two photos of one person and with no gallery."""
     photos = [SECOND / "Demo Alder" / "smiling.jpg", PEOPLE / "Demo Alder" / "neutral.jpg"]
     turn_to(window, "Examine").receive_files(photos)
+    return under_examination(window, uncover=False)
+
+
+@pytest.fixture
+def pair(window, covered_pair, under_examination):
     return under_examination(window)
 
 

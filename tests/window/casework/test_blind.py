@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
+from canthus.casework.case import Case
 from canthus.casework.lineup import Lineup
 
 
@@ -87,3 +88,19 @@ def test_a_stray_space_does_not_show_a_hidden_list(window, hiding, listed, qtbot
     listed.search.listing_changed.connect(blinding.reveal.setFocus)  # the one enabled button
     wait(lambda: listed.search.record)
     assert blinding.review.hasFocus()
+
+
+def test_a_read_only_case_keeps_a_list_hidden_that_it_could_not_log(
+    window, hiding, listed, monkeypatch, wait, turn_to, save_as, tmp_path
+):
+    path, case_state = save_as(tmp_path / "a.case"), window.state.case_state
+    window.cases.save.trigger()
+    case_state.set_blind(False)
+    locked = Case.open(path, read_only=True)
+    monkeypatch.setattr(Case, "open", lambda *_: locked)
+    case_state.open(path)
+    case_state.settle()
+    turn_to(window, "Search").search.resume(1)
+    wait(lambda: listed.search.listing)
+    listed.search.reveal()
+    assert "Demo A" not in words_in(window) and "stays hidden" in window.notice.text()

@@ -117,10 +117,11 @@ def test_a_reopened_first_opinion_is_hidden_and_a_case_in_use_can_be_changed(
     assert not other.state.case_state.read_only
     click(other.tabs[3].workspace.record.open_button)
     findings = under_examination(other).findings
-    assert not findings.opinion.cards[0].isVisible()
-    click(findings.opinion.unseal)
+    assert findings.unclaimed.isVisible() and "Strong" not in findings.opinion.cards[0].step.text()
+    click(findings.show_work)
+    assert other.state.case_state.case.contents.log[-1].action == "reopen"
     assert findings.opinion.cards[0].step.text() == "Strong support for the same person"
-    assert findings.checklist.rows["skin"].isEnabled()
+    assert findings.checklist.rows["skin"].buttons["similar"].isEnabled()
 
 
 @pytest.mark.parametrize("in_file", [False, True])

@@ -57,6 +57,7 @@ def test_a_case_is_worked_from_a_group_photo_to_the_report_and_reopened(
         click(view, spot(view, view.face.eyes[0]))
     opine(examine, 2, "A. Novak")
     click(examine.findings.opinion.hand_over)
+    click(examine.photos.panes[1].uncover)
     opine(examine, 1, "B. Osei")
     scores = page(examine, "Scores")
     wait(lambda: scores.shown and contents().comparisons)
