@@ -26,5 +26,5 @@ def due_for_review(gallery: Gallery) -> Due:
         # The checksums are verified when the subjects are listed. Here they would slow the opening.
         pieces = map(layout.subjects.column.take, blocks(len(layout.subjects)))
         due = sum((is_due(p["review_by"]) & (p["state"] == State.ENROLLED)).sum() for p in pieces)
-        faces = layout.unsolved.whole(layout.unsolved.faces)
+        faces = layout.unsolved.whole(layout.unsolved.faces, verify=False)
         return Due(int(due), int(is_due(faces["review_by"]).sum()))

@@ -127,17 +127,20 @@ class UnsolvedStore:
         for part in (*self._parts, *self._vectors.values()):
             part.flush()
 
-    def whole(self, table: Table[Any]) -> NDArray[Any]:
-        """Every row of `faces`, `images` or `hits`, erased ones too."""
+    def whole(self, table: Table[Any], *, verify: bool = True) -> NDArray[Any]:
+        """Every row of `faces`, `images` or `hits`, erased ones too.
+
+        The checksums take most of the time, so a reader who only sifts the rows leaves them.
+        """
         if not self.exists:
             return np.zeros(0, table.column.dtype)
-        return table.take(np.arange(len(table)))
+        return _take(table, np.arange(len(table)), verify)
 
-    def templates(self, kind: str, rows: Integers) -> Floats:
+    def templates(self, kind: str, rows: Integers, *, verify: bool = True) -> Floats:
         """(n, D), for rows of `images`. An image that has none of that kind gives zeros."""
         if kind not in self.totals.sizes:
             return np.zeros((len(rows), 0), np.float32)
-        return np.ascontiguousarray(self._table(kind).take(rows)["vector"])
+        return np.asarray(_take(self._table(kind), rows, verify)["vector"])
 
     def put_templates(self, row: int, templates: Mapping[str, Floats]) -> None:
         for kind, vector in templates.items():
@@ -183,3 +186,8 @@ class UnsolvedStore:
             name = f"{GROUP}/templates/{quote(kind, safe='')}"
             self._vectors[kind] = Table(self._root, name, columns, tuple)
         return self._vectors[kind]
+
+
+def _take(table: Table[Any], rows: Integers, verify: bool) -> NDArray[Any]:
+    table.flush()
+    return table.take(rows) if verify else table.column.take(rows)

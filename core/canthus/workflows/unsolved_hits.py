@@ -108,9 +108,7 @@ def _matcher(engine: Engine, gallery: Gallery) -> Matcher:
 def _is_behind(gallery: Gallery, matcher: Matcher) -> bool:
     """It reads no templates, since a window asks after every change."""
     with gallery.reading() as layout:
-        store = layout.unsolved
-        faces = store.whole(store.faces)
-        return bool(len(unsearched(faces, matcher)) or len(_new_photos(layout)[0]))
+        return bool(len(unsearched(layout.unsolved, matcher)) or len(_new_photos(layout)[0]))
 
 
 def _new_photos(layout: GalleryLayout) -> tuple[Integers, int]:
@@ -128,10 +126,10 @@ def _new_photos(layout: GalleryLayout) -> tuple[Integers, int]:
 def _next_step(gallery: Gallery, layout: GalleryLayout, matcher: Matcher) -> _CheckedBatch | None:
     """New photos come first, so that a face's first search and its wait do not overlap."""
     new, checked = _new_photos(layout)
-    places = unsearched(layout.unsolved.whole(layout.unsolved.faces), matcher)
+    places = unsearched(layout.unsolved, matcher)
     if not (len(new) or len(places)):
         return None
-    probes = UnsolvedProbes.load(layout, matcher)
+    probes = UnsolvedProbes.load(layout, matcher, verify=not len(new))
     step = _CheckedBatch(layout.unsolved.totals.turn, checked, mark_of(matcher))
     if len(new):
         step.compared = len(new)
@@ -162,6 +160,7 @@ def _compare_new(
     rates = _rate_for(faces["rate"] * shares, whole.photos)
     passing = probes.reaching(references, probes.least_thresholds(whole.people, rates))
     for place in np.flatnonzero(passing.any(1) & (faces["searches"] > 0)).tolist():
+        probes.verify(layout, place)
         rows = new[passing[place]]
         # A subject stands in a search by their best photo, which here must be one of these.
         theirs = (

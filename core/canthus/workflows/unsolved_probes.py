@@ -14,12 +14,13 @@ from canthus.errors import InputError
 from canthus.gallery import unsolved
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.layout import GalleryLayout
+from canthus.gallery.unsolved_store import UnsolvedStore
 from canthus.matchers.allowance import least_allowance
 from canthus.matchers.matcher import Matcher
 from canthus.matchers.probe_set import ProbeSet
 from canthus.matchers.sample import Sample, Templates
 from canthus.matchers.threshold import LOOK_ALIKES, SIZES
-from canthus.matchers.traits import stored_samples
+from canthus.matchers.traits import is_traits, stored_samples
 from canthus.progress import Progress, Workflow
 from canthus.storage.damage import DamageError
 from canthus.storage.table import blocks
@@ -43,15 +44,21 @@ class UnsolvedProbes:
     templates: Templates  # (I, D)
 
     @classmethod
-    def load(cls, layout: GalleryLayout, matcher: Matcher) -> "UnsolvedProbes":
-        """Without any face that lacks a template that the matcher needs."""
+    def load(cls, layout: GalleryLayout, matcher: Matcher, verify: bool = True) -> "UnsolvedProbes":
+        """Without any face that lacks a template that the matcher needs.
+
+        To sift many faces quickly, leave out `verify`, and call the method for those that remain.
+        """
         store = layout.unsolved
         faces, weights = store.whole(store.faces), store.whole(store.images)["weight"]
         living, every = np.flatnonzero(faces["images"]), np.arange(len(weights))
-        templates = {kind: store.templates(kind, every) for kind in matcher.named_kinds.values()}
+        templates = {
+            kind: store.templates(kind, every, verify=verify or is_traits(kind))
+            for kind in matcher.named_kinds.values()
+        }
         images = np.flatnonzero(weights)
         owners = living[np.searchsorted(faces["first"][living], images, "right") - 1]
-        complete = np.all([vectors.any(1) for vectors in templates.values()], axis=0)[images]
+        complete = np.all([each[:, :8].any(1) for each in templates.values()], axis=0)[images]
         usable = ~np.isin(owners, owners[~complete])
         images = images[usable]
         rows, starts = np.unique(owners[usable], return_index=True)
@@ -59,6 +66,11 @@ class UnsolvedProbes:
             templates = {kind: vectors[images] for kind, vectors in templates.items()}
         starts = np.append(starts, len(images))
         return cls(matcher, rows, faces[rows], starts, weights[images], templates)
+
+    def verify(self, layout: GalleryLayout, place: int) -> None:
+        face = self.faces[place]
+        for kind in self.templates:
+            layout.unsolved.templates(kind, np.arange(face["images"]) + face["first"])
 
     @cached_property
     def samples(self) -> list[Sample]:
@@ -115,8 +127,9 @@ def mark_of(matcher: Matcher) -> int:
     return zlib.crc32(matcher.version.encode()) or 1
 
 
-def unsearched(faces: NDArray[Any], matcher: Matcher) -> Integers:
+def unsearched(store: UnsolvedStore, matcher: Matcher) -> Integers:
     """The rows of the faces with which this matcher has not searched the whole gallery."""
+    faces = store.whole(store.faces, verify=False)
     return np.flatnonzero((faces["images"] > 0) & (faces["matchers"] != mark_of(matcher)).all(1))
 
 
@@ -129,7 +142,7 @@ def complete_templates(engine: Engine, gallery: Gallery, matcher: Matcher) -> Wo
         store, problems = layout.unsolved, []
         # Finding out reads every template, which an ordinary import must not wait for.
         known = set(matcher.named_kinds.values()) <= store.totals.sizes.keys()
-        settled = known and not len(unsearched(store.whole(store.faces), matcher))
+        settled = known and not len(unsearched(store, matcher))
         lacking = [] if settled else _lacking(layout, engine.kinds)
     for done, identifier in enumerate(lacking):
         yield Progress("Describing the unsolved faces", done, len(lacking))
