@@ -125,7 +125,8 @@ class Disclosure:
         """Each original that it may give out, once."""
         questioned = [probe.picture for probe in self.probes]
         questioned += (e.picture for s in self.searches for e in self.contents.faces_of(s))
-        questioned += (each.questioned.picture for each in self.examinations)
+        examined = (e for each in self.examinations for e in self.contents.photos_of(each, 0))
+        questioned += (each.picture for each in examined)
         known = [each.exhibit for search in self.searches for each in self.named(search)]
         known += (e for each in self.examinations for e in self.contents.photos_of(each, 1))
         found: dict[str, tuple[Literal["questioned", "known"], Picture]]
