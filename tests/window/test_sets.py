@@ -20,8 +20,13 @@ def test_images_are_added_inspected_and_taken_out(window, workspace, demo, wait)
     )
     result, listing = search.listing.result, search.listing
     assert result.leads[0].subject == person and result.leads[0].score > alone
-    assert strip.list.item(2).text() == "Left out" and "someone else" in strip.about.text()
+    assert strip.list.item(2).text() == "3 out" and "someone else" in strip.about.text()
     assert "already" in workspace.probe_panel.refused.text()
+
+    queue = workspace.probe_panel.queue
+    wait(lambda: queue.left.text() == "1 probe, 1 to review")
+    queue.finish.trigger()
+    wait(lambda: queue.left.text() == "1 probe, all reviewed")
 
     before = search.psr[0]
     strip.list.setCurrentRow(0)
@@ -39,3 +44,4 @@ def test_images_are_added_inspected_and_taken_out(window, workspace, demo, wait)
         strip.remove.trigger()
         wait(lambda left=left: search.record and len(search.record.faces) == left)
     assert search.listing.result.candidates[0].score == alone and not strip.isVisible()
+    wait(lambda: queue.probes.count() == 3)

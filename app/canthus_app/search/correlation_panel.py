@@ -18,7 +18,7 @@ from canthus_app.widgets.progress import JobProgress
 from canthus_app.widgets.saving import ask_to_save, ask_to_save_image
 from canthus_app.widgets.text import ElidedLabel, Label
 
-NO_CANDIDATE = "No candidate: this person was not put forward. A high PSR does not change that."
+NO_CANDIDATE = "No candidate: this person is not a lead, however sharp the peak or high the PSR."
 
 
 class CorrelationPanel(Panel):

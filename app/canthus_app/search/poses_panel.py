@@ -90,7 +90,7 @@ class PosesPanel(Panel):
         angles = self.view.angles
         self.grid.mark(angles)
         where = f"yaw {degrees(angles.x())}, pitch {degrees(angles.y())}"
-        self.subtitle.setText(f"Synthesized, {where}" if self._search.face else "")
+        self.subtitle.setText(where.capitalize() if self._search.face else "")
 
     def _export(self) -> None:
         ask_to_save_image(self, "synthesized-view.png", self.notice, self.view.image)

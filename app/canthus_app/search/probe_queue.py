@@ -3,6 +3,7 @@
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QComboBox, QWidget
 
+from canthus.casework.probes import probe_groups
 from canthus_app.case_wording import probe_title
 from canthus_app.search.state import SearchState
 from canthus_app.theme import icon
@@ -11,7 +12,7 @@ from canthus_app.widgets.text import Label, counted
 
 
 class ProbeQueue(QWidget):
-    """It shows itself when there is another probe to go to."""
+    """It shows itself when there is another probe to go to. A set of images is one entry."""
 
     def __init__(self, parent: QWidget, search: SearchState) -> None:
         super().__init__(parent)  # with none, it would show itself as a window
@@ -36,32 +37,40 @@ class ProbeQueue(QWidget):
         self._follow()
 
     def _follow(self) -> None:
-        probes, number = self._case_state.case.contents.probes, self._search.number
-        self.setVisible(
-            bool(probes.keys() - {number, *(x.loaded.number for x in self._search.images)})
-        )
+        contents, number = self._case_state.case.contents, self._search.number
+        probes, groups = contents.probes, probe_groups(contents)
+        self.setVisible(bool(probes.keys() - self._at_hand()))
         self.probes.clear()
-        for probe in probes.values():
-            mark = icon("check") if probe.reviewed else QIcon()
-            self.probes.addItem(mark, probe_title(probe), probe.number)
-        place = self.probes.findData(number)
+        waiting = self._waiting()
+        for group in groups:
+            mark = QIcon() if group in waiting else icon("check")
+            more = f", and {counted(len(group) - 1, 'more image')}" * bool(group[1:])
+            self.probes.addItem(mark, probe_title(probes[group[0]]) + more, group[0])
+        place = next((place for place, group in enumerate(groups) if number in group), -1)
         self.probes.setCurrentIndex(place)
         self.previous.setEnabled(place > 0)
-        self.next.setEnabled(place < len(probes) - 1)
-        waiting = [probe.number for probe in probes.values() if not probe.reviewed]
+        self.next.setEnabled(place < len(groups) - 1)
+        due = any(number in group for group in waiting)
         for control in (self.finish, self.done):
-            control.setEnabled(number in waiting and not self._case_state.read_only)
+            control.setEnabled(due and not self._case_state.read_only)
         left = f"{len(waiting):,} to review" if waiting else "all reviewed"
-        self.left.setText(f"{counted(len(probes), 'probe')}, {left}")
+        self.left.setText(f"{counted(len(groups), 'probe')}, {left}")
+
+    def _at_hand(self) -> set[int]:
+        numbers = self._search.number, *(each.loaded.number for each in self._search.images)
+        return set(filter(None, numbers))
+
+    def _waiting(self) -> list[list[int]]:
+        contents = self._case_state.case.contents
+        groups = probe_groups(contents)
+        return [each for each in groups if not all(contents.probes[n].reviewed for n in each)]
 
     def _step(self, step: int) -> None:
         self._search.resume(self.probes.itemData(self.probes.currentIndex() + step))
 
     def _finish(self) -> None:
-        case, number = self._case_state.case, self._search.number
-        assert number
-        self._case_state.write(lambda: case.edit_probe(number, reviewed=True))
-        waiting = [n for n, probe in case.contents.probes.items() if not probe.reviewed]
-        in_turn = sorted(set(waiting) - {number}, key=lambda n: (n < number, n))
-        if in_turn:
+        case, done = self._case_state.case, self._at_hand()
+        self._case_state.write(lambda: [case.edit_probe(n, reviewed=True) for n in sorted(done)])
+        others = (group[0] for group in self._waiting() if done.isdisjoint(group))
+        if in_turn := sorted(others, key=lambda number: (number < min(done), number)):
             self._search.resume(in_turn[0])

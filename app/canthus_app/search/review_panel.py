@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QStackedWidget
 from canthus.progress import Progress, Workflow
 from canthus.workflows.search import Candidate, SearchResult
 from canthus_app.jobs import Job
+from canthus_app.search.image_strip import part_played
 from canthus_app.search.review_tile import Portrait, ReviewTile
 from canthus_app.search.state import SearchState
 from canthus_app.theme import GAP
@@ -101,7 +102,8 @@ class ReviewPanel(Panel):
         with QSignalBlocker(self.image):
             self.image.clear()
             if result:
-                self.image.addItems([f"Image {n + 1}" for n in range(len(result.samples))])
+                count = len(result.samples)
+                self.image.addItems([f"Image {n + 1} of {count}" for n in range(count)])
                 self.image.setCurrentIndex(result.leading)
         self.image.setVisible(self.image.count() > 1)
         self.subtitle.setText(_outcome(result) if result else "")
@@ -179,11 +181,9 @@ def _standing(result: SearchResult, listed: Candidate) -> str:
 
 
 def _about_image(result: SearchResult, image: int) -> str:
-    if image in result.left_out:
-        return f"Left out. {result.left_out[image]}"
-    quality, count = result.samples[image].quality, len(result.samples)
-    share = f"Image {image + 1} of {count}, with {result.shares[image]:.0%} of the weight."
-    return " ".join([*[share] * (count > 1), *(quality.warnings if quality else ())])
+    quality = result.samples[image].quality
+    part = [part_played(result, image)] * bool(result.samples[1:])
+    return " ".join([*part, *(quality.warnings if quality else ())])
 
 
 def _portrait(listed: Candidate) -> Portrait:

@@ -94,9 +94,7 @@ def extended_set(
     for loaded in groups:
         yield Progress("Choosing among the faces")
         images.append(_filed(case, loaded, most_alike(engine, known, loaded.photo, loaded.faces)))
-        remarks.append(
-            f"{loaded.photo.name} shows several faces. Check that the right one is chosen."
-        )
+        remarks.append(f"Image {len(images)} shows several faces. Check which one is chosen.")
     return LoadedSet(images, len(images) - 1 if before else 0, remarks)
 
 

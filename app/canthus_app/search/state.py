@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 
+from canthus.casework.probes import probe_groups
 from canthus.casework.records import Marking, Search
 from canthus.engine import Engine
 from canthus.face.face import Face
@@ -88,8 +89,8 @@ class SearchState(QObject):
         """Go to one of the case's probes, with the other images that it was last searched with."""
         app, case = self.app, self.app.case_state.case
         searches = reversed(list(case.contents.searches.values()))
-        used = (s for s in searches if number in (s.probe, *(each.probe for each in s.faces)))
-        if (last := next(used, None)) and last.faces:
+        last = next((each for each in searches if number in each.probes), None)
+        if last and [number] not in probe_groups(case.contents):
             self._read_set(lambda engine: set_loading.kept_set(engine, case, last, number))
         else:
             self.reading.start(lambda: loading.kept_probe(app.engine(), case, number), self._open)
