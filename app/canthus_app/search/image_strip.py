@@ -87,6 +87,7 @@ class ImageStrip(QWidget):
             item.setText(f"{place + 1} out" if out else str(place + 1))
             item.setForeground(QColor(colours().warning if out else colours().text))
             bar = result.shares[place] / max(result.shares) if result else 0
+            item.setSizeHint(self.list.gridSize() - QSize(1, 1))
             item.setIcon(self._icon(image.thumbnail, bar, out))
             sentence = self._sentence(result, place)
             item.setToolTip(plain_tip(f"{name}\n{sentence}"))

@@ -64,9 +64,9 @@ class ProbePanel(Panel):
         filled.setStretch(1, 1)
         self._pages.addWidget(holder(filled))
         progress = JobProgress(search.reading), JobProgress(self.queueing.job)
-        self.body.addLayout(
-            column(self.queue, self.strip, self.refused, self.notice, self._pages, *progress)
-        )
+        parts = column(self.queue, self.strip, self.refused, self.notice, self._pages, *progress)
+        parts.setStretchFactor(self._pages, 1)
+        self.body.addLayout(parts)
         self.queueing.queued.connect(self._start_queue)
         self.queueing.job.failed.connect(self.refused.error)
         search.picture_wanted.connect(self._choose_picture)
