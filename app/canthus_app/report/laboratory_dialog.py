@@ -36,6 +36,7 @@ class LaboratoryDialog(Prompt):
         self.job.failed.connect(self.notice.error)
         self.job.busy_changed.connect(lambda: self.proceed.setEnabled(not self.job.busy))
         self.job.start(read_laboratory, self._fill)
+        self.name.setFocus()
 
     def go_on(self) -> None:
         laboratory = Laboratory(self.name.text(), self.address.text(), self._logo)

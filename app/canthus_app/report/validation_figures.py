@@ -43,7 +43,10 @@ def searches(
     yield from _notes(evaluation.notes())
     if (chart := charts.search_chart(evaluation)).curves:
         yield from flow.kept(flow.row([_plot(chart, 440, (6.4, 3.9))], [flow.WIDTH], pad=8))
-        key = "The curve follows the set rate. The dot is the rate above, in its intervals' box."
+        key = (
+            "Each curve shows how the two rates change with the set rate. A dot marks the rates in"
+            " the table, and its box their intervals. Curves that coincide hide one another."
+        )
         yield from flow.paragraph(key, t.SMALL)
     for by in breakdowns:
         for matcher in evaluation.searches:

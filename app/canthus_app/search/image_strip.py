@@ -92,6 +92,7 @@ class ImageStrip(QWidget):
             sentence = self._sentence(result, place)
             item.setToolTip(plain_tip(f"{name}\n{sentence}"))
             item.setData(Qt.ItemDataRole.AccessibleTextRole, f"{name}. {sentence}")
+        self.list.doItemsLayout()  # or each stays where it lay before it had a picture
         self.list.setCurrentRow(search.shown)
         self.count.setText(f"{len(search.images)} images, searched as one")
         self.about.setText(self._sentence(result, search.shown))
