@@ -71,14 +71,18 @@ def _measured(source: ReportSource, comparison: Comparison, examination: Examina
 
 def _images(source: ReportSource, comparison: Comparison) -> str:
     """Empty where the score is of one questioned image."""
-    probes = source.contents.probes
-    labelled = [(source.label(probes[e.probe].picture), e.left_out) for e in comparison.faces]
-    if not labelled:
+    if not comparison.faces:
         return ""
-    used = wording.listed(label for label, why in labelled if not why)
-    reasons = (f"{label} was left out. {why}" for label, why in labelled if why)
+    probes = source.contents.probes
+    labelled = [(source.label(probes[each.probe].picture), each) for each in comparison.faces]
+    used = wording.listed(label for label, face in labelled if face.weight)
+    unused = (
+        f"{label} was left out. {face.left_out}" if face.left_out else f"{label} added nothing."
+        for label, face in labelled
+        if not face.weight
+    )
     lead = source.label(comparison.questioned.picture)
-    return "\n".join([f"The score is of {used} together. The PSR is of {lead}.", *reasons])
+    return "\n".join([f"The score rests on {used}, and the PSR on {lead}.", *unused])
 
 
 def _earlier(case: Case, comparison: Comparison) -> list[Comparison]:

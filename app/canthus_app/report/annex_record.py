@@ -102,8 +102,9 @@ def _event(source: ReportSource, step: Step) -> str:
             return f"Examination {done.examination}: the software measured the pair"
         case Showing() if done.files or done.search in searches or done.examination in examinations:
             of = f"Search {done.search}" if done.search else f"Examination {done.examination}"
+            how = _FORMS.get(done.through, done.through)
             whom = " to the second examiner" * (done.role == 2)
-            return f"{'Triage' if done.files else of}: {_SHOWN[done.what]} shown{whom}"
+            return f"{'Triage' if done.files else of}: {_SHOWN[done.what]} shown{whom} ({how})"
         case Report():
             return f"Exported: {_FORMS.get(done.form, done.form)}"
     return ""

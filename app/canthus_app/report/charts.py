@@ -6,13 +6,13 @@ from collections.abc import Mapping, Sequence
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
-from canthus.casework.records import Examination, Exhibit, Marker, MarkerShape, Point, Role
+from canthus.casework.records import Examination, Exhibit, Mark, Marker, MarkerShape, Point, Role
 from canthus_app.report import figures, flow
 from canthus_app.report import typesetting as t
 from canthus_app.report.flow import Cell, Drawing, Strips
 from canthus_app.report.source import ReportSource
 
-HEIGHT = 600.0
+HEIGHT, ENLARGED = 600.0, 380.0
 RING, TAG = 6, 12  # radii
 Marks = Mapping[int, tuple[MarkerShape, Sequence[Point]]]  # of one photo, by number
 
@@ -82,18 +82,26 @@ def _reach(exhibit: Exhibit, marks: Marks) -> float:
 
 
 def _enlargements(source: ReportSource, exhibits: Sequence[Exhibit], marker: Marker) -> Strips:
-    shown = []
-    for side, exhibit in enumerate(exhibits):
+    parts = [_region(marker.mark(side)) for side in (0, 1)]
+    tallest = max((part.height() / part.width() for part in parts if part), default=0)
+    height, shown = min(max(flow.equal_widths(2)[0] * tallest, 60), ENLARGED), []
+    for exhibit, part in zip(exhibits, parts):
         name = f"Region {marker.number} of {source.label(exhibit.picture)}"
-        if not (mark := marker.mark(side)):
+        if part:
+            picture = figures.photo(source.case, exhibit.picture, height, part, alone=True)
+            shown.append((picture, f"{name}: {part.width():.0f} × {part.height():.0f} pixels"))
+        else:
             shown.append((Drawing(0, lambda *_: None), f"{name} was not placed."))
-            continue
-        corners = QPolygonF([QPointF(x + 0.5, y + 0.5) for x, y in mark.points])
-        part = QRectF(corners.boundingRect().toAlignedRect())
-        part.setSize(part.size().expandedTo(QSizeF(1, 1)))
-        picture = figures.photo(source.case, exhibit.picture, 300, part, alone=True)
-        shown.append((picture, f"{name}: {part.width():.0f} × {part.height():.0f} pixels"))
     return flow.captioned(shown)
+
+
+def _region(mark: Mark | None) -> QRectF | None:
+    """The whole pixels that it touches."""
+    if not mark:
+        return None
+    corners = QPolygonF([QPointF(x + 0.5, y + 0.5) for x, y in mark.points])
+    part = QRectF(corners.boundingRect().toAlignedRect())
+    return QRectF(part.topLeft(), part.size().expandedTo(QSizeF(1, 1)))
 
 
 def _overlay(marks: Marks) -> figures.Overlay:
@@ -105,13 +113,20 @@ def _overlay(marks: Marks) -> figures.Overlay:
         inside, tags = area.adjusted(TAG, TAG, -TAG, -TAG), {}
         for number, (shape, points) in placed.items():
             path, anchor = _path(shape, points, area.center())
-            tags[number] = tag = _clear_spot(anchor, taken, inside)
+            at_tail = shape == "arrow" and QLineF(points[0], anchor).length() > 3 * TAG
+            tags[number] = tag = anchor if at_tail else _clear_spot(anchor, taken, inside)
             taken.append(tag)
-            leader = QLineF(tag, anchor)
-            leader.setLength(leader.length() - RING * (shape == "point"))
-            path.addPolygon(QPolygonF([leader.p1(), leader.p2()]))
             for pen in (QPen(QColor(t.INK), 3), QPen(QColor("white"), 1.4)):
                 painter.strokePath(path, pen)
+            if not at_tail:  # dotted, so that it is not taken for a part of the mark
+                leader = QLineF(tag, anchor)
+                leader.setLength(leader.length() - RING * (shape == "point"))
+                for pen in (
+                    QPen(QColor("white"), 1.6),
+                    QPen(QColor(t.INK), 1.6, Qt.PenStyle.DotLine),
+                ):
+                    painter.setPen(pen)
+                    painter.drawLine(leader)
         painter.setFont(t.Style(15, strong=True).font)
         painter.setPen(QPen(QColor(t.INK), 1))
         painter.setBrush(QColor("white"))

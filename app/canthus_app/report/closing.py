@@ -17,11 +17,11 @@ _OF_SEARCHES = (
     " depends on how likely the person sought was to be in the gallery at all.",
 )
 _OF_EXAMINATIONS = (
-    "An opinion is its examiner's own. The software neither suggests nor checks it, and no error"
-    " rate has been measured for the scale or for these examiners. It concerns the images, and is"
-    " not the chance that either proposition is true.",
+    "An opinion is its examiner's own, and the software neither suggests nor checks it. It concerns"
+    " the images, and is not the chance that either proposition is true. This report gives no error"
+    " rate for the scale or for the examiners.",
     "Pose, light, expression, the lens, compression and the passing of time can make one face look"
-    " different, and two faces look alike. How common a feature is has not been counted.",
+    " different, and two faces look alike. The software has no counts of how common a feature is.",
 )
 _OF_ALL = (
     "Names, dates and qualifications are as the gallery, the files or the laboratory gave them."
@@ -44,8 +44,7 @@ def people(source: ReportSource) -> Strips:
 
 
 def limits(source: ReportSource) -> Strips:
-    disclosure = source.disclosure
-    searched, examined = bool(disclosure.searches or source.triages), bool(disclosure.examinations)
+    searched, examined = source.searched, bool(source.disclosure.examinations)
     texts = _OF_SEARCHES * searched + _OF_EXAMINATIONS * examined + _OF_ALL
     yield from flow.kept(flow.numbered(texts))  # on the page that is signed
     yield from flow.signatures(["Reported by (name)", "Checked by (name)"])

@@ -28,7 +28,7 @@ def write_report(case: Case, path: Path, options: ReportOptions) -> Workflow[Non
     yield Progress("Laying out the report")
     with reporting(case, path, "pdf", options) as disclosure:
         source = ReportSource(case, disclosure)
-        caution = LEAD_ONLY if disclosure.searches else wording.OPINION_ONLY
+        caution = LEAD_ONLY if source.searched else wording.OPINION_ONLY
         strips = _strips(source)
         yield from write_pdf(
             case_document(source.contents, title_of(source), strips, caution), path
@@ -54,7 +54,7 @@ def _body(source: ReportSource) -> Iterator[Part]:
     yield "Exhibits and their continuity", exhibits(source), 0.25
     yield "Method", method.method(source), 0.2
     yield "Preparation of the images", preparation(source), 0.1
-    if disclosure.searches or source.triages:
+    if source.searched:
         yield "Searches", searches(source), 0.25
     for each in disclosure.examinations:
         yield f"Examination {each.number}", examination_section(source, each), 0.45

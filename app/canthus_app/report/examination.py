@@ -19,7 +19,6 @@ def examination_section(source: ReportSource, examination: Examination) -> Strip
     yield from opinions.side_by_side({role: _analysis(source, examination, role) for role in roles})
     yield from flow.heading("The two faces, unmarked")
     yield from charts.pair_of(source, examination.exhibits)
-    yield from _further_images(source, examination)
     for role in roles:
         if examination.findings(role).markers:
             yield from flow.heading(f"The {ORDINALS[role]} examiner's chart")
@@ -48,13 +47,9 @@ def _origin(source: ReportSource, examination: Examination) -> Iterator[tuple[st
         f"{source.label(e.picture)}: {wording.photo_date(e.picture)}" for e in examination.exhibits
     )
     yield "Photo dates", "; ".join(dates)
-    yield "Begun", moment(examination.time)
-
-
-def _further_images(source: ReportSource, examination: Examination) -> Strips:
     further = (e for side in (0, 1) for e in source.contents.photos_of(examination, side)[1:])
-    labels = wording.listed(source.label(each.picture) for each in further)
-    return flow.facts([("Further images", labels and f"{labels}, shown under Exhibits")])
+    yield "Also at hand", wording.listed(source.label(each.picture) for each in further)
+    yield "Begun", moment(examination.time)
 
 
 def _analysis(source: ReportSource, examination: Examination, role: Role) -> dict[str, Cell]:

@@ -30,7 +30,7 @@ _FROM_THE_LOG = (
 )
 _OF_THE_SCALE = (
     "The steps express an examiner's judgement, and stand for no numbers. No step is an"
-    " identification or an exclusion. The software's figures are never put into these words."
+    " identification or an exclusion. No figure of the software's is put into these words here."
 )
 
 
@@ -57,7 +57,7 @@ def request(source: ReportSource) -> Strips:
 
 def method(source: ReportSource) -> Strips:
     disclosure, stages = source.disclosure, list(_STAGES.items())
-    searched = bool(disclosure.searches or source.triages)
+    searched = source.searched
     if not (searched or disclosure.examinations):
         yield from flow.paragraph("Nothing has been searched or examined.")
         return

@@ -109,7 +109,7 @@ def _resolution(source: ReportSource, examination: Examination) -> Iterator[tupl
         yield "Opinions", "The same" if first.step == second.step else "The opinions differ."
         yield (
             "Findings that differ",
-            "; ".join(e.item for e in disagreements(examination)) or "None",
+            "; ".join(e.item for e in disagreements(examination)) or "None that both assessed",
         )
         yield (
             "Resolution",

@@ -17,7 +17,7 @@ _ON_THE_PAGE = (
 
 
 def preparation(source: ReportSource) -> Strips:
-    unprepared = "" if source.prepared else "No image was prepared for a search or a comparison. "
+    unprepared = "" if source.prepared else "The case records no preparation of any image. "
     yield from flow.paragraph(unprepared + _ON_THE_PAGE)
     noted: dict[str, dict[str, None]] = defaultdict(dict)
     for picture in (each.picture for each in source.exhibits if each.picture.notes):

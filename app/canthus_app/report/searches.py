@@ -106,7 +106,7 @@ def _faces(
     case, label = source.case, source.label(probe.picture)
     across = 2 if len(named) < 2 else 3 if len(named) < 6 else 4
     height = {2: 440, 3: 390, 4: 290}[across]
-    clearest = ", in the image that the software rated best" * bool(search.faces)
+    clearest = ", in its best-rated image" * bool(search.faces)
     shown = [(figures.portrait(case, probe, height), f"{label}: the questioned face{clearest}")]
     shown += [
         (figures.portrait(case, c.exhibit, height), _person(source, search, c)) for c in named

@@ -54,6 +54,10 @@ class ReportSource:
             found |= {f"{label}.{n}": picture for n, picture in enumerate(ways.values(), 1)}
         return found
 
+    @property
+    def searched(self) -> bool:
+        return bool(self.disclosure.searches or self.triages)
+
     def label(self, picture: Picture) -> str:
         ways = (label for label, each in self.prepared.items() if each.same_pixels(picture))
         return next(ways, "") or self.original_label(picture)

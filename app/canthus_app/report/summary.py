@@ -20,7 +20,7 @@ _OF_SEARCHES = (
 
 
 def title_of(source: ReportSource) -> str:
-    return "Facial search report" if source.disclosure.searches else "Facial comparison report"
+    return "Facial search report" if source.searched else "Facial comparison report"
 
 
 def summary(source: ReportSource) -> Strips:
@@ -49,7 +49,7 @@ def summary(source: ReportSource) -> Strips:
         yield from flow.space(8)
         yield from flow.table(columns, (_result(source, each) for each in disclosure.detailed))
     yield from flow.facts(_the_rest(source))
-    if disclosure.searches:
+    if source.searched:
         yield from flow.paragraph(_OF_SEARCHES)
 
 

@@ -35,10 +35,11 @@ def conclusion(contents: Contents, examination: Examination) -> Conclusion:
     step: int | None = steps[0]
     if not steps[1:]:
         standing = "This is one examiner's opinion, which no second examiner has verified."
-    elif resolution and resolution.step is None:
-        step, standing = None, f"They gave {words}, and could not resolve their differences."
+    elif resolution and resolution.step is not None:
+        step = resolution.step
+        standing = f"The examiners gave {words}. Their resolution is “{scale.step(step).short}”."
     elif resolution:
-        step, standing = resolution.step, f"The examiners gave {words}, and then agreed on this."
+        step, standing = None, f"They gave {words}, and could not resolve their differences."
     elif steps[0] != steps[1]:
         step, standing = None, f"They gave {words}. No resolution stands."
     elif disagreements(examination):
