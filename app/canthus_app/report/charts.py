@@ -26,7 +26,7 @@ def pair_of(
     for side, exhibit, own in zip(("Questioned", "Known"), exhibits, marks):
         part = figures.head(exhibit.face, reach) if exhibit.face else None
         eyes = f", {exhibit.face.camera.scale:.0f} pixels between the eyes" if exhibit.face else ""
-        picture = figures.photo(source.case, exhibit.picture, HEIGHT, part, _overlay(own))
+        picture = figures.photo(source.case, exhibit.picture, HEIGHT, part, _overlay(own, exhibit))
         shown.append((picture, f"{side}: {source.label(exhibit.picture)}{eyes}"))
     return flow.captioned(shown)
 
@@ -104,17 +104,18 @@ def _region(mark: Mark | None) -> QRectF | None:
     return QRectF(part.topLeft(), part.size().expandedTo(QSizeF(1, 1)))
 
 
-def _overlay(marks: Marks) -> figures.Overlay:
+def _overlay(marks: Marks, exhibit: Exhibit) -> figures.Overlay:
     """Each number stands off from its mark, so that it hides neither the feature nor another."""
 
     def draw(painter: QPainter, on_page: figures.OnPage, area: QRectF) -> None:
         placed = {n: (shape, list(map(on_page, points))) for n, (shape, points) in marks.items()}
         taken = [point for _, points in placed.values() for point in points]
         inside, tags = area.adjusted(TAG, TAG, -TAG, -TAG), {}
+        middle = on_page(exhibit.face.points.mean(0).tolist()) if exhibit.face else area.center()
         for number, (shape, points) in placed.items():
-            path, anchor = _path(shape, points, area.center())
+            path, anchor = _path(shape, points, middle)
             at_tail = shape == "arrow" and QLineF(points[0], anchor).length() > 3 * TAG
-            tags[number] = tag = anchor if at_tail else _clear_spot(anchor, taken, inside)
+            tags[number] = tag = anchor if at_tail else _clear_spot(anchor, middle, taken, inside)
             taken.append(tag)
             for pen in (QPen(QColor(t.INK), 3), QPen(QColor("white"), 1.4)):
                 painter.strokePath(path, pen)
@@ -159,8 +160,10 @@ def _path(
     return path, max(points, key=lambda point: QLineF(point, middle).length())
 
 
-def _clear_spot(anchor: QPointF, taken: Sequence[QPointF], area: QRectF) -> QPointF:
-    outwards = QLineF(area.center(), anchor).angle()
+def _clear_spot(
+    anchor: QPointF, middle: QPointF, taken: Sequence[QPointF], area: QRectF
+) -> QPointF:
+    outwards = QLineF(middle, anchor).angle()
     spots = [
         anchor + QLineF.fromPolar(distance, outwards + turn).p2()
         for distance in (34, 60)
