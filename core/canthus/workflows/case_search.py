@@ -51,7 +51,7 @@ def record_search(
     )
     for number, each in probes:
         case.edit_probe(number, marking=each)
-    last = case.contents.searches_of(probe)[-1:]
+    last = [each for each in case.contents.searches.values() if probe in each.probes][-1:]
     return last[0] if last and alike(last[0], record) else case.add("search", record, attachments)
 
 
