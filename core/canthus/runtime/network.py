@@ -56,6 +56,8 @@ class Network:
         inner: tuple[str, ...] = (),
     ) -> None:
         settings: dict[str, Any] = {"INFERENCE_NUM_THREADS": threads, "ENABLE_CPU_PINNING": False}
+        if -1 in shape:  # it keeps 2 MB for each size that it has seen. This allows some forty.
+            settings["CPU_RUNTIME_CACHE_CAPACITY"] = 300
         if exact or _CAPPED:
             settings["INFERENCE_PRECISION_HINT"] = "f32"
         self._compiled = _LOADER.submit(_compile, path, shape, settings, inner)
