@@ -12,8 +12,10 @@ from canthus.progress import finish
 from canthus.triaging import editing
 from canthus.triaging.browsing import companions
 from canthus.triaging.company import seen_together
+from canthus.triaging.fragments import with_fragments_joined
 from canthus.triaging.grouping import group
 from canthus.triaging.likeness import Likeness
+from canthus.triaging.material import Track
 from canthus.triaging.table import rows, write_table
 from canthus.workflows.demo import PEOPLE
 from canthus.workflows.triage_people import find_person, search_people
@@ -41,6 +43,19 @@ def test_a_group_is_of_one_person_and_has_one_face_of_each_photo(engine, photos,
         assert len({who for who, _ in each}) == 1 and len(set(each)) == len(each)
     if len(set(placed)) == len(placed):
         assert len(groups) == len({who for who, _ in placed})
+
+
+@pytest.mark.parametrize(("who", "shift", "joined"), [(3, 0, True), (3, 200, False), (2, 0, False)])
+def test_a_glimpse_joins_the_path_that_it_lies_on_unless_it_is_someone_else(
+    engine, entrance, who, shift, joined
+):
+    whole = entrance.person(3).tracks[0]
+    hidden = np.arange(len(whole.times)) == 6
+    host = replace(whole, times=whole.times[~hidden], boxes=whole.boxes[~hidden])
+    boxes = whole.boxes[hidden] + (shift, 0, 0, 0)
+    glimpse = Track(whole.times[hidden], boxes, entrance.person(who).views[:1])
+    groups = with_fragments_joined(Likeness(engine), [[glimpse], [host]])
+    assert groups == ([[host, glimpse]] if joined else [[glimpse], [host]])
 
 
 def test_tracks_that_only_take_turns_are_not_seen_together(entrance):

@@ -20,6 +20,7 @@ from canthus.triaging.views import vector_of
 
 # The cut is what a face's best match among so many look-alikes reaches at this rate.
 RATE, LEAST_COMPARISONS = 0.75, 400
+FEW_VIEWS = 0.3  # what two single views need beyond it. A mean of many pairs is less of a fluke.
 NEIGHBOURS = 5
 MOST_SCORED = 8  # views that stand for a group
 _LEAST_COSINE = 0.15  # no pair under it comes near the cut
@@ -107,8 +108,8 @@ def _score_neighbours(
         allowed = (g for g in others if g is not one and one.apart.isdisjoint(g.tracks))
         pairs += [(one, other) for other in islice(allowed, NEIGHBOURS) if other not in one.scores]
     scores = likeness.of_pairs([(one.views, other.views) for one, other in pairs])
-    for (one, other), score in zip(pairs, map(mean_score, scores)):
-        if score > line:
+    for (one, other), each in zip(pairs, scores):
+        if (score := mean_score(each)) > line + FEW_VIEWS / each.size:
             one.scores[other] = other.scores[one] = score
 
 

@@ -18,6 +18,7 @@ from canthus.media.container import SUFFIXES
 from canthus.media.preparation import Preparation
 from canthus.progress import Progress, Workflow
 from canthus.triaging import scanning
+from canthus.triaging.fragments import with_fragments_joined
 from canthus.triaging.gathering import Gathering
 from canthus.triaging.grouping import group
 from canthus.triaging.likeness import Likeness
@@ -100,7 +101,8 @@ def triage(
         # Its paths were made absolute, and the caller's are as they were given.
         found_all = replace(saved, material=replace(material, tracks=saved.material.tracks))
     else:
-        found_all = _people(material, (yield from group(likeness, material.tracks)))
+        groups = yield from group(likeness, material.tracks)
+        found_all = _people(material, with_fragments_joined(likeness, groups))
     if case:
         save_triage(case, found_all)
     yield TriageProgress("Grouping the faces", triage=found_all)
