@@ -28,7 +28,7 @@ def main() -> None:
     arguments = parser.parse_args()
     recipe = RECIPES[arguments.recipe]
     photos = GenericPhotos.read(arguments.lfw, arguments.table, arguments.fairface)
-    model = finish(train(recipe, photos.views(recipe.features)))
+    model = train(recipe, photos.views(recipe.features))
 
     protocol = read_pair_list(arguments.lfw / "pairsDevTrain.txt")
     faces = map(read_face, protocol.photos)

@@ -8,9 +8,8 @@ Choices are made on the View 1 columns. The View 2 columns only report.
 from dataclasses import replace
 from itertools import groupby
 
-from canthus.matchers.spartans.recipe import LITERAL, PAPER, Features, Recipe
+from canthus.matchers.spartans.recipe import EVERY_STAGE, PAPER, Features, Recipe
 from canthus.matchers.spartans.training import train
-from canthus.progress import finish
 from spartans_trials import read_data
 
 DEFAULT = Recipe()
@@ -18,9 +17,9 @@ DEFAULT = Recipe()
 
 def rows():
     """Each row's name, recipe, and whether it trains on degraded copies too."""
-    yield "The paper, read literally", LITERAL, False
+    yield "The paper, read literally", PAPER, False
     bits = Features("levelled", "bits", mirror=False, extras=())
-    recipe = replace(LITERAL, features=bits, selected=None)
+    recipe = replace(PAPER, features=bits, selected=None)
     yield "+ bits pooled in cells, in a taller window; no LapAOFS", recipe, False
     recipe = replace(DEFAULT, features=bits, filters="max", metric="hinge")
     yield "+ principal axes for Fourier's, noise, ridge, reduced support", recipe, False
@@ -45,8 +44,8 @@ def rows():
         ("LapAOFS, keeping 3,200", {"selected": 3200}),
     ):
         yield f"`default`, but {name}", replace(DEFAULT, **change), True
-    yield "Code histograms, LapAOFS, CoMax and the hinge: **`paper`**", PAPER, True
-    walsh_alone = replace(PAPER, features=replace(PAPER.features, extras=()))
+    yield "Code histograms, LapAOFS, CoMax and the hinge: **`paper`**", EVERY_STAGE, True
+    walsh_alone = replace(EVERY_STAGE, features=replace(EVERY_STAGE.features, extras=()))
     yield "`paper`, but Walsh codes alone", walsh_alone, True
 
 
@@ -59,7 +58,7 @@ def main():
     for (features, degraded), group in groupby(rows(), lambda row: (row[1].features, row[2])):
         names, recipes, _ = zip(*group)
         generic = photos.views(features, degraded)
-        makers = [finish(train(recipe, generic)).templates for recipe in recipes]
+        makers = [train(recipe, generic).templates for recipe in recipes]
         for name, recipe, templates in zip(names, recipes, lfw.describe(features, makers)):
             cells = (
                 lfw.view_1_cells(templates, None),

@@ -17,7 +17,6 @@ from canthus.matchers.spartans.features import extract
 from canthus.matchers.spartans.projection import unit
 from canthus.matchers.spartans.recipe import Recipe
 from canthus.matchers.spartans.training import principal_axes, train
-from canthus.progress import finish
 from spartans_trials import read_data
 
 BASIS = 960  # principal axes kept first, as these methods need more views than dimensions
@@ -58,7 +57,7 @@ def main():
     lfw, photos = read_data(__doc__)
     recipe = Recipe()
     generic = replace(photos, others=[]).views(recipe.features)
-    model, people = finish(train(recipe, generic)), len(generic.people)
+    model, people = train(recipe, generic), len(generic.people)
     views = [extract(view, recipe.features) for own in generic.people for view in own]
     views = model.centred(np.array(views))
     centre = views.mean(0)

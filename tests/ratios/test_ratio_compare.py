@@ -119,7 +119,7 @@ def test_every_handicap_counts(engine):
 
 def test_spartans_has_no_shipped_ratio(compare):
     comparison = compare(SMILING, ALDER, matcher="spartans")
-    assert comparison.ratio is None and "No calibration fits spartans" in comparison.notes[0]
+    assert comparison.ratio is None and "No calibration fits “Spartans”" in comparison.notes[0]
 
 
 def test_a_photo_and_its_copies_get_no_ratio(compare):

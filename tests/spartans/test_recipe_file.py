@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from canthus.errors import InputError
-from canthus.matchers.spartans.recipe import PAPER, Recipe
+from canthus.matchers.spartans.recipe import EVERY_STAGE, Recipe
 from canthus.matchers.spartans.recipe_file import read_recipe
 from canthus.matchers.spartans.walsh import Pattern
 
@@ -23,8 +23,10 @@ def test_a_file_changes_only_what_it_names(tmp_path):
     extras = []
     patterns = [{size = 5, pivot = 2}, {dilation = 3}]
     """
-    features = replace(PAPER.features, extras=(), patterns=(Pattern(5, 2), Pattern(dilation=3)))
-    assert read(tmp_path, text) == replace(PAPER, features=features, selected=None, sigma=2)
+    features = replace(
+        EVERY_STAGE.features, extras=(), patterns=(Pattern(5, 2), Pattern(dilation=3))
+    )
+    assert read(tmp_path, text) == replace(EVERY_STAGE, features=features, selected=None, sigma=2)
 
 
 @pytest.mark.parametrize(

@@ -9,14 +9,14 @@ from canthus.face.shape import mean_shape
 from canthus.matchers.spartans import channels, features, labelled, training
 from canthus.matchers.spartans.describer import Spartans
 from canthus.matchers.spartans.model import Model
-from canthus.matchers.spartans.recipe import LITERAL, PAPER, Features, Recipe
+from canthus.matchers.spartans.recipe import EVERY_STAGE, PAPER, Features, Recipe
 from canthus.matchers.spartans.views import periocular
 from canthus.matchers.spartans.walsh import Pattern
 from canthus.progress import finish
 
 SMALL = Recipe(Features(patterns=(Pattern(3, 4, dilation=2),), extras=()), subspace=12, size=10)
 RECIPES = {
-    "literal": replace(LITERAL, selected=200, size=10),
+    "literal": replace(PAPER, selected=200, size=10),
     "default": Recipe(),
     "pixels": Recipe(Features("levelled", "pixels"), subspace=None, filters=None, size=None),
     "bits": replace(SMALL, features=Features("frontal", "bits", (Pattern(5, 7),), False, ())),
@@ -41,7 +41,7 @@ def featured(demo):
 @pytest.mark.parametrize("recipe", RECIPES.values(), ids=RECIPES)
 def test_every_choice_of_stages_trains_matches_and_survives_its_file(featured, recipe, tmp_path):
     generic, both = featured(recipe.features)
-    model = finish(training.train(recipe, generic))
+    model = training.train(recipe, generic)
     templates = model.templates(both)
     assert templates.shape == (24, model.size)
     assert np.mean((templates[12:] @ templates[:12].T).argmax(1) == np.arange(12)) > 0.6
@@ -54,7 +54,7 @@ def test_every_choice_of_stages_trains_matches_and_survives_its_file(featured, r
 @pytest.fixture(scope="module")
 def trained(demo):
     recipe = replace(
-        PAPER, features=replace(PAPER.features, patterns=(Pattern(5, 4),)), selected=900
+        EVERY_STAGE, features=replace(EVERY_STAGE.features, patterns=(Pattern(5, 4),)), selected=900
     )
     messages = []
     workflow = labelled.train_spartans(recipe, demo[0] + demo[1], PEOPLE)

@@ -13,7 +13,7 @@ from canthus_app.case.case_field import CaseField, FieldTarget
 from canthus_app.case_state import CaseState
 from canthus_app.examine.original_view import OriginalView
 from canthus_app.jobs import Job
-from canthus_app.report.wording import moment, percent, photo_date, score
+from canthus_app.report.wording import matcher, moment, percent, photo_date, score
 from canthus_app.theme import font
 from canthus_app.widgets.controls import button, column, holder, row
 from canthus_app.widgets.empty import EmptyState
@@ -167,7 +167,7 @@ def _of_search(contents: Contents, search: Search) -> Lines:
         ("Gallery", f"{gallery.name}, revision {gallery.revision:,}"),
         ("Searched", counted(ranking.people, "person", "people") if ranking else ""),
         ("Only", settings.limits),
-        ("Matcher", ranking.scoring.matcher if ranking else settings.matcher),
+        ("Matcher", matcher(ranking.scoring) if ranking else settings.matcher),
         ("False alarms", percent(settings.false_alarm_rate)),
         ("Threshold", "" if line is None else score(line)),
         ("Override", settings.override or ""),

@@ -93,7 +93,9 @@ def _earlier(case: Case, comparison: Comparison) -> list[Comparison]:
 
 def _in_brief(comparison: Comparison) -> str:
     ratio = f"ratio {comparison.ratio.facts[0][1]}" if comparison.ratio else "no ratio"
-    scored = f"{comparison.scoring.matcher}, score {wording.score(comparison.measure.score)}"
+    scored = (
+        f"{wording.matcher(comparison.scoring)}, score {wording.score(comparison.measure.score)}"
+    )
     return f"{wording.moment(comparison.time)}: {scored}, {ratio}"
 
 

@@ -16,6 +16,7 @@ class LikelihoodRatio:
     log10_lr: float
     calibration: Calibration
     fit: Fit
+    matcher: str  # its title
 
     @property
     def bounded(self) -> bool:
@@ -45,7 +46,7 @@ class LikelihoodRatio:
             (IN_WORDS, self.verbal),
             ("Meaning", self.meaning),
             ("Calibration", self.calibration.name + (adopted and f", adopted {adopted}")),
-            ("Fitted for", f"{fit.matcher}, {fit.conditions}"),
+            ("Fitted for", f"{self.matcher}: {fit.conditions}"),
             ("Population", self.calibration.population),
             ("Fitted on", fit.extent),
             ("Limits", " to ".join(limits)),
@@ -63,10 +64,18 @@ def find_fit(
 
 
 def ratio_of(
-    score: float, version: str, conditions: str, calibrations: Iterable[Calibration]
+    score: float,
+    version: str,
+    conditions: str,
+    calibrations: Iterable[Calibration],
+    title: str = "",
 ) -> LikelihoodRatio | None:
     found = find_fit(version, conditions, calibrations)
-    return found and LikelihoodRatio(float(found[1].curve(np.array(score))), *found)
+    if not found:
+        return None
+    return LikelihoodRatio(
+        float(found[1].curve(np.array(score))), *found, title or found[1].matcher
+    )
 
 
 def outdated(version: str, calibrations: Iterable[Calibration]) -> list[str]:

@@ -140,6 +140,8 @@ def _ratio(
         return None, [why]
     matcher, store = probe.matcher, read_calibrations(engine.models)
     calibrations = store.for_matcher(matcher)
-    ratio = ratio_of(score, matcher.version, conditions, calibrations)
-    notes = [] if ratio else [UNCALIBRATED.format(matcher=matcher.name, conditions=conditions)]
+    ratio = ratio_of(score, matcher.version, conditions, calibrations, matcher.title)
+    notes = (
+        [] if ratio else [UNCALIBRATED.format(matcher=f"“{matcher.title}”", conditions=conditions)]
+    )
     return ratio, [*notes, *outdated(matcher.version, calibrations), *store.problems]

@@ -14,7 +14,7 @@ from canthus.matchers.spartans.features import extract
 from canthus.matchers.spartans.metric import learn_metric
 from canthus.matchers.spartans.model import LEAST_SHOWN, Model
 from canthus.matchers.spartans.recipe import Recipe
-from canthus.matchers.spartans.training import Generic, train, training_views
+from canthus.matchers.spartans.training import Generic, train_in_steps, training_views
 from canthus.matchers.spartans.views import Periocular, periocular
 from canthus.progress import Progress, Workflow
 
@@ -49,7 +49,7 @@ def train_spartans(
         yield Progress("Making views at other poses", index, len(people))
         if index in filtered:
             views.append(training_views([photo], recipe.features, random))
-    model = yield from train(recipe, Generic(views, [pictures[index] for index in others]))
+    model = yield from train_in_steps(recipe, Generic(views, [pictures[index] for index in others]))
 
     in_order = [pictures.get(index) for index in range(len(people))]
     return (yield from train_metric(model, in_order, *_pairs(groups, random)))

@@ -51,7 +51,7 @@ class Recipe:
 
 
 # Every stage of the paper, each in the form that measured best on LFW View 1.
-PAPER = Recipe(
+EVERY_STAGE = Recipe(
     Features(
         encoding="code histograms",
         patterns=(
@@ -71,7 +71,7 @@ PAPER = Recipe(
 )
 # The paper read word for word: three sizes, each with two off-centre pivots and two bases.
 _PATTERNS = tuple(Pattern(k, pivot, base) for k in (3, 5, 7) for pivot, base in ((1, 2), (k, 1.3)))
-LITERAL = Recipe(
+PAPER = Recipe(
     Features("levelled", "codes", _PATTERNS, mirror=False, extras=()),
     selected=6400,
     subspace=None,
@@ -81,4 +81,4 @@ LITERAL = Recipe(
     reduced_support=False,
     metric="hinge",
 )
-RECIPES = {"default": Recipe(), "paper": PAPER, "literal": LITERAL}
+RECIPES = {"default": Recipe(), "paper": EVERY_STAGE, "literal": PAPER}

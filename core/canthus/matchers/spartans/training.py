@@ -16,7 +16,7 @@ from canthus.matchers.spartans.model import Model
 from canthus.matchers.spartans.projection import Projection
 from canthus.matchers.spartans.recipe import Features, Recipe
 from canthus.matchers.spartans.views import Periocular, periocular, synthesized
-from canthus.progress import Progress, Workflow
+from canthus.progress import Progress, Workflow, finish
 
 SYNTHESIZED = 2  # views for each photo, besides its own
 _SELECTION_PHOTOS = 300  # LapAOFS's time grows with them
@@ -41,8 +41,12 @@ def training_views(
     return views + synthesized(*copies[0], features, SYNTHESIZED, random)
 
 
-def train(recipe: Recipe, generic: Generic) -> Workflow[Model]:
+def train(recipe: Recipe, generic: Generic) -> Model:
     """A model without its metric. A stage that the data cannot fill is made smaller."""
+    return finish(train_in_steps(recipe, generic))
+
+
+def train_in_steps(recipe: Recipe, generic: Generic) -> Workflow[Model]:
     model = yield from _choose_features(recipe, [views[0] for views in generic.people])
     pictures = [*(view for views in generic.people for view in views), *generic.others]
     rows = np.empty((len(pictures), len(model.kept)), np.float32)
