@@ -12,6 +12,7 @@ from canthus.matchers import set_weights
 from canthus.matchers.matcher import Matcher
 from canthus.matchers.sample import Sample, Templates
 from canthus.matchers.threshold import StrangerScores
+from canthus.matchers.traits import Traits
 
 MOST_FACES = 200
 SOMEONE_ELSE = "It seems to show someone else than the other images do."
@@ -50,7 +51,8 @@ class ProbeSet:
         places: list[int] = np.flatnonzero(self.weights).tolist()
         if len(places) == 1:
             return places[0]
-        order = np.lexsort((-self.weights[places], -set_weights.recognisability(self.used)))
+        weakness = Traits.of_all(self.used).weakness  # among equals, the first that was given
+        order = np.lexsort((weakness, -set_weights.recognisability(self.used)))
         return places[int(order[0])]
 
     @property
