@@ -1,6 +1,6 @@
 """The Case menu, and the questions that come before a case is left."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -46,6 +46,7 @@ class CaseCommands(QObject):
             lambda n: show("Examine", lambda w: w.examine_state.open_examination(n))
         )
         case_state.file_wanted.connect(self.ask_to_save)
+        case_state.triage_file_wanted.connect(self._ask_to_save_triage)
         case_state.replaced.connect(lambda: case_state.path and show("Case"))
         case_state.changed.connect(self._follow)
         self._follow()
@@ -64,12 +65,15 @@ class CaseCommands(QObject):
         if not (current and current.resolve() == path.resolve()):
             self._leaving(lambda: self._case_state.open(path))
 
-    def ask_to_save(self) -> bool:
-        """Give the quick search a file. Returns whether it has one."""
+    def ask_to_save(self, triaged: Collection[str] | None = None) -> bool:
+        """Give the quick search a file. Returns whether it has one.
+
+        With `triaged`, the case is for a triage of the files that have those hashes.
+        """
         case_state = self._case_state
         if not case_state.path:
             case_state.settle()
-            photos = self._ask_for_photos()
+            photos = self._ask_for_photos(triaged)
             if photos is not None and (path := self._ask_for_file("Save as a case", new=True)):
                 save = partial(case_state.save_as, path, photos)
                 self._ask_for_protection(path, save, case_state.case.needs_protection)
@@ -80,7 +84,8 @@ class CaseCommands(QObject):
         case_state, window = self._case_state, self._window
         case_state.settle()
         unsaved = case_state.trouble and f"Some changes could not be saved. {case_state.trouble}"
-        lost = f"{self._unrecorded()} {unsaved}".strip()
+        apart = (tab.workspace.work_in_no_case() for tab in window.tabs if tab.workspace)
+        lost = " ".join(filter(None, (self._unrecorded(), *apart, unsaved)))
         if lost and not confirm(window, lost, "Leave anyway, and lose that work?", "Leave"):
             return False
         if not case_state.holds_unsaved_work():
@@ -97,19 +102,30 @@ class CaseCommands(QObject):
         box.deleteLater()
         return answer == _Button.Discard or (answer == _Button.Save and self.ask_to_save())
 
+    def _ask_to_save_triage(self, triaged: Collection[str]) -> None:
+        self.ask_to_save(triaged)
+        self._window.show_workspace("Triage")
+
     def _unrecorded(self) -> str:
         losses = (tab.workspace.unrecorded_work() for tab in self._window.tabs if tab.workspace)
         return " ".join(filter(None, losses))
 
-    def _ask_for_photos(self) -> "list[Digest] | None":
+    def _ask_for_photos(self, triaged: Collection[str] | None) -> "list[Digest] | None":
         """Those whose work belongs in the case. None if the analyst cancels."""
         from canthus_app.case.questioned_photos_dialog import QuestionedPhotosDialog
 
-        questioned_photos = self._case_state.questioned_photos()
-        if len(questioned_photos) < 2:
-            return list(questioned_photos)
+        case_state, for_triage = self._case_state, triaged is not None
+        photos = case_state.questioned_photos()
+        if triaged is None:
+            ticked = [key for key in photos if key == case_state.at_hand]
+        else:
+            pictures = (each.picture for each in case_state.case.contents.probes.values())
+            own = {each.sha256 for each in pictures if each.file_sha256 in triaged}
+            ticked = [key for key, each in photos.items() if each.photos & own]
+        if len(ticked) == len(photos) if for_triage else len(photos) < 2:
+            return list(photos)
         dialog = QuestionedPhotosDialog(
-            self._window, questioned_photos, self._case_state.at_hand, self._unrecorded()
+            self._window, photos, ticked, self._unrecorded(), none_allowed=for_triage
         )
         return dialog.chosen if dialog.exec() else None
 

@@ -37,6 +37,7 @@ class CaseState(QObject):
     trouble_changed = Signal()
     locked = Signal(Path, object)  # a protected case, and what to call with its `Protection`
     file_wanted = Signal()  # the window asks where to save a quick search
+    triage_file_wanted = Signal(set)  # the same, for a triage of the files with those hashes
     # The window turns to the workspace that shows it.
     probe_wanted = Signal(int)
     candidate_wanted = Signal(int, int)  # search, rank

@@ -58,7 +58,7 @@ class AppState(QObject):
     # The window turns to the workspace that takes it.
     triage_wanted = Signal(list)  # paths
     together_wanted = Signal(list)  # a photo and a face for each image of one person
-    questioned_wanted = Signal(object, object)  # a photo and its face, to examine
+    pair_wanted = Signal(list)  # the questioned photo and its face, and perhaps the known ones
     locked = Signal(Path, object)  # a protected gallery, and what to call with its `Protection`
 
     def __init__(self, engine: "Engine | None" = None) -> None:

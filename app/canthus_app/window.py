@@ -116,9 +116,7 @@ class Window(WindowFrame):
         state.together_wanted.connect(
             lambda faces: show("Search", lambda w: w.search.open_together(faces))
         )
-        state.questioned_wanted.connect(
-            lambda photo, face: show("Examine", lambda w: w.photos.panes[0].begin_with(photo, face))
-        )
+        state.pair_wanted.connect(lambda faces: show("Examine", lambda w: w.receive_faces(faces)))
         state.rebuilding.busy_changed.connect(self._unfinished_rebuild.clear)
         state.rebuilding.cancelled.connect(self._offer_to_continue)
 

@@ -48,6 +48,10 @@ class Workspace(QWidget):
         """A sentence on what leaving the case or the window would lose, to ask first."""
         return None
 
+    def work_in_no_case(self) -> str | None:
+        """The same for work that stays on screen when a part of the quick search is saved."""
+        return None
+
     def splitter(
         self, name: str, orientation: Qt.Orientation, *parts: tuple[QWidget, int]
     ) -> QSplitter:

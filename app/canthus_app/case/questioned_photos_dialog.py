@@ -21,21 +21,22 @@ class QuestionedPhotosDialog(Prompt):
         self,
         parent: QWidget,
         questioned_photos: Mapping[Digest, QuestionedPhoto],
-        at_hand: str,
+        ticked: list[Digest],
         unrecorded: str,
+        *,
+        none_allowed: bool = False,
     ) -> None:
         """`unrecorded` names what is only on screen. Leaving any photo out clears the screen."""
         super().__init__(parent, "Which photos belong to this case?", "Save…")
         self.setWindowTitle("Save as a case")
         self._photos, self._unrecorded = questioned_photos, unrecorded
+        self._none_allowed = none_allowed
         self.chosen: list[Digest] = []
         captions = {
             key: f"{each.name}  (has findings)" if each.judged else each.name
             for key, each in reversed(list(questioned_photos.items()))
         }
-        self.photos = TickList(
-            "Photos", captions, [key for key in questioned_photos if key == at_hand]
-        )
+        self.photos = TickList("Photos", captions, ticked)
         self.body.addWidget(Label(_ADVICE, "muted", wrap=True))
         self.body.addWidget(self.photos)
         self.photos.changed.connect(self._follow)
@@ -47,7 +48,7 @@ class QuestionedPhotosDialog(Prompt):
 
     def _follow(self) -> None:
         ticked = self.photos.ticked()
-        self.proceed.setEnabled(bool(ticked))
+        self.proceed.setEnabled(bool(ticked) or self._none_allowed)
         left_out = [each for key, each in self._photos.items() if key not in ticked]
         losses = []
         if judged := sum(each.judged for each in left_out):

@@ -187,9 +187,7 @@ class SidePane(QWidget):
         self.notice.clear()
         self.reading.start(work, self._take)
 
-    def begin_with(self, photo: Photo, face: Face) -> None:
-        """Close the pair that is open, and show this face on this side."""
-        self._examine_state.clear()
+    def use_face(self, photo: Photo, face: Face) -> None:
         self.reading.start(lambda: ExaminedPhoto.of(photo, face), self._take)
 
     def _take(self, side: ExaminedPhoto | Path) -> None:

@@ -1,12 +1,14 @@
 """Lays out the panels of an examination."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QHideEvent, QImage
 from PySide6.QtWidgets import QWidget
 
+from canthus.face.face import Face
+from canthus.media.photo import Photo
 from canthus_app.examine.chart_export import ChartExport
 from canthus_app.examine.checklist_page import ChecklistPage
 from canthus_app.examine.findings_panel import FindingsPanel
@@ -68,6 +70,12 @@ class ExamineWorkspace(Workspace):
                 "To queue them as probes, drop them on the Search workspace."
             )
         return True
+
+    def receive_faces(self, faces: Sequence[tuple[Photo, Face]]) -> None:
+        """In place of the open pair: the questioned face, and then any known one."""
+        self.examine_state.clear()
+        for pane, (photo, face) in zip(self.photos.panes, faces):
+            pane.use_face(photo, face)
 
     def receive_picture(self, image: QImage, onto: QWidget | None = None) -> bool:
         self._pane_for(onto).read(image)

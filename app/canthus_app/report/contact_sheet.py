@@ -62,7 +62,7 @@ def _strips(triage: Triage, people: Sequence[Person]) -> Strips:
         yield from flow.section("People with a candidate")
         yield from flow.kept(flow.paragraph(f"{HEADING}: {MEANING}", t.SMALL))
         for person in leads:
-            yield from flow.together(list(_lead(triage, person)))
+            yield from _lead(triage, person)
     for status, title in _SECTIONS.items():
         if some := [person for person in people if person.status == status]:
             yield from flow.section(title)
@@ -83,6 +83,9 @@ def _facts(triage: Triage) -> Iterator[tuple[str, Cell]]:
     yield "Found", f"{people} in {counted(len(triage.sources), 'file')}"
     if triage.discarded:
         yield "Discarded", f"{len(triage.discarded):,} more, who are not shown"
+    searches = (person.search for person in triage.people)
+    galleries = dict.fromkeys(each.gallery for each in searches if each and each.gallery)
+    yield "Gallery", _first([f"{each.name}, revision {each.revision:,}" for each in galleries])
     yield "Searches", triage.false_alarm_note or "No one was searched in a gallery."
 
 
@@ -91,14 +94,14 @@ def _lead(triage: Triage, person: Person) -> Strips:
     assert search and search.threshold is not None
     yield from flow.heading(person.label)
     views = [Drawing(_SIDE, partial(_draw_face, view.thumbnail)) for view in person.views]
-    yield from flow.row(views[:COLUMNS], flow.equal_widths(COLUMNS), pad=6)
+    yield from flow.kept(flow.row(views[:COLUMNS], flow.equal_widths(COLUMNS), pad=6))
     facts: list[tuple[str, Cell]] = []
     for each in (listed for listed in search.candidates if listed.above_threshold):
         figures = f"{score(each.score)}. {HEADING}: {frequency(each.stranger_rate)}"
         facts += ("Candidate", (each.subject, t.STRONG)), ("Subject", each.subject_id)
         facts.append(("Score", figures))
     threshold = f"{score(search.threshold)}, for false alarms in {percent(search.rate)} of searches"
-    seen = _first([_where(triage, each) for each in person.appearances])
+    seen = _first([_where(triage, each) for each in person.appearances], "; ")
     yield from flow.facts([*facts, ("Threshold", threshold), ("Seen", seen)])
 
 
@@ -148,6 +151,6 @@ def _where(triage: Triage, appearance: Appearance) -> str:
     return f"{name}, {times}" if times else name
 
 
-def _first(lines: Sequence[str]) -> str:
+def _first(lines: Sequence[str], between: str = "\n") -> str:
     more = [f"and {len(lines) - MOST_LISTED:,} more"] if lines[MOST_LISTED:] else []
-    return "\n".join([*lines[:MOST_LISTED], *more])
+    return between.join([*lines[:MOST_LISTED], *more])

@@ -17,16 +17,17 @@ class FacesRow(QWidget):
 
     clicked = Signal(int)
 
-    def __init__(self, name: str, places: int, largest: int, *tags: str) -> None:
+    def __init__(self, name: str, places: int, largest: int) -> None:
         super().__init__()
-        self._places, self._largest, self._tags = places, largest, tags
+        self._places, self._largest = places, largest
+        self._tags: Sequence[str] = ()
         self.pictures: Sequence[QImage | None] = ()
         self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
-    def set_pictures(self, pictures: Sequence[QImage | None]) -> None:
+    def set_pictures(self, pictures: Sequence[QImage | None], *tags: str) -> None:
         """None leaves a square blank, and a null image gives it an icon."""
-        self.pictures = pictures[: self._places]
+        self.pictures, self._tags = pictures[: self._places], tags
         self.update()
 
     def square(self, place: int) -> QRect:

@@ -10,6 +10,7 @@ import numpy as np
 from canthus.arrays import Floats
 from canthus.engine import Engine
 from canthus.face.face import Face
+from canthus.gallery.thumbnail import make_thumbnail
 from canthus.media.photo import Photo
 from canthus.triaging.browsing import Order, sorted_people
 from canthus.triaging.material import LOOK_INTERVAL, Box, Track
@@ -80,9 +81,11 @@ class TriageOverview:
             _ = person.views, person.appearances
         self.false_alarm_note = triage.false_alarm_note
         self.resemblances: Mapping[Person, Resemblance] = {}
+        self.sought_thumbnail = b""
         self.listed: Sequence[Person]
         if arrangement.sought:
             photo, face = arrangement.sought
+            self.sought_thumbnail = make_thumbnail(photo.pixels, face)
             found = find_person(engine, triage, photo.pixels, face, rate)
             self.resemblances = {each.person: each for each in found}
             self.listed = list(self.resemblances)

@@ -138,9 +138,8 @@ def _card(
 ) -> Card:
     verdict, badges = wording.STATUSES[person.status], tuple[str, ...]()
     if resemblance := overview.resemblances.get(person):
-        verdict = "No verdict" if resemblance.withheld else "Below threshold"
-        if resemblance.above_threshold:
-            verdict, badges = "Above threshold", ("Like the photo",)
+        verdict = wording.likeness(resemblance)
+        badges = ("Like the photo",) * resemblance.above_threshold
     elif lead := person.lead:
         verdict = lead.subject if named(overview.triage, person) else "Name hidden"
         badges = ("Candidate",)

@@ -29,7 +29,7 @@ from canthus_app.widgets.text import ElidedLabel, Label, plain_tip
 from canthus_app.wording import signed
 
 NOBODY, ONE, SEVERAL = range(3)
-_MERGE_ADVICE = "Merge them if they are one person. Edit > Undo takes back any correction."
+_MERGE_ADVICE = "Merge them if they are one person. You can undo it."
 
 
 class PersonPanel(Panel):
@@ -46,18 +46,18 @@ class PersonPanel(Panel):
         self._fetching, self._view_log = Job(self), ViewLog(self, state.app)
         self.views = FacesRow("The views that are searched", MOST_VIEWS, 72)
         self.views.setToolTip("The best and most varied views, which a search uses together.")
-        self.pair = FacesRow(
-            "The best view, and the candidate's photo", 2, 132, "Best view", "Gallery"
-        )
+        self.pair = FacesRow("The best view, and the photo that it is like", 2, 132)
         self.verdict, self.meaning = ElidedLabel(role="strong"), Label(role="caption", wrap=True)
         self.meaning.reserve(3)
+        self.notes = ElidedLabel(role="warning")
         self.search = _button("Search", sending.search, "Search with these views together")
         self.examine = _button("Examine", sending.examine, "Compare the faces feature by feature")
         self.examine.setProperty("primary", True)
         self.add = _button("Add to the case", sending.add, "Keep these views as probes")
         self.unsolved = _button("Keep unsolved…", sending.unsolved, "Await a later enrolment")
         self.lists = PersonLists(state, corrections)
-        self.several = FacesRow("The selected people", 4, 96)
+        self.several = FacesRow("The first two who are selected", 2, 132)
+        self.further = FacesRow("The others who are selected", MOST_VIEWS, 72)
         self.merge = _button("Merge", corrections.merge, "Make one person of them")
         self.merge.setProperty("primary", True)
         self.discard_all = _button("Discard", corrections.discard, "Set them aside")
@@ -80,12 +80,14 @@ class PersonPanel(Panel):
         buttons.setSpacing(6)
         for place, each in enumerate((self.examine, self.search, self.add, self.unsolved)):
             buttons.addWidget(each, *divmod(place, 2))
-        verdict = column(self.verdict, self.meaning, spacing=1)
+        verdict = column(self.verdict, self.meaning, self.notes, spacing=1)
         progress = JobProgress(sending.job, "Reading the frames…")
         one = column(column(self.pair, self.views, spacing=6), verdict, buttons, progress)
         one.addWidget(self.lists, 1)
         advice = Label(_MERGE_ADVICE, "muted", wrap=True)
-        several = column(self.several, advice, row(self.merge, self.discard_all), None)
+        several = column(
+            self.several, self.further, advice, row(self.merge, self.discard_all), None
+        )
         hint = "Click a card, a box or a lane. Ctrl and a click selects several, to merge."
         self._pages.addWidget(EmptyState("face", "Nobody is selected", hint))
         for page in (one, several):
@@ -95,25 +97,42 @@ class PersonPanel(Panel):
 
     def _describe(self) -> None:
         selected, person = self._state.selected, self._state.person
+        self._fetching.cancel()
         self._pages.setCurrentIndex(min(len(selected), SEVERAL))
         self.discard.setVisible(person is not None)
-        self.several.set_pictures([thumbnail(each.thumbnail) for each in selected[:4]])
-        self.title.setText(person.label if person else "Person")
-        self.subtitle.setText(f"{len(selected):,} selected" if selected[1:] else "")
-        self.views.set_pictures(
-            [thumbnail(each.thumbnail) for each in person.views] if person else []
-        )
-        self._fetching.cancel()
-        verdict, meaning = self._verdict(person) if person else ("", "")
+        several = wording.people(len(selected)) if selected else "Person"
+        self.title.setText(person.label if person else several)
+        first = selected[: 2 + MOST_VIEWS]
+        faces = [thumbnail(each.thumbnail) for each in first]
+        self.several.set_pictures(faces, *(each.label for each in first))
+        self.further.set_pictures(faces[2:])
+        self.further.setVisible(bool(faces[2:]))
+        if person:
+            self._describe_one(person)
+        else:  # an erased subject must not linger on the page that is out of sight
+            self.pair.set_pictures(())
+            self._say("", "")
+
+    def _describe_one(self, person: Person) -> None:
+        overview, best = self._state.overview, thumbnail(person.thumbnail)
+        assert overview
+        self.views.set_pictures([thumbnail(each.thumbnail) for each in person.views])
+        if likeness := overview.resemblances.get(person):
+            sought = thumbnail(overview.sought_thumbnail)
+            self.pair.set_pictures([best, sought], "Best view", "Your photo")
+            caution = "A lead, not an identification." if likeness.above_threshold else ""
+            score = f"Score {signed(likeness.score, 3)} against your photo."
+            self._say(wording.likeness(likeness), f"{score}\n{likeness.withheld or caution}")
+        else:
+            self.pair.set_pictures([best, *self._beside(person)], "Best view", "Gallery")
+            self._say(*self._verdict(person), *(person.search.notes if person.search else ()))
+
+    def _say(self, verdict: str, meaning: str, *notes: str) -> None:
         self.verdict.setText(verdict)
         self.meaning.setText(meaning)
-        notes = person.search.notes if person and person.search else ()
-        self.meaning.setToolTip(
-            plain_tip("\n".join((*notes, MEANING) if HEADING in meaning else notes))
-        )
-        self.pair.set_pictures(
-            [thumbnail(person.thumbnail), *self._beside(person)] if person else []
-        )
+        self.meaning.setToolTip(plain_tip(MEANING) if HEADING in meaning else "")
+        self.notes.setText(" ".join(notes))
+        self.notes.setVisible(bool(notes))
 
     def _verdict(self, person: Person) -> tuple[str, str]:
         lead, search = person.lead, person.search

@@ -66,11 +66,12 @@ class PersonSending(QObject):
         self._with_faces(partial(keep_as_unsolved, self._over, self._app, rate=rate))
 
     def _examine(self) -> None:
-        """Beside the candidate. Someone who has none becomes the questioned photo alone."""
+        """Beside the photo that is being sought, or else beside the candidate, or else alone."""
         app, triage, person = self._app, self._state.triage, self._state.person
         assert triage and person
-        if not (person.lead and (gallery := app.gallery)):
-            self._with_faces(lambda faces: app.questioned_wanted.emit(*faces[0]), most=1)
+        known = [sought] if (sought := self._state.arrangement.sought) else []
+        if known or not (person.lead and (gallery := app.gallery)):
+            self._with_faces(lambda faces: app.pair_wanted.emit([*faces, *known]), most=1)
             return
         case = self._case_state.case
         settings = self._searching.settings(case)

@@ -60,6 +60,7 @@ class TriageState(QObject):
         # People are numbered afresh while files are read, so the selection is held by tracks.
         self._anchors: list[int] = []
         self._had_file = self._outdated = False
+        self._unshown = False  # a correction has selected someone, to whom the player has yet to go
         self.reading, self.loading, self.arranging = Job(self), Job(self), Job(self)
         self.saver, self._freeing = DelayedSave(app.case_state), Job(self)
         self.reading.progressed.connect(self._take_snapshot)
@@ -111,6 +112,7 @@ class TriageState(QObject):
             self.unfinished = None
             self.change(found)
             self._take_up_settings(found)
+            self.save()  # its case may have been given to it during the reading
             self.read.emit()
 
         self._begin(plan, case)
@@ -125,7 +127,8 @@ class TriageState(QObject):
     def keep_in_case(self) -> None:
         """The open one, which the window first asks a file for if it has none."""
         if not self._case_state.path:
-            self._case_state.file_wanted.emit()
+            sources = self.triage.sources if self.triage else ()
+            self._case_state.triage_file_wanted.emit({each.sha256 for each in sources})
         if self._case_state.path and not (self.saved or self._case_state.read_only):
             self._keep(self._case_state.case)
 
@@ -133,6 +136,7 @@ class TriageState(QObject):
         self.triage, self._outdated = changed, True
         if select is not None:
             self._anchors = [person.tracks[0].number for person in select]
+            self._unshown = True
         self._arrange()
 
     def save(self) -> None:
@@ -216,6 +220,10 @@ class TriageState(QObject):
             first = not ((before and before.listed) or self.selected)
             if first or (sought and sought is not (before and before.arrangement.sought)):
                 self.show_person(overview.listed[0])
+            elif self._unshown and overview.triage is self.triage:
+                self._unshown = False
+                if self.person:
+                    self.show_person(self.person)
 
     def _resolve_selection(self, announce: bool = True) -> None:
         owners = self.overview.owners if self.overview else {}

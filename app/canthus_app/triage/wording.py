@@ -2,6 +2,7 @@
 
 from canthus.media.frame import clock
 from canthus.triaging.people import Person, Triage
+from canthus.workflows.triage_people import Resemblance
 from canthus_app.widgets.text import counted
 
 STATUSES = {
@@ -18,6 +19,12 @@ def people(count: int) -> str:
 
 def appearances(person: Person) -> str:
     return counted(len(person.appearances), "appearance")
+
+
+def likeness(resemblance: Resemblance) -> str:
+    if resemblance.withheld:
+        return "No verdict"
+    return "Above threshold" if resemblance.above_threshold else "Below threshold"
 
 
 def short_clock(seconds: float) -> str:

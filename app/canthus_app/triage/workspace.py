@@ -77,7 +77,7 @@ class TriageWorkspace(Workspace):
             self.finding.read(image)
         return self.finding.ask.isEnabled()
 
-    def unrecorded_work(self) -> str | None:
+    def work_in_no_case(self) -> str | None:
         return self.triage.lost_by_closing() or None
 
     def showEvent(self, event: QShowEvent) -> None:

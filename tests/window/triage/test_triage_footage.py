@@ -5,6 +5,7 @@ from pypdf import PdfReader
 from PySide6.QtCore import QPoint, QPointF
 
 from canthus.workflows.demo import CLIP, CLIP_SUBJECTS
+from canthus_app.case.questioned_photos_dialog import QuestionedPhotosDialog
 from canthus_app.case.report_dialog import ReportDialog
 from canthus_app.widgets.frame_dialog import FrameDialog
 
@@ -16,12 +17,23 @@ def text_of(pdf):
 
 
 def test_clicks_lead_from_the_demos_clip_to_a_report(
-    window, new_window, demo, tmp_path, click, wait, save_as, turn_to, shown, settle, cards, pick
+    window,
+    new_window,
+    demo,
+    tmp_path,
+    monkeypatch,
+    click,
+    wait,
+    save_as,
+    turn_to,
+    shown,
+    settle,
+    cards,
+    pick,
 ):
+    click(window.welcome.demo)
+    wait(lambda: window.state.case_state.begun)
     triage = turn_to(window, "Triage")
-    assert not triage.start.demo.isVisible()
-    window.state.open_demo()
-    wait(triage.start.demo.isVisible)
     click(triage.start.demo)
     click(triage.people.order, triage.people.order.tabRect(2).center())
     assert [(card.title, card.detail) for card in cards(triage)] == [
@@ -61,8 +73,11 @@ def test_clicks_lead_from_the_demos_clip_to_a_report(
     assert 1000 <= player.position < 3000
 
     file = save_as(tmp_path / "entrance.case")
-    click(triage.status.keep)
+    monkeypatch.setattr(QuestionedPhotosDialog, "exec", lambda box: box.proceed.click() or True)
+    click(triage.status.keep)  # the demo's first probe is of another matter, and is left out
     settle(triage)
+    names = [each.picture.name for each in window.state.case_state.case.contents.probes.values()]
+    assert names and all(name.startswith("entrance.mp4") for name in names)
     assert triage.triage.saved and not triage.status.keep.isVisible()
     sheet = save_as(tmp_path / "sheet.pdf")
     triage.exports.sheet.trigger()

@@ -97,8 +97,9 @@ def test_a_photo_finds_its_person_who_goes_to_search_and_the_unsolved(
     assert [probe.picture.name for probe in probes] == ["b.jpg"]
     click(triage.person.examine)
     examine = shown(window, "Examine").examine_state
-    wait(lambda: examine.sides[0])
-    assert examine.sides[0].exhibit.face is triage.triage.person.best.face and not examine.sides[1]
+    wait(lambda: all(examine.sides))
+    assert examine.sides[0].exhibit.face is triage.triage.person.best.face
+    assert examine.sides[1].exhibit.picture.name == "stranger.jpg"
 
     pick(turn_to(window, "Triage"), 1)
     click(triage.person.search)
