@@ -100,7 +100,7 @@ class CaseState(QObject):
             self.ask(change, done)
 
     def ask(self, change: Callable[[], Result], done: Callable[[Result], object]) -> None:
-        """The same, also of a read-only case, which allows a reveal that it need not log."""
+        """As `write`, but it also asks a read-only case, which may allow a reveal or refuse it."""
 
         def attempt() -> Result | InputError:
             try:

@@ -10,12 +10,8 @@ from canthus_app.widgets.text import counted
 HIDDEN = "Hidden for a blind review"
 
 
-def is_hidden(contents: Contents, search: Search) -> bool:
-    return contents.list_hidden(search.number)
-
-
 def result(contents: Contents, search: Search) -> str:
-    return HIDDEN if is_hidden(contents, search) else outcome(search)
+    return HIDDEN if contents.list_hidden(search.number) else outcome(search)
 
 
 def probe_title(probe: Probe) -> str:
@@ -33,7 +29,7 @@ def search_title(search: Search) -> str:
 
 
 def compared_with(contents: Contents, examination: Examination) -> str:
-    if examination.search and is_hidden(contents, contents.searches[examination.search]):
+    if contents.list_hidden(examination.search):
         return "A hidden candidate"
     return examination.known.subject or examination.known.picture.name
 

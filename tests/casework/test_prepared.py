@@ -150,7 +150,7 @@ def test_changes_of_levels_are_replayed_and_reported_and_name_no_one(
     assert finish(verify(engine, worked)).problems[0].startswith("Adjustment 3")
 
 
-def test_a_quick_search_keeps_adjustments_with_their_matter_until_an_erasure(analyst, tmp_path):
+def test_a_quick_search_keeps_adjustments_with_their_photo_until_an_erasure(analyst, tmp_path):
     case = Case()
     search = analyst.search(case, probe := analyst.add(case, "masked"), top=2)
     other = analyst.add(case, "stranger")

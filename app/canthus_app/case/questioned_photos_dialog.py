@@ -12,7 +12,7 @@ from canthus_app.widgets.tick_list import TickList
 
 _ADVICE = (
     "Each ticked photo is saved with its searches, candidates and examinations."
-    " The others are discarded, so that no other matter gets into the case."
+    " The others are discarded, so that no unrelated work gets into the case."
 )
 
 

@@ -67,7 +67,7 @@ class RecordPanel(Panel):
         self._pages.setCurrentIndex(record is not None)
         self.subtitle.setText(f"{type(record).__name__} {record.number}" if record else "")
         search = record if isinstance(record, Search) else None
-        hidden = bool(search and wording.is_hidden(contents, search))
+        hidden = bool(search and contents.list_hidden(search.number))
         listed = bool(search and search.candidates)
         self._list(search if listed and not hidden else None)
         self.reveal.setVisible(hidden)
@@ -158,7 +158,7 @@ def _of_probe(probe: Probe) -> Lines:
 
 def _of_search(contents: Contents, search: Search) -> Lines:
     gallery, settings, ranking = search.gallery, search.settings, search.ranking
-    line = ranking.threshold if ranking and not wording.is_hidden(contents, search) else None
+    line = ranking.threshold if ranking and not contents.list_hidden(search.number) else None
     reviews = [each for each in contents.reviews.values() if each.search == search.number]
     return [
         ("Result", wording.result(contents, search)),

@@ -7,7 +7,6 @@ from canthus.casework.contents import Contents
 from canthus.casework.records import Examination, Probe, Record, Search
 from canthus_app import case_wording as wording
 from canthus_app.case_state import CaseState
-from canthus_app.report.wording import moment
 from canthus_app.theme import icon
 from canthus_app.widgets.controls import Segments
 from canthus_app.widgets.empty import EmptyState
@@ -30,7 +29,7 @@ class WorkPanel(Panel):
         self.tabs = Segments("View", "By probe", "Log")
         self.tree = TextTable("Work", "Record", "Outcome", wide=1)
         self.tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.log = TextTable("Log", "No.", "Time", "User", "Action", wide=3)
+        self.log = TextTable("Log", "No.", "Time", "User", "Action", "Record", wide=4)
         advice = "Search for a probe or examine two photos. Each step is recorded here."
         self._idle = EmptyState("case", "Nothing has been done yet", advice)
         advice = "Save the quick search as a case, and its log lists every step with its time."
@@ -93,10 +92,10 @@ class WorkPanel(Panel):
 
     def _turn(self) -> None:
         self.log.clear()
-        for entry in (
-            reversed(self._case_state.case.contents.log) if self.tabs.currentIndex() else ()
-        ):
-            self.log.add([str(entry.number), moment(entry.time), entry.user, entry.action])
+        steps = self._case_state.case.contents.steps if self.tabs.currentIndex() else ()
+        for step in reversed(steps):
+            if entry := step.entry:
+                self.log.add([str(entry.number), step.moment, entry.user, entry.action, step.item])
         work = self.tree if self.items else self._idle
         log = self.log if self.log.topLevelItemCount() else self._unlogged
         self._pages.setCurrentWidget(log if self.tabs.currentIndex() else work)

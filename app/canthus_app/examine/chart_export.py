@@ -47,7 +47,7 @@ class ChartExport(QObject):
         if not (case_state.path and opened is self._examine_state.opened):
             return
         case, examination, role = opened.case, opened.examination, opened.role
-        name = f"{case_state.path.stem}-chart-{examination.number}.pdf"
+        name = f"{case_state.path.stem}-chart-{examination.number}-examiner-{role}.pdf"
 
         def write(path: Path) -> Workflow[Path]:
             with charting(case, examination.number, role, path):

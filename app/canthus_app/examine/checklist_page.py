@@ -59,7 +59,7 @@ class ComponentRow(QFrame):
             self.arrow = tool_button(self.unfold)
             self.arrow.setObjectName("unfold")
             self.arrow.setFixedSize(20, 20)
-            self.arrow.setIconSize(QSize(12, 12))
+            self.arrow.setIconSize(QSize(15, 15))
             self.arrow.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             line.insertWidget(0, self.arrow)
         else:

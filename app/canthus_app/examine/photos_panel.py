@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QAction, QActionGroup
 
-from canthus.casework.records import ROLES, Marker, MarkerShape
+from canthus.casework.records import Marker, MarkerShape, other_role
 from canthus_app.examine.linked_views import LinkedViews
 from canthus_app.examine.marker_undo import MarkerUndoStack
 from canthus_app.examine.markers_page import bounds_of, photos_under
@@ -170,7 +170,7 @@ class PhotosPanel(Panel):
         both = self._both and opened and opened.examination.second_opinion
         for index, view in enumerate(self.views):
             view.role = role
-            view.others = self._marking.on(index, ROLES[role % 2]) if both else {}
+            view.others = self._marking.on(index, other_role(role)) if both else {}
             view.set_markers(self._marking.on(index), editable, tool)
 
 

@@ -153,6 +153,6 @@ def _facts(comparison: ComparisonResult) -> list[tuple[str, str]]:
     probe = comparison.probe
     facts = [("Matcher", probe.matcher.title)]
     if probe.samples[1:]:
-        facts.append(("Questioned images", f"{len(probe.used)} of {len(probe.samples)}, together"))
+        facts.append(("Questioned images", f"{len(probe.used)} used, of {len(probe.samples)}"))
     facts += [*score_facts(comparison), ("PSR", f"{comparison.psr:.1f}")]
     return [*facts, ("Override", comparison.override)] if comparison.override else facts

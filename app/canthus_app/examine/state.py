@@ -55,13 +55,16 @@ class ExamineState(QObject):
         self._opened: list[OpenExamination] = []
         self._reviews: dict[int, Lineup] = {}  # undecided, by search
         self._turn: tuple[object, ...] = ()
+        self._copy_overtaken = False  # by a change to the gallery
         self._delayed = DelayedSave(self.case_state)
         self.case_state.replaced.connect(self._start_afresh)
         self.case_state.changed.connect(self._follow_case)
         self.case_state.refused.connect(lambda: self._tell())
         self.copying.progressed.connect(self.case_state.refresh)
         self.copying.ended.connect(self.case_state.refresh)
+        self.copying.ended.connect(self._forget_erased)
         app.gallery_opened.connect(self._copy_photos)
+        app.gallery_changed.connect(self._follow_gallery)
 
     @property
     def blind(self) -> bool:
@@ -278,6 +281,16 @@ class ExamineState(QObject):
         if opened and gallery and opened.as_opened.search and not opened.covered:
             pair, purpose = opened.examination, AuditTrail.of(self.app).purpose
             self.copying.start(lambda: copy_known_photos(gallery, opened.case, pair, purpose))
+
+    def _follow_gallery(self) -> None:
+        self._copy_overtaken |= self.copying.busy
+        self._copy_photos()
+
+    def _forget_erased(self) -> None:
+        """A photo may have been on its way into a quick search while the gallery erased it."""
+        overtaken, self._copy_overtaken = self._copy_overtaken, False
+        if overtaken and self.app.gallery:
+            self.case_state.forget_erased(self.app.gallery)
 
     def _save(self, opened: OpenExamination) -> None:
         self.case_state.write(opened.save, lambda _: self.saved.emit())

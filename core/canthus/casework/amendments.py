@@ -1,13 +1,21 @@
 """What changed in an examination after an opinion, and which opinions must be given again."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from canthus.casework.checklist import checklist
 from canthus.casework.claims import opinions_given
 from canthus.casework.contents import Contents
-from canthus.casework.records import ROLES, SIDES, Examination, Marker, Observation, Role
+from canthus.casework.records import (
+    ROLES,
+    SIDES,
+    Examination,
+    Marker,
+    Observation,
+    Role,
+    other_role,
+)
 from canthus.casework.steps import Step, plain
 
 RESOLVE = "resolve"  # the action that records a resolution
@@ -57,7 +65,7 @@ def outdated(contents: Contents, examination: Examination) -> list[Role]:
     latest = {each.role: _state(each.step) for each in given if examination.opinion_of(each.role)}
     shared = next((_state(each.step) for each in given if each.role == 2), None)
     for role, state in latest.items():
-        seen, other = state if state.second_opinion else shared, ROLES[role % 2]
+        seen, other = state if state.second_opinion else shared, other_role(role)
         if any(_changes(state, examination, role)) or (
             seen and any(_changes(seen, examination, other))
         ):
@@ -135,5 +143,5 @@ def _marker(marker: Marker | None) -> str:
     return f"{marker.shape} at {places}" + (marker.note and f": {marker.note}")
 
 
-def _place(point: "tuple[float, float] | list[float]") -> str:
+def _place(point: Sequence[float]) -> str:
     return f"({point[0]:z.0f}, {point[1]:z.0f})"

@@ -96,7 +96,7 @@ class Case(CaseStore):
         self.reveal(through, [search])
 
     def show_triage(self, files: Collection[str]) -> None:
-        """The same for every face in the files with those hashes."""
+        """Log that a triage's names are shown, for every face in the files with those hashes."""
         with self.changing():
             self._show(triage_reveals(self.contents, "triage", files))
 

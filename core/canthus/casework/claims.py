@@ -71,7 +71,10 @@ def opinions_given(contents: Contents, examination: Examination) -> list[GivenOp
             if opinion and (opinion != earlier or step.action == opinion_action(role)):
                 before, logged = contents.before(step), step.format > 1
                 blind = blindness(before, state.search, logged or opinion.blind)
-                apart = independence(before, state.number, role) if logged else _flag(opinion, role)
+                if logged:
+                    apart = independence(before, state.number, role)
+                else:
+                    apart = _stored_independence(opinion, role)
                 given.append(GivenOpinion(role, opinion, step, blind, apart))
         last = state
     return given
@@ -82,7 +85,10 @@ def opinion_action(role: Role) -> str:
 
 
 def blindness(before: Contents, search: int | None, flagged: bool = True) -> LoggedClaim:
-    """Of a judgement made when the case stood as `before`. `flagged` is format 1's own word."""
+    """Of a judgement made when the case stood as `before`.
+
+    `flagged` is False where a format 1 record says that it was not blind. Its log may not.
+    """
     if search is None:
         return LoggedClaim(False, "Not blind", "the examiner chose both photos.")
     if step := next(_list_reveals(before, search), None):
@@ -153,7 +159,8 @@ def analysis_order(before: Contents, examination: Examination, role: Role) -> Lo
     )
 
 
-def _flag(opinion: Opinion, role: Role) -> LoggedClaim | None:
+def _stored_independence(opinion: Opinion, role: Role) -> LoggedClaim | None:
+    """Format 1 logged no hand-over, so there is only the opinion's own flag to go by."""
     if role == 1:
         return None
     if not opinion.independent:

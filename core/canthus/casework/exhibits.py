@@ -11,8 +11,9 @@ def received_files(contents: Contents) -> dict[str, Picture]:
     """A picture from each, by the file's hash. A candidate whose list is hidden is left out."""
     pictures = [each.picture for each in contents.probes.values()]
     for examination in contents.examinations.values():
-        hidden = contents.list_hidden(examination.search)
-        pictures += (each.picture for each in examination.exhibits[: 1 if hidden else 2])
+        pictures.append(examination.questioned.picture)
+        if not contents.list_hidden(examination.search):
+            pictures += (each.picture for each in contents.photos_of(examination, 1))
     return {each.file_sha256: each for each in pictures}
 
 

@@ -409,6 +409,10 @@ class ExaminerFindings:
         return bool(self.markers or self.observations or self.notes)
 
 
+def other_role(role: Role) -> Role:
+    return 2 if role == 1 else 1
+
+
 def field_of(role: Role, name: str) -> str:
     """The name of an examination's field for that examiner's markers, opinion and so on."""
     return name if role == 1 else f"second_{name}"

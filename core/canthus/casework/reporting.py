@@ -28,7 +28,7 @@ def reporting(
 
 @contextmanager
 def charting(case: Case, examination: int, role: Role, path: Path) -> Iterator[None]:
-    """The same for one examiner's chart. It names no one, so a hidden list stays hidden."""
+    """Logs one examiner's chart if the block succeeds. It names no one, so no list is revealed."""
     if not case.path:
         raise InputError("Save the case first: a chart is noted in its log.")
     shown = [examination] if role == 1 else []

@@ -100,6 +100,14 @@ class Step:
         return moment(self.time)
 
     @property
+    def item(self) -> str:
+        """Its record in a few words that name no one, as "probe 2" or "report 1 (csv)"."""
+        record, name = self.record, f"{kind_of(self.record)} {self.record.number}"
+        if isinstance(record, records.Showing):
+            return f"{name} ({record.through})"
+        return f"{name} ({record.form})" if isinstance(record, records.Report) else name
+
+    @property
     def digests(self) -> set[Digest]:
         """Those of the photos and arrays that it names."""
         return set(_parts(self.record, Digest))

@@ -170,7 +170,7 @@ def test_the_candidate_list_names_the_others_only_when_asked(
 
 
 @pytest.fixture
-def matters_dialog(monkeypatch):
+def photos_dialog(monkeypatch):
     """It is accepted, after `.then` has had it."""
 
     def accept(dialog):
@@ -183,8 +183,8 @@ def matters_dialog(monkeypatch):
     return state
 
 
-def test_a_saved_case_holds_nothing_of_an_earlier_matter(
-    window, listed, demo, saved, matters_dialog, click, wait, under_examination, turn_to, contents
+def test_a_saved_case_holds_nothing_of_an_unrelated_photo(
+    window, listed, demo, saved, photos_dialog, click, wait, under_examination, turn_to, contents
 ):
     for name in ("turned", "masked"):  # back to the first probe, which adds no step
         listed.receive_files([demo.probes[name].path])
@@ -212,7 +212,7 @@ def test_a_saved_case_holds_nothing_of_an_earlier_matter(
 
 
 def test_findings_are_not_left_out_of_a_case_without_a_warning(
-    window, pair, demo, saved, matters_dialog, click, wait, turn_to, contents
+    window, pair, demo, saved, photos_dialog, click, wait, turn_to, contents
 ):
     def tick_all(dialog):
         assert "findings on 1 unticked photo will be lost" in dialog.notice.text()
@@ -222,7 +222,7 @@ def test_findings_are_not_left_out_of_a_case_without_a_warning(
     click(pair.findings.checklist.rows["eyes"].buttons["similar"])
     window.show_workspace("Search", lambda w: w.receive_files([demo.probes["masked"].path]))
     wait(lambda: window.tabs[0].workspace and window.tabs[0].workspace.search.face)
-    matters_dialog.then = tick_all
+    photos_dialog.then = tick_all
     saved()
     assert len(contents().probes) == len(contents().examinations) == 1
     assert window.state.case_state.path and pair.examine_state.opened
