@@ -177,7 +177,7 @@ def _of_search(contents: Contents, search: Search) -> Lines:
 
 def _uncovered(contents: Contents, examination: Examination) -> tuple[Exhibit, ...]:
     """After the first opinion, whoever is looking may be the second examiner."""
-    waiting = examination.opinion or contents.role_at(examination) == 2
+    waiting = examination.opinion or contents.unverified_with(examination)
     covered = contents.known_covered(examination, 2 if waiting else 1)
     return examination.exhibits[: 1 if covered else 2]
 

@@ -7,7 +7,6 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from canthus.casework.amendments import disputed, outdated, resolution_holds
-from canthus.casework.records import ROLES
 from canthus_app.examine.analysis_page import AnalysisPage
 from canthus_app.examine.checklist_page import ChecklistPage
 from canthus_app.examine.differences_page import DifferencesPage
@@ -24,8 +23,8 @@ from canthus_app.widgets.text import confirm
 
 PAGES = ("Analysis", "Checklist", "Markers", "Opinion", "Scores", "Differences")
 _UNCLAIMED = (
-    "{} has given an opinion. Hand it over if a second examiner is here. Otherwise show it,"
-    " which the log notes."
+    "This face has one examiner's opinion. Hand it over if a second examiner is here. Otherwise"
+    " show it, which the log notes."
 )
 
 
@@ -53,7 +52,11 @@ class FindingsPanel(Panel):
         self.hand_over = button("Hand over", examine_state.hand_over, primary=True)
         self.show_work = button("Show it", examine_state.show_work)
         self.unclaimed = EmptyState(
-            "lock", "The first examiner's work is hidden", "", self.hand_over, self.show_work
+            "lock",
+            "The first examiner's work is hidden",
+            _UNCLAIMED,
+            self.hand_over,
+            self.show_work,
         )
         self._stack = QStackedWidget()
         self._lay_out()
@@ -119,10 +122,8 @@ class FindingsPanel(Panel):
     def _follow(self) -> None:
         opened = self._examine_state.opened
         self._stack.setCurrentIndex(0 if not opened else 2 if opened.unclaimed else 1)
-        first, second = (opened.examination.opinion_of(r) if opened else None for r in ROLES)
-        self.unclaimed.advice.setText(_UNCLAIMED.format(first.examiner) if first else "")
         self.hand_over.setEnabled(not self._examine_state.case_state.read_only)
-        self.roles.setVisible(second is not None)
+        self.roles.setVisible(bool(opened and opened.examination.second_opinion))
         with QSignalBlocker(self.roles):
             self.roles.setCurrentIndex(self._examine_state.role - 1)
         self.subtitle.setText("Second examiner" if opened and opened.sealed else "")

@@ -6,7 +6,7 @@ from typing import Any
 
 from canthus.arrays import Pixels
 from canthus.casework.case import Case
-from canthus.casework.records import SIDES, Examination, ExaminerFindings, Exhibit, Role
+from canthus.casework.records import SIDES, Examination, ExaminerFindings, Exhibit, Opinion, Role
 from canthus.errors import InputError
 from canthus.media.tone import Tone
 
@@ -32,13 +32,13 @@ class OpenExamination:
     case: Case
     as_opened: Examination
     begin: Callable[[], Examination]  # adds it to the case; merely looking at a candidate does not
+    claimed: set[int]  # the examinations whose first examiner is known to be at this window
     drafts: dict[Role, OpinionDraft] = field(default_factory=dict)
     chosen_role: Role = 1  # whose work is on show, once both opinions are in
     uncovered: set[Role] = field(default_factory=set)  # for whom the case allowed the known photo
 
     def __post_init__(self) -> None:
         self.number = self.as_opened.number  # 0 until it is begun
-        self.first_is_here = not self.as_opened.opinion  # or else the window has to ask
         self._edits: dict[str, _Edit] = {}
 
     @property
@@ -58,8 +58,11 @@ class OpenExamination:
 
     @property
     def unclaimed(self) -> bool:
-        """Whether it was reopened with one opinion, and neither examiner has said who they are."""
-        return not (self.first_is_here or self.sealed or self.examination.second_opinion)
+        """Whether its face has one examiner's opinion, and the window must ask who is here."""
+        if self.sealed or self.examination.second_opinion:
+            return False
+        waiting = self.case.contents.unverified_with(self.examination)
+        return any(each.number not in self.claimed for each in waiting)
 
     @property
     def role(self) -> Role:
@@ -105,6 +108,16 @@ class OpenExamination:
         """Runs in the case's queue. Returns its number."""
         self.number = self.number or self.begin().number
         return self.number
+
+    def give_opinion(self, role: Role, opinion: Opinion) -> None:
+        """Runs in the case's queue."""
+        if role == 1:
+            self.claimed.add(self.begun())
+        self.case.give_opinion(self.number, role, opinion)
+
+    def show_work(self) -> None:
+        """Runs in the case's queue."""
+        self.claimed.update(self.case.show_work(self.examination))
 
     def save(self) -> None:
         """Runs in the case's queue. It writes the latest edits, so a late retry undoes nothing.

@@ -116,9 +116,7 @@ class OpinionForm(QWidget):
             opened.chosen_role = role
 
         self.ending.emit()
-        self._examine_state.record(
-            lambda: opened.case.give_opinion(opened.begun(), role, opinion), done
-        )
+        self._examine_state.record(partial(opened.give_opinion, role, opinion), done)
 
     def _close(self) -> None:
         self._opened.drafts.pop(self._role)

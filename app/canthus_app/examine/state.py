@@ -54,6 +54,7 @@ class ExamineState(QObject):
         self.loading, self.copying = Job(self), Job(self)
         self._opened: list[OpenExamination] = []
         self._reviews: dict[int, Lineup] = {}  # undecided, by search
+        self._claimed: set[int] = set()  # shared by all of `_opened`
         self._turn: tuple[object, ...] = ()
         self._copy_overtaken = False  # by a change to the gallery
         self._delayed = DelayedSave(self.case_state)
@@ -99,7 +100,7 @@ class ExamineState(QObject):
         if examination.search and examination.rank:
             self.open_candidate(examination.search, examination.rank)
         else:
-            self._open(OpenExamination(case, examination, lambda: examination), None)
+            self._open(OpenExamination(case, examination, lambda: examination, self._claimed), None)
 
     def open_candidate(self, search: int, rank: int) -> None:
         lineup = self.case_state.case.lineup(search)
@@ -113,7 +114,7 @@ class ExamineState(QObject):
         case, self.rank = self.case_state.case, rank
         examination = case.contents.examination_of(lineup.search, rank)
         begin = partial(case.examine_candidate, lineup.search, rank)
-        self._open(OpenExamination(case, examination, begin), lineup)
+        self._open(OpenExamination(case, examination, begin, self._claimed), lineup)
 
     def decide(self, lineup: Lineup) -> None:
         """End a blind review. Nothing is revealed until the decision is in the case."""
@@ -140,7 +141,7 @@ class ExamineState(QObject):
             case, faces = self.case_state.case, (one.exhibit.face, two.exhibit.face)
             begin = partial(case.examine_photos, one.photo, two.photo, faces)
             fresh = Examination(one.exhibit, two.exhibit, CURRENT)
-            self.opened = OpenExamination(case, fresh, begin)
+            self.opened = OpenExamination(case, fresh, begin, self._claimed)
             self._opened.append(self.opened)
             self._save(self.opened)
         self._announce()
@@ -210,9 +211,8 @@ class ExamineState(QObject):
 
     def show_work(self) -> None:
         """To the first examiner."""
-        if opened := self.opened:
-            show = partial(opened.case.show_work, opened.examination)
-            self.record(show, partial(setattr, opened, "first_is_here", True))
+        if self.opened:
+            self.record(self.opened.show_work)
 
     def uncover(self) -> None:
         """Show the known photo, although the questioned one has not been analysed."""
@@ -296,7 +296,7 @@ class ExamineState(QObject):
         self.case_state.write(opened.save, lambda _: self.saved.emit())
 
     def _start_afresh(self) -> None:
-        self._opened, self._reviews = [], {}
+        self._opened, self._reviews, self._claimed = [], {}, set()
         self.clear()
 
     def _follow_case(self) -> None:

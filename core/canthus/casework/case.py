@@ -9,7 +9,7 @@ from canthus.arrays import Pixels
 from canthus.casework.amendments import RESOLVE, outdated
 from canthus.casework.checklist import CURRENT, checklist, require_another
 from canthus.casework.claims import blindness, independence, opinion_action
-from canthus.casework.contents import REOPEN, UNSEAL, Contents
+from canthus.casework.contents import Contents
 from canthus.casework.lineup import Lineup
 from canthus.casework.pictures import cell_means, picture_of
 from canthus.casework.records import (
@@ -35,7 +35,14 @@ from canthus.casework.records import (
     Suitability,
     field_of,
 )
-from canthus.casework.reveals import ACTIONS, known_showing, must_be_logged, reveals, triage_reveals
+from canthus.casework.reveals import (
+    ACTIONS,
+    known_showing,
+    must_be_logged,
+    reveals,
+    triage_reveals,
+    work_action,
+)
 from canthus.casework.steps import Attachments
 from canthus.casework.store import CaseStore
 from canthus.errors import InputError
@@ -222,24 +229,21 @@ class Case(CaseStore):
                 if waiting and not self.contents.sealed(each.number):
                     self.add("hand over", HandOver(each.number))
 
-    def show_work(self, examination: Examination) -> None:
+    def show_work(self, examination: Examination) -> list[int]:
         """Give the first examiner their work back, on every candidate for that questioned face.
 
-        If it had been handed over, no second opinion on it is independent after this.
+        If it had been handed over, no second opinion on it is independent after this. Returns the
+        numbers of the examinations that may now be shown.
         """
         with self.changing():
-            contents, number = self.contents, examination.number
-            if sealed := contents.sealed_with(examination):
-                if self.read_only:
-                    raise self._cannot_log()
-                for each in sealed:
-                    self.add(UNSEAL, Showing(None, "work", "window", each))
-            elif not self.read_only and contents.steps_of(examination)[0].format > 1:
-                handed_over = any(
-                    isinstance(s.record, HandOver) for s in contents.sealing_of(number)
-                )
-                action = ACTIONS["work"] if handed_over else REOPEN
-                self.add(action, Showing(None, "work", "window", number))
+            contents = self.contents
+            waiting = contents.unverified_with(examination)
+            if self.read_only and contents.role_at(examination) == 2:
+                raise self._cannot_log()
+            for each in () if self.read_only else waiting:
+                if action := work_action(contents, each):
+                    self.add(action, Showing(None, "work", "window", each.number))
+            return [each.number for each in waiting]
 
     def resolve(self, number: int, resolution: Resolution) -> Examination:
         with self.changing():

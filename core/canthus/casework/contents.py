@@ -227,14 +227,18 @@ class Contents:
         """Whether it is with the second examiner, who must not see the first one's work."""
         return examination in self.sealed_examinations
 
-    def sealed_with(self, examination: Examination) -> list[int]:
-        """The sealed examinations of its questioned face, which share the first one's analysis."""
-        sealed = (self.examinations[number] for number in self.sealed_examinations)
-        return [e.number for e in sealed if same_questioned(e.questioned, examination.questioned)]
+    def unverified_with(self, examination: Examination) -> list[Examination]:
+        """The examinations of its questioned face that have a first opinion and no second.
+
+        They are hidden and shown together, since they share the first examiner's analysis.
+        """
+        waiting = (e for e in self.examinations.values() if e.opinion and not e.second_opinion)
+        return [e for e in waiting if same_questioned(e.questioned, examination.questioned)]
 
     def role_at(self, examination: Examination) -> Role:
         """Whose turn it is. A face that is handed over is the second's for all its candidates."""
-        return 2 if not examination.second_opinion and self.sealed_with(examination) else 1
+        sealed = (self.sealed(each.number) for each in self.unverified_with(examination))
+        return 2 if not examination.second_opinion and any(sealed) else 1
 
     @cached_property
     def sealed_examinations(self) -> list[int]:

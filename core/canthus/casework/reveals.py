@@ -2,8 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 
-from canthus.casework.contents import Contents
-from canthus.casework.records import Examination, PhotoAnalysis, Record, Role, Search, Showing
+from canthus.casework.contents import REOPEN, UNSEAL, Contents
+from canthus.casework.records import (
+    Examination,
+    HandOver,
+    PhotoAnalysis,
+    Record,
+    Role,
+    Search,
+    Showing,
+)
 
 ACTIONS = {"list": "show list", "known photo": "show known", "work": "show work"}
 
@@ -34,6 +42,18 @@ def known_showing(examination: Examination, role: Role, through: str) -> Showing
     """One entry stands for all the candidates of a search."""
     number = None if examination.search else examination.number
     return Showing(examination.search, "known photo", through, number, role)
+
+
+def work_action(contents: Contents, examination: Examination) -> str | None:
+    """How the log notes that the window gave the first examiner their work back.
+
+    None for work of format 1 that was never handed over: a look at it must not migrate the file.
+    """
+    if contents.sealed(examination.number):
+        return UNSEAL
+    if any(isinstance(step.record, HandOver) for step in contents.sealing_of(examination.number)):
+        return ACTIONS["work"]
+    return REOPEN if contents.steps_of(examination)[0].format > 1 else None
 
 
 def must_be_logged(contents: Contents, showing: Showing) -> bool:

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from canthus.casework.case import Case
 from canthus.casework.lineup import Lineup
+from canthus.casework.records import Opinion
 
 
 def words_in(window):
@@ -104,3 +105,18 @@ def test_a_read_only_case_keeps_a_list_hidden_that_it_could_not_log(
     wait(lambda: listed.search.listing)
     listed.search.reveal()
     assert "Demo A" not in words_in(window) and "stays hidden" in window.notice.text()
+
+
+def test_another_candidate_does_not_give_a_reopened_examination_away(
+    window, listed, click, under_examination, contents
+):
+    case = window.state.case_state.case
+    examination = case.examine_candidate(1, 1)
+    case.analyse(examination, 1, "A. Novak", "limited", notes="Private analysis")
+    case.give_opinion(examination.number, 1, Opinion(1, "A. Novak"))
+    window.state.case_state.candidate_wanted.emit(1, 2)
+    examine = under_examination(window)
+    assert examine.findings.unclaimed.isVisible() and not examine.photos.views[1].isVisible()
+    click(examine.findings.hand_over)
+    assert "not handed over" in words_in(window) and "Private" not in words_in(window)
+    assert not examine.examine_state.editable and contents().sealed(1)
