@@ -28,7 +28,8 @@ def test_scores_come_again_after_the_gallery_has_changed_and_gone(analyst, match
 
 
 def test_other_models_are_said_to_be_so(worked, engine, monkeypatch):
-    monkeypatch.setattr(Engine, "named_kinds", {**engine.named_kinds, "deep": "deep-later"})
+    made, deep = Engine.makes, engine.describers["deep"].kind
+    monkeypatch.setattr(Engine, "makes", lambda self, kind: kind != deep and made(self, kind))
     found = finish(verify(engine, worked))
     assert found.ok and "kept templates: 7," in found.summary and "photos" not in found.summary
     (line,) = found.unchecked
