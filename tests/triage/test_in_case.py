@@ -115,3 +115,27 @@ def test_a_protected_job_leaves_nothing_plain(engine, run, clip, case, tmp_path,
         with pytest.raises(InputError, match="is not protected"):
             finish(search_people(engine, gallery, without_lead, case=case))
         assert not saved_triage(case)
+
+
+def test_more_material_keeps_the_numbers_and_the_corrections(run, case, head, tmp_path):
+    def photo(name, person):
+        head(person, 200).save(tmp_path / name)
+        return tmp_path / name
+
+    def files(people):
+        return {p.number: [found.sources[t.source].name for t in p.tracks] for p in people}
+
+    first = [photo(f"{n}.png", name) for n, name in enumerate(["Oak", "Fir", "Elm", "Elm", "Yew"])]
+    found = run(*first, case=case)
+    found = editing.split(found, 3, [found.person(3).tracks[1].number])
+    save_triage(case, editing.discard(editing.merge(found, [1, 2]), [4]))
+    more = [photo(f"{name}.png", name) for name in ("Fir", "Elm", "Yew")]
+    found = run(*more, *first, case=case)
+    assert files(found.people) == {
+        1: ["Fir.png", "0.png", "1.png"],
+        3: ["2.png"],
+        5: ["3.png"],
+        6: ["Elm.png"],
+        7: ["Yew.png"],
+    }
+    assert files(found.discarded) == {4: ["4.png"]}

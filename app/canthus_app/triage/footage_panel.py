@@ -73,6 +73,7 @@ class FootagePanel(Panel):
             return
         self.place, self._opening, source = place, True, triage.sources[place]
         self.notice.clear()
+        self.title.setText("Footage" if source.is_video else "Photo")
         self.subtitle.setText(source.name)
         self.subtitle.setToolTip(plain_tip(f"{source.path}\nSHA-256 {source.sha256 or 'unknown'}"))
         if source.status in ("read", "reading") or place in self._state.overview.with_faces:

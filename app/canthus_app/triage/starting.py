@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QFileDialog, QRadioButton, QWidget
 
 from canthus.media.photo import SUFFIXES
 from canthus.media.video import SUFFIXES as VIDEO_SUFFIXES
+from canthus.triaging.forgetting import without_searches
+from canthus.triaging.people import Triage
 from canthus.workflows.demo import CLIP
 from canthus_app.triage.state import TriagePlan, TriageState
 from canthus_app.widgets.choices import ASPECTS
@@ -149,11 +151,16 @@ class MoreMaterialDialog(Prompt):
             each.toggled.connect(self._warn)
         (self.seek if seekable else self.add).setChecked(True)
 
+    def _earlier(self) -> Triage | None:
+        """Without its searches, since an erasure would not reach them there."""
+        triage = self._state.triage
+        return without_searches(triage) if triage and triage.complete else self._plan.earlier
+
     def _warn(self) -> None:
         if self.seek.isChecked():
             self.notice.clear()
         elif self.add.isChecked():
-            self.notice.warning(self._state.lost_by_reading_again())
+            self.notice.warning(self._state.lost_by_reading_again(bool(self._earlier())))
         else:
             self.notice.warning(self._state.lost_by_closing())
 
@@ -163,6 +170,6 @@ class MoreMaterialDialog(Prompt):
             self.photo_offered.emit(self._paths[0])
         elif self.add.isChecked():
             paths = list(dict.fromkeys((*self._plan.paths, *self._paths)))
-            self.planned.emit(replace(self._plan, paths=paths))
+            self.planned.emit(TriagePlan(paths, self._plan.aspect, self._earlier()))
         else:
             self.planned.emit(TriagePlan(self._paths))

@@ -31,6 +31,7 @@ LARGE = 2000  # tracks and files, from which Python's own upkeep of them could s
 class TriagePlan:
     paths: Sequence[Path]
     aspect: float | None = None
+    earlier: Triage | None = None  # to which this adds material
 
 
 class TriageState(QObject):
@@ -97,8 +98,9 @@ class TriageState(QObject):
             return ""
         return "The triage has not been kept in a case."
 
-    def lost_by_reading_again(self) -> str:
-        said = ["Any merges, splits and discards do not carry over."] * self.corrected
+    def lost_by_reading_again(self, keeping_corrections: bool = False) -> str:
+        lost = self.corrected and not keeping_corrections
+        said = ["Any merges, splits and discards do not carry over."] * lost
         if not self.saved and self._took > LONG_READING:
             said.append("The triage is in no case, so all of it is read again.")
         return " ".join(said)
@@ -109,7 +111,8 @@ class TriageState(QObject):
         settings = TriageSettings(plan.aspect)
 
         def finish(found: Triage) -> None:
-            self.unfinished = None
+            self.plan, self.unfinished = replace(plan, earlier=None), None
+            self.corrected = bool(plan.earlier)
             self.change(found)
             self._take_up_settings(found)
             self.save()  # its case may have been given to it during the reading
@@ -117,7 +120,10 @@ class TriageState(QObject):
 
         self._begin(plan, case)
         self.unfinished, self._began = plan, time.monotonic()
-        self.reading.start(lambda: triage(app.engine(), plan.paths, None, case, settings), finish)
+        self.reading.start(
+            lambda: triage(app.engine(), plan.paths, None, case, settings, earlier=plan.earlier),
+            finish,
+        )
         self.status_changed.emit()
 
     def close(self) -> None:

@@ -18,6 +18,7 @@ from canthus.media.container import SUFFIXES
 from canthus.media.preparation import Preparation
 from canthus.progress import Progress, Workflow
 from canthus.triaging import scanning
+from canthus.triaging.extending import extended
 from canthus.triaging.fragments import with_fragments_joined
 from canthus.triaging.gathering import Gathering
 from canthus.triaging.grouping import group
@@ -58,12 +59,15 @@ def triage(
     settings: TriageSettings | None = None,
     scheduler: str | None = None,
     interim: bool = True,
+    earlier: Triage | None = None,
 ) -> Workflow[Triage]:
     """Whatever a saved case already holds of these files is not done again, and its edits stay.
 
     Args:
         scheduler: the address of a Dask scheduler, to use in place of this computer's cores.
         interim: whether to yield, as `TriageProgress`, the people found so far.
+        earlier: a triage of a part of these files, whose groups and corrections are to stay. By
+            default it is the case's latest.
     """
     several = [paths] if isinstance(paths, str | PathLike) else paths
     settings, given = settings or TriageSettings(), tuple(map(Path, several))
@@ -103,6 +107,8 @@ def triage(
     else:
         groups = yield from group(likeness, material.tracks)
         found_all = _people(material, with_fragments_joined(likeness, groups))
+        if earlier := earlier or (saved_triage(case) if case else None):
+            found_all = extended(earlier, found_all)
     if case:
         save_triage(case, found_all)
     yield TriageProgress("Grouping the faces", triage=found_all)

@@ -67,6 +67,14 @@ def test_corrections_are_searched_and_undone(triage, said, pick, click):
     assert said(triage) == first
     triage.undo_stack.undo()
     assert len(said(triage)) == 3
+    triage.receive_files([SECOND / "Demo Fir" / "smiling.jpg"])
+    dialog = triage.findChild(MoreMaterialDialog)
+    dialog.add.click()
+    click(dialog.proceed)
+    assert sorted(said(triage))[2:] == [
+        "Person 3 1 appearance, Demo Oak",
+        "Person 4 1 appearance, Demo Fir",
+    ]
 
 
 def test_a_photo_finds_its_person_who_goes_to_search_and_the_unsolved(
