@@ -34,7 +34,7 @@ def test_the_pair_is_marked_on_both_distributions_or_on_the_psr_alone(qtbot, com
     score, psr = view.distributions.score, view.distributions.psr
     assert score.mark.getData()[0][0] == comparison.score
     assert psr.mark.getData()[0][0] == comparison.psr
-    assert view.words.text() == "Strong support for one person"
+    assert view.words.text() == "The score alone gives strong support for one person"
     assert "of different people, fewer than 1 (Canthus general 3" in score.reading
 
     view.display(compared(PAIR[0], PAIR[0]))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPixmap
-from PySide6.QtWidgets import QListView, QListWidget, QWidget
+from PySide6.QtWidgets import QListView, QListWidget, QSizePolicy, QWidget
 
 from canthus.media.address import Address
 from canthus.media.photo import Photo
@@ -27,6 +27,7 @@ class ImageStrip(QWidget):
 
     def __init__(self, search: SearchState) -> None:
         super().__init__()
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self._search = search
         self.add = action(self, "Add &images of this person…", self._ask, "Ctrl+Shift+A", "add")
         self.remove = action(self, "&Take this image out", search.remove_image)

@@ -56,14 +56,14 @@ class FitDialog(Prompt):
         self.population.setPlaceholderText("Men of 18 to 60, photographed on different days")
         self.recipe = combo("Spartans", RECIPES, "")
         self.alone = QCheckBox("Use it by itself, as the Spartans matcher")
-        self._form = holder(
-            form(
-                ("Photos", holder(row(self.photos, button("Choose…", self._ask_for_folder)))),
-                ("Name", self.name),
-                ("Who is in the photos", self.population),
-                ("Spartans", holder(row(self.recipe, self.alone, None))),
-            )
+        fields = form(
+            ("Photos", holder(row(self.photos, button("Choose…", self._ask_for_folder)))),
+            ("Name", self.name),
+            ("Who is in the photos", self.population),
+            ("Spartans", holder(row(self.recipe, self.alone, None))),
         )
+        fields.setContentsMargins(0, 0, 0, 0)
+        self._form = holder(fields)
         self.table, self.summary = CellTable("Figures on the people held out"), Label(wrap=True)
         self._figures = holder(column(self.table, self.summary))
         self._caution = Label(CAUTION, "caption", wrap=True)
@@ -132,7 +132,8 @@ class FitDialog(Prompt):
 
     def _refresh(self) -> None:
         idle = not (self.job.busy or self._adopting.busy)
-        self._form.setEnabled(idle)
+        # A change discards the fit, so a stray key must not reach the form after a good one.
+        self._form.setEnabled(idle and not (self.fitted and not self.fitted.objections))
         self.alone.setEnabled(bool(self.recipe.currentData()))
         self.proceed.setText("Adopt" if self.fitted else "Fit")
         self.proceed.setEnabled(idle and not (self.fitted and self.fitted.objections))

@@ -28,7 +28,9 @@ class RatioView(QWidget):
         self._facts.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         scale = Facts()
         scale.state(SCALE)
-        title = Label("Verbal scale, for a ratio or its inverse", "strong")
+        title = Label(
+            "The words for a ratio, which are not the examiner's scale", "strong", wrap=True
+        )
         self._basis = holder(column(self._facts, column(title, scale, spacing=4), spacing=MARGIN))
         top = column(self.figure, self.words, self.meaning, spacing=2)
         self.setLayout(column(top, self.distributions, self._basis, spacing=MARGIN))
@@ -39,7 +41,7 @@ class RatioView(QWidget):
         self._basis.setVisible(ratio is not None)
         self.words.setVisible(ratio is not None)
         self.figure.setText(f"Likelihood ratio {ratio.figure}" if ratio else "No likelihood ratio")
-        self.words.setText(ratio.verbal if ratio else "")
+        self.words.setText(f"The score alone gives {ratio.verbal.lower()}" if ratio else "")
         self.meaning.setText(" ".join([ratio.meaning, *notes] if ratio else notes))
         self._state(ratio.facts[HEADLINE:] if ratio else ())
 

@@ -13,7 +13,7 @@ from canthus.evaluation.calibrating import RatioFigures
 from canthus.evaluation.plotting import chart_png
 from canthus.evaluation.results import Evaluation, Figures
 from canthus.evaluation.search_results import SearchEvaluation
-from canthus.evaluation.search_sheets import Sheet, search_sheets
+from canthus.evaluation.search_sheets import CsvTable, search_sheets
 from canthus.evaluation.search_table import search_extent
 from canthus.evaluation.wording import title
 from canthus.progress import Progress, Workflow
@@ -26,7 +26,7 @@ def export(evaluation: Evaluation | SearchEvaluation, far: float, folder: Path) 
     """`far` is for the figures of pairs, which a gallery's evaluation does not have."""
     prepare_folder(folder)
     plots: dict[str, charts.Chart] = {}
-    sheets: list[Sheet] = []
+    sheets: list[CsvTable] = []
     notes: list[str] = []
     search = evaluation.search if isinstance(evaluation, Evaluation) else evaluation
     if isinstance(evaluation, Evaluation):
@@ -60,7 +60,7 @@ def _plots(evaluation: Evaluation, far: float) -> dict[str, charts.Chart]:
     } | {f"scores-{r.matcher}": charts.score_chart(evaluation, r, far) for r in evaluation.results}
 
 
-def _sheets(evaluation: Evaluation, far: float) -> Iterator[Sheet]:
+def _sheets(evaluation: Evaluation, far: float) -> Iterator[CsvTable]:
     results, protocol = evaluation.results, evaluation.protocol
     yield "figures", [[f.name for f in fields(Figures)], *map(astuple, evaluation.figures(far))]
     folds = [
@@ -100,7 +100,7 @@ def _tippetts(evaluation: Evaluation) -> Iterator[tuple[str, charts.Chart]]:
                     yield name.replace(" ", "-"), charts.tippett_chart(heading, ratios, series)
 
 
-def _ratio_sheets(evaluation: Evaluation, tippetts: dict[str, charts.Chart]) -> Iterator[Sheet]:
+def _ratio_sheets(evaluation: Evaluation, tippetts: dict[str, charts.Chart]) -> Iterator[CsvTable]:
     rows = [(r.matcher, *astuple(c.figures)) for r in evaluation.results for c in r.calibrated]
     yield "ratios", [["matcher", *(f.name for f in fields(RatioFigures))], *rows]
     points = [

@@ -13,7 +13,7 @@ from canthus.evaluation.search_results import (
 )
 from canthus.evaluation.searches import TrialSearch
 
-Sheet: TypeAlias = tuple[str, Iterable[Sequence[object]]]  # a file's stem and its rows
+CsvTable: TypeAlias = tuple[str, Iterable[Sequence[object]]]  # a file's stem and its rows
 
 SHARES = ("found", "first", "wrong_person", "false_alarms")
 
@@ -35,7 +35,7 @@ def search_record(search: TrialSearch) -> dict[str, object]:
     }
 
 
-def search_sheets(evaluation: SearchEvaluation) -> Iterator[Sheet]:
+def search_sheets(evaluation: SearchEvaluation) -> Iterator[CsvTable]:
     """The rows are made as they are written, since a field can have a value for every person."""
     figures = (
         _flat(row)
