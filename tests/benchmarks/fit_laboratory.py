@@ -1,7 +1,8 @@
 """SFace added as if it were a laboratory's network and fitted, beside the shipped `fused` with it.
 
 PYTHONPATH=resources/recipes python tests/benchmarks/fit_laboratory.py DATA TABLE.csv MODELS CACHE
-View 1's people are dealt into three parts, and each is held out in turn.
+View 1's people are dealt into three parts, and each is held out in turn. Only the pairs of
+pairsDevTest give probes, since the shipped Spartans learnt from the others.
 """
 
 import shutil
@@ -21,6 +22,7 @@ from canthus.matchers.matcher_store import shipped_matcher
 from canthus.models.catalogue import SFACE
 from canthus.progress import finish
 from fitting import CONDITIONS, FittingData
+from photo_sets import DEV_TEST_PAIRS
 
 MANIFEST = 'size = 128\nchannels = "RGB"\nmean = 0\nstd = 1\n'
 PARTS, FEW = 3, 100
@@ -30,7 +32,7 @@ def view_1_people(data, kind):
     """SFace's templates are also filed under the laboratory's kind, since they are the same."""
     sface, people = data.engine.named_kinds["sface"], defaultdict(dict)
     photos, seconds, _ = data.sets.view_1
-    for each, conditions in ((photos, ["clean"]), (seconds, CONDITIONS)):
+    for each, conditions in ((photos, ["clean"]), (seconds[-DEV_TEST_PAIRS:], CONDITIONS)):
         for condition in conditions:
             faces = data.faces(each, condition)
             samples = dict(zip(faces.paths, faces.samples))

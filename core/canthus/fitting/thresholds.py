@@ -20,7 +20,6 @@ from canthus.progress import Progress, Workflow
 MOST_PROBES = 2000
 MOST_ALIKE = 300  # photos that are set against others with the same handicap
 LEAST_EVENTS = 10  # beyond a quantile, for it to be believed
-NOISE = 1.0  # standard errors by which a measured rate can be over its own without raising a line
 
 
 def with_thresholds(
@@ -95,6 +94,5 @@ def _excess(values: Floats, shares: tuple[float, ...], lines: Floats, trials: in
     believed = np.array(shares) * trials >= LEAST_EVENTS
     if not (len(values) and believed.any()):
         return np.zeros(len(shares))
-    allowed = np.array(shares) + NOISE * np.sqrt(np.array(shares) / trials)
-    over = np.maximum(np.quantile(values, 1 - allowed) - lines, 0)
+    over = np.maximum(np.quantile(values, 1 - np.array(shares)) - lines, 0)
     return np.maximum.accumulate(over * believed)
