@@ -88,3 +88,9 @@ def test_an_adopted_matcher_that_is_stale_or_damaged_is_named_and_not_used(tmp_p
     engine = Engine(tmp_path)
     assert engine.matcher().name == "fused:deep"
     assert "torn.npz" in engine.problems[0] and "fused:old" in engine.problems[1]
+
+
+def test_there_is_a_threshold_when_all_the_leaders_are_one_person(engine):
+    strangers = engine.matcher().strangers("clean")
+    line = strangers.threshold(np.array([9.0]), 5000, 5000, 0.01)
+    assert line == strangers.threshold(np.array([9.0]), 5, 5, 0.01) and 0 < line < 9

@@ -5,8 +5,9 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from canthus.triaging.people import Person, Triage
+from canthus.triaging.people import Person
 from canthus_app.serial_queue import QueuedCall
+from canthus_app.triage.overview import TriageOverview
 from canthus_app.triage.state import TriageState
 
 
@@ -32,14 +33,14 @@ class NameDisclosure(QObject):
         """Whether any name waits for `reveal`."""
         return self._withheld and bool(self._unlogged())
 
-    def rule(self) -> Callable[[Triage, Person], bool]:
-        """Whether a person's candidates may be named now. Any thread may call it."""
+    def rule(self) -> Callable[[TriageOverview, Person], bool]:
+        """Whether the candidates of someone who has any may be named now, for any thread."""
         logged = self._logged
-        return lambda triage, person: triage.files_of(person) <= logged
+        return lambda overview, person: overview.files_of_leads[person] <= logged
 
     def shows(self, person: Person) -> bool:
         overview = self._state.overview
-        return bool(overview and self.rule()(overview.triage, person))
+        return bool(overview and self.rule()(overview, person))
 
     def reveal(self) -> None:
         if files := self._unlogged():

@@ -109,7 +109,10 @@ class TriageOverview:
         self.unsearched = sum(not (person.search or person.poor) for person in triage.people)
         searches = (person.search for person in triage.people)
         self.searched_in = {each.gallery.log_hash for each in searches if each and each.gallery}
+        leads = (person for person in everyone if person.lead)
+        self.files_of_leads = {person: triage.files_of(person) for person in leads}
         self.lead_files = triage.lead_files
+        self.like_the_photo = sum(each.above_threshold for each in self.resemblances.values())
 
     def people_in(self, source: int) -> SourcePeople:
         return self._present.get(source, NOBODY)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRect, QRectF, Q
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from canthus.arrays import Integers
-from canthus.triaging.people import Person, Triage
+from canthus.triaging.people import Person
 from canthus_app.theme import colours, font
 from canthus_app.triage import wording
 from canthus_app.triage.faces_row import draw_tag
@@ -134,14 +134,14 @@ class PeopleGrid(CardGrid):
 
 
 def _card(
-    overview: TriageOverview, person: Person, named: Callable[[Triage, Person], bool]
+    overview: TriageOverview, person: Person, named: Callable[[TriageOverview, Person], bool]
 ) -> Card:
     verdict, badges = wording.STATUSES[person.status], tuple[str, ...]()
     if resemblance := overview.resemblances.get(person):
         verdict = wording.likeness(resemblance)
         badges = ("Like the photo",) * resemblance.above_threshold
     elif lead := person.lead:
-        verdict = lead.subject if named(overview.triage, person) else "Name hidden"
+        verdict = lead.subject if named(overview, person) else "Name hidden"
         badges = ("Candidate",)
     detail = f"{wording.appearances(person)}\n{verdict}"
     return Card(person, person.label, detail, (QImage.fromData(person.thumbnail),), badges)

@@ -78,7 +78,7 @@ class PeoplePanel(Panel):
         if not (overview and overview.arrangement.sought):
             return ""
         name = overview.arrangement.sought[0].name
-        if count := sum(each.above_threshold for each in overview.resemblances.values()):
+        if count := overview.like_the_photo:
             return f"{wording.people(count)} may be the one in {name}."
         return f"No one is enough like {name}. That excludes no one."
 

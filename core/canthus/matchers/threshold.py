@@ -33,7 +33,7 @@ class StrangerScores:
         """At each rate. `best` holds each leading person's best score, in falling order."""
         # In a small gallery, or where few look like the probe, the runners-up say too little.
         floor = self.floor(LOOK_ALIKES * photos / people, rate)
-        if people < SIZES[0]:
+        if people < SIZES[0] or not len(best[RUNNERS_UP]):  # all the leaders can be one person
             return floor
         return np.asarray(np.maximum(floor, best[RUNNERS_UP].mean() + self.margin(people, rate)))
 
