@@ -9,7 +9,7 @@ from canthus.casework.records import Digest, GalleryState, Record
 class TriageEntry(Record):
     """The start of a job, some of its scans, or its people as they stood at that time."""
 
-    paths: tuple[str, ...]
+    paths: Digest  # those that were given. There can be thousands, and every entry names them.
     aspect: float | None
     scans: Digest | None = None  # the faces in some stills and stretches of video
     key: str = ""  # stands for the files' contents and the models. The next three go with it.

@@ -26,7 +26,8 @@ class ScanStore:
 
     def __init__(self, case: Case | None, paths: Sequence[Path], aspect: float | None) -> None:
         self._case = case if case and case.path else None
-        self._entry = _entry(paths, aspect)
+        self._paths = Attachments()
+        self._entry = _entry(paths, aspect, self._paths)
         self._held: dict[str, Digest] = {}
         self._loaded: dict[str, Findings] = {}  # those of the attachment that was last read
         for entry in _entries(self._case) if self._case else ():
@@ -52,8 +53,8 @@ class ScanStore:
                 key: (len(found.pieces), found.notes, found.captured and str(found.captured))
                 for key, found in new.items()
             }
-            attachments, pieces = Attachments(), [p for each in new.values() for p in each.pieces]
-            digest = attachments.add(pack(document, pieces))
+            attachments = Attachments(self._paths)
+            digest = attachments.add(pack(document, [p for f in new.values() for p in f.pieces]))
             self._case.add("scan files", replace(self._entry, scans=digest), attachments)
             self._held |= dict.fromkeys(new, digest)
 
@@ -64,7 +65,7 @@ def save_triage(case: Case, triage: Triage) -> None:
         return
     material, attachments = triage.material, Attachments()
     last = next((each for each in _entries(case)[::-1] if each.key == material.key), None)
-    entry = replace(_entry(material.paths, material.aspect), key=material.key)
+    entry = replace(_entry(material.paths, material.aspect, attachments), key=material.key)
     if last:
         entry = replace(entry, sources=last.sources, tracks=last.tracks)
     else:
@@ -94,7 +95,7 @@ def saved_triage(case: Case, key: str | None = None) -> Triage | None:
         return None
     sources = converter.structure(unpack(case.value(entry.sources))[0], tuple[Source, ...])
     tracks = {t.number: t for digest in entry.tracks for t in unpack(case.value(digest))[1]}
-    paths, document = tuple(map(Path, entry.paths)), unpack(case.value(entry.people))[0]
+    paths, document = tuple(_paths(case, entry)), unpack(case.value(entry.people))[0]
     people, discarded = (
         tuple(
             Person(
@@ -127,7 +128,7 @@ def unfinished_job(case: Case) -> tuple[list[Path], float | None] | None:
     """The paths and the aspect of the latest job, if it was cancelled or cut off."""
     entries = _entries(case)
     if entries and not entries[-1].people:
-        return list(map(Path, entries[-1].paths)), entries[-1].aspect
+        return _paths(case, entries[-1]), entries[-1].aspect
     return None
 
 
@@ -135,8 +136,12 @@ def _entries(case: Case) -> list[TriageEntry]:
     return list(case.contents.latest(TriageEntry).values())
 
 
-def _entry(paths: Sequence[Path], aspect: float | None) -> TriageEntry:
-    return TriageEntry(tuple(str(path.absolute()) for path in paths), aspect)
+def _entry(paths: Sequence[Path], aspect: float | None, attachments: Attachments) -> TriageEntry:
+    return TriageEntry(attachments.add(pack([str(path.absolute()) for path in paths])), aspect)
+
+
+def _paths(case: Case, entry: TriageEntry) -> list[Path]:
+    return list(map(Path, unpack(case.value(entry.paths))[0]))
 
 
 def _keys(case: Case, scans: Digest) -> list[str]:
