@@ -21,6 +21,7 @@ from canthus.triaging.views import vector_of
 # The cut is what a face's best match among so many look-alikes reaches at this rate.
 RATE, LEAST_COMPARISONS = 0.75, 400
 FEW_VIEWS = 0.3  # what two single views need beyond it. A mean of many pairs is less of a fluke.
+DECISIVE = 1.5  # beyond the cut: from there, one match is enough to place a single view
 NEIGHBOURS = 5
 MOST_SCORED = 8  # views that stand for a group
 _LEAST_COSINE = 0.15  # no pair under it comes near the cut
@@ -109,7 +110,10 @@ def _score_neighbours(
         pairs += [(one, other) for other in islice(allowed, NEIGHBOURS) if other not in one.scores]
     scores = likeness.of_pairs([(one.views, other.views) for one, other in pairs])
     for (one, other), each in zip(pairs, scores):
-        if (score := mean_score(each)) > line + FEW_VIEWS / each.size:
+        score = mean_score(each)
+        if min(each.shape) == 1:  # between two groups, one misplaced view could join them both
+            score = float(np.nanmax(each - DECISIVE, initial=score))
+        if score > line + FEW_VIEWS / each.size:
             one.scores[other] = other.scores[one] = score
 
 
