@@ -5,6 +5,7 @@ python triage_portraits.py DATA SET...
     tune, report   100 other people of LFW each, with six photos a person
     london         66 people, frontal and at three quarters, neutral and smiling
     pointing       15 people in two sittings, turned up to 45 degrees
+    cctv           34 people of FRMDB, with five real CCTV stills each
 
 A photo counts by its central face. One in which that is not found, or is too poor, is in no pair.
 """
@@ -28,6 +29,8 @@ def photos_of(data, name):
         return sorted(p for p in data.glob("london/people/*/*") if "profile" not in p.name)
     if name == "pointing":
         return sorted(p for p in data.glob("pointing04/*/*tilt+0*") if "60" not in p.name)
+    if name == "cctv":
+        return sorted(data.glob("frmdb/cctv/*/*"))
     folders = (sorted(each.iterdir()) for each in sorted(data.glob("lfw/people/*")))
     half = [photos[:6] for photos in folders if len(photos) >= 6][name == "tune" :: 2]
     random.Random(0).shuffle(half)

@@ -18,7 +18,8 @@ Window: TypeAlias = tuple[int, int, int, int]  # left, top, right and bottom
 # The detector finds faces from 16 pixels high, and one that can be searched is 27 or more.
 USUAL_SCALE, LEAST_SCALE = 2 / 3, 0.5
 BUDGET = 400_000  # pixels a frame, after shrinking. Where more have changed, they are shrunk more.
-THOROUGH_BUDGET = 930_000  # the same for a look at the whole frame: 720p at its full size
+# The same for a look at the whole frame, the one chance for a small face that stands still.
+THOROUGH_BUDGET = 1_400_000
 _STEP = 96  # of a window's sides, since the network is slow to adapt to each new size
 _MARGIN = 2  # cells around a change
 _AROUND = 1.0  # face heights each way from where a known face is expected
