@@ -28,7 +28,7 @@ class Arrangement:
 
 
 @dataclass(frozen=True, eq=False)
-class Lane:
+class PersonLane:
     person: Person
     spans: Floats  # (n, 2): the start and the end of each track, in seconds
 
@@ -44,12 +44,12 @@ class SourcePeople:
         return np.reshape([(t.start or 0, t.end or 0) for _, t in self.tracks], (-1, 2))
 
     @cached_property
-    def lanes(self) -> list[Lane]:
+    def lanes(self) -> list[PersonLane]:
         """In order of first appearance, but with the faces that are too poor to use last."""
         places: dict[Person, list[int]] = defaultdict(list)
         for place, (person, _) in enumerate(self.tracks):
             places[person].append(place)
-        lanes = (Lane(person, self.spans[own]) for person, own in places.items())
+        lanes = (PersonLane(person, self.spans[own]) for person, own in places.items())
         return sorted(lanes, key=lambda lane: (bool(lane.person.poor), lane.spans[0, 0]))
 
     def boxes_at(self, seconds: float) -> list[tuple[Person, Box]]:

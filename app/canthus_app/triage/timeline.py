@@ -20,7 +20,7 @@ from PySide6.QtWidgets import QScrollBar
 from canthus.media.frame import clock
 from canthus.triaging.people import Person
 from canthus_app.theme import colours, font
-from canthus_app.triage.overview import Lane
+from canthus_app.triage.overview import PersonLane
 from canthus_app.triage.thumbnails import thumbnail
 from canthus_app.triage.wording import short_clock
 from canthus_app.widgets.canvas import Canvas
@@ -42,7 +42,7 @@ class LaneTimeline(Canvas):
     def __init__(self) -> None:
         super().__init__("Timeline", on_ground=False)
         self.setMinimumHeight(64)
-        self.lanes: Sequence[Lane] = ()
+        self.lanes: Sequence[PersonLane] = ()
         self.duration: float | None = None
         self.time = 0.0
         self.span = 1.0  # the seconds in sight
@@ -58,7 +58,7 @@ class LaneTimeline(Canvas):
         self._line = self.fontMetrics().height() + 8  # the height of a lane, and of the clock
         self._left = self._line + self.fontMetrics().horizontalAdvance("Person 0000") + 14
 
-    def set_lanes(self, lanes: Sequence[Lane], duration: float | None) -> None:
+    def set_lanes(self, lanes: Sequence[PersonLane], duration: float | None) -> None:
         if duration != self.duration:
             self.span = duration or 1.0
         self.lanes, self.duration, self._drawn = lanes, duration, None
@@ -176,7 +176,7 @@ class LaneTimeline(Canvas):
         if self.duration:
             self.time_chosen.emit(min(max(seconds, 0), self.duration))
 
-    def _snapped(self, seconds: float, lane: Lane | None) -> float:
+    def _snapped(self, seconds: float, lane: PersonLane | None) -> float:
         if not lane:
             return seconds
         within = np.clip(seconds, *lane.spans.T)
@@ -222,7 +222,7 @@ class LaneTimeline(Canvas):
                 painter.drawRoundedRect(QRectF(left, area.top() + 6, right - left, line - 12), 2, 2)
         self._draw_clock(painter)
 
-    def _bars(self, lane: Lane) -> Iterator[tuple[float, float]]:
+    def _bars(self, lane: PersonLane) -> Iterator[tuple[float, float]]:
         """Tracks that touch on the screen make one bar, so there are never more than pixels."""
         if not self.duration:
             return iter([(self._left, self.width() - 6)])
