@@ -43,6 +43,12 @@ def add_matcher_option(parser: argparse.ArgumentParser, choices: Iterable[str] =
     parser.add_argument("--matcher", choices=choices, default=DEFAULT, help=f"default: {DEFAULT}")
 
 
+def add_rate_option(parser: argparse.ArgumentParser, meaning: str) -> None:
+    parser.add_argument(
+        "--false-alarm-rate", type=rate, default=0.01, metavar="RATE", help=f"{meaning}; default: 0.01"
+    )
+
+
 def add_override_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--override", type=str.strip, metavar="REASON", help="go on with an unsuitable photo"

@@ -30,13 +30,7 @@ def add_parser(commands: options.Commands) -> None:
     options.add_face_options(parser)
     options.add_matcher_option(parser)
     parser.add_argument("--top", type=options.count, default=10, metavar="K", help="default: 10")
-    parser.add_argument(
-        "--false-alarm-rate",
-        type=options.rate,
-        default=0.01,
-        metavar="RATE",
-        help="the share of strangers' searches that may raise a candidate; default: 0.01",
-    )
+    options.add_rate_option(parser, "the share of strangers' searches that may raise a candidate")
     parser.add_argument("--psr", action="store_true", help="also correlate with each candidate")
     options.add_field_option(parser, "--where", "search only the subjects with this value")
     options.add_override_option(parser)

@@ -36,13 +36,7 @@ def add_parser(commands: options.Commands) -> None:
     preparing.add_aspect_option(parser)
     options.add_matcher_option(parser, ENROLLED)
     parser.add_argument("--top", type=options.count, default=5, metavar="K", help="default: 5")
-    parser.add_argument(
-        "--false-alarm-rate",
-        type=options.rate,
-        default=0.01,
-        metavar="RATE",
-        help="for each person who is searched; default: 0.01",
-    )
+    options.add_rate_option(parser, "for each person who is searched")
     options.add_field_option(parser, "--where", "search only the subjects with this value")
     add_reason(parser)
     parser.add_argument("--scheduler", metavar="ADDRESS", help="work on the Dask cluster there")

@@ -43,13 +43,7 @@ def add_parser(commands: options.Commands) -> None:
     add.add_argument(
         "--together", action="store_true", help="the probes show one person: keep them as one"
     )
-    add.add_argument(
-        "--false-alarm-rate",
-        type=options.rate,
-        default=0.01,
-        metavar="RATE",
-        help="the chance of ever raising a hit if the person is never enrolled; default: 0.01",
-    )
+    options.add_rate_option(add, "the chance of ever raising a hit if the person is never enrolled")
     options.add_face_options(add)
     preparing.add_options(add, "preparing each probe")
     add.set_defaults(refuse=add.error)

@@ -39,11 +39,6 @@ def sorted_people(triage: Triage, order: Order) -> list[Person]:
     return sorted(triage.people, key=keys[order])
 
 
-def tracks_in(triage: Triage, source: int) -> list[tuple[Person, Track]]:
-    held = ((p, track) for p in triage.people for track in p.tracks if track.source == source)
-    return sorted(held, key=lambda pair: order_seen(pair[1]))
-
-
 def companions(triage: Triage, number: int) -> list[Companion]:
     """Those who share a frame or a photo with that person, the most frequent first."""
     person = triage.person(number)

@@ -62,14 +62,6 @@ class Inspection:
     notes: tuple[str, ...]
 
     @property
-    def reference_view(self) -> Pixels:
-        return self.regions[0].picture
-
-    @property
-    def probe_view(self) -> Pixels:
-        return self.regions[1].picture
-
-    @property
     def reading(self) -> str:
         """How the PSR compares with those measured, or why it cannot be compared."""
         if self.distributions:
