@@ -45,7 +45,11 @@ def add_matcher_option(parser: argparse.ArgumentParser, choices: Iterable[str] =
 
 def add_rate_option(parser: argparse.ArgumentParser, meaning: str) -> None:
     parser.add_argument(
-        "--false-alarm-rate", type=rate, default=0.01, metavar="RATE", help=f"{meaning}; default: 0.01"
+        "--false-alarm-rate",
+        type=rate,
+        default=0.01,
+        metavar="RATE",
+        help=f"{meaning}; default: 0.01",
     )
 
 

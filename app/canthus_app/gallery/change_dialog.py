@@ -7,16 +7,14 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from canthus.errors import InputError
 from canthus.gallery.conflicts import EditConflict
-from canthus_app.jobs import Job
 from canthus_app.state import AppState
-from canthus_app.widgets.prompt import Prompt
+from canthus_app.widgets.working_prompt import WorkingPrompt
 
 LOOK_AGAIN = "Close this, and look at it again."
 
 
-class ChangeDialog(Prompt):
+class ChangeDialog(WorkingPrompt):
     """It stays open, with what was typed, until the change is on disk."""
 
     made = Signal(object)  # what the change returned
@@ -30,10 +28,6 @@ class ChangeDialog(Prompt):
         super().__init__(parent, title, verb, lasting=lasting)
         assert state.gallery is not None
         self.state, self.gallery = state, state.gallery
-        self._focus: QWidget | None = None
-        self._job = Job(self)
-        self._job.busy_changed.connect(self._freeze)
-        self._job.failed.connect(self.notice.error)
 
     def change(self) -> Callable[[], object]:
         """Read the inputs, and return the work for a worker. Raise `InputError` to refuse them."""
@@ -48,25 +42,10 @@ class ChangeDialog(Prompt):
         self.made.emit(outcome)
         self.state.gallery_changed.emit()
 
-    def go_on(self) -> None:
-        self.notice.clear()
-        self._focus = self.focusWidget()
-        try:
-            self._job.start(partial(_attempt, self.change()), self._conclude)
-        except InputError as error:
-            self.notice.error(str(error))
+    def work(self) -> Callable[[], object]:
+        return partial(_attempt, self.change())
 
-    def reject(self) -> None:
-        if not self._job.busy:
-            super().reject()
-
-    def _freeze(self, busy: bool) -> None:
-        self.inputs.setDisabled(busy)
-        self.buttons.setDisabled(busy)
-        if self._focus and not busy:
-            self._focus.setFocus()
-
-    def _conclude(self, outcome: object) -> None:
+    def conclude(self, outcome: object) -> None:
         if not isinstance(outcome, EditConflict):
             self.finish(outcome)
             return

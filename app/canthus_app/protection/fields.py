@@ -1,17 +1,12 @@
 """The inputs that the protection dialogs share."""
 
-from collections.abc import Callable
-from typing import Any
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit, QWidget
 
-from canthus.errors import CanthusError, InputError
+from canthus.errors import InputError
 from canthus.storage import passphrases
 from canthus_app import theme
-from canthus_app.jobs import Job
 from canthus_app.widgets.controls import action, button, column, row
-from canthus_app.widgets.prompt import Prompt
 from canthus_app.widgets.text import Label
 
 
@@ -61,53 +56,3 @@ class RecoveryKeyView(QWidget):
         if not self.kept.isChecked():
             raise InputError("Write the recovery key down, and tick that you have kept it.")
         return self.key
-
-
-class WorkingPrompt(Prompt):
-    """It stays open, with what was typed, until its work has succeeded. `outcome` is the result."""
-
-    def __init__(self, parent: QWidget, title: str, verb: str) -> None:
-        super().__init__(parent, title, verb)
-        self.outcome: Any = None
-        self._focus: QWidget | None = None
-        self.job = Job(self)
-        self.job.busy_changed.connect(self._freeze)
-        self.job.failed.connect(self.refuse)
-
-    def work(self) -> Callable[[], object]:
-        """Read the inputs, and return the work for a worker. Raise an error to refuse them."""
-        raise NotImplementedError
-
-    def go_on(self) -> None:
-        self.notice.clear()
-        self._focus = self.focusWidget()
-        try:
-            self.job.start(self.work(), self._finish)
-        except CanthusError as error:
-            self.refuse(str(error))
-
-    def refuse(self, problem: str) -> None:
-        self.notice.error(problem)
-        self.fit()
-
-    def fit(self) -> None:
-        """Wrapped text needs its height at this width, which a dialog does not ask for itself."""
-        layout = self.layout()
-        assert layout
-        self.body.activate()
-        layout.activate()
-        self.resize(self.width(), max(self.heightForWidth(self.width()), 0) or self.height())
-
-    def reject(self) -> None:
-        if not self.job.busy:
-            super().reject()
-
-    def _freeze(self, busy: bool) -> None:
-        self.inputs.setDisabled(busy)
-        self.buttons.setDisabled(busy)
-        if self._focus and not busy:
-            self._focus.setFocus()
-
-    def _finish(self, outcome: object) -> None:
-        self.outcome = outcome
-        self.accept()

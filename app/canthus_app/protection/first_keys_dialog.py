@@ -7,11 +7,12 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QRadioButton, QWidget
 from canthus.storage.keys import LONGEST_NAME, Protection
 from canthus.storage.lock_holders import account
 from canthus.storage.passphrases import NO_WAY_BACK
-from canthus_app.protection.fields import NewPassphrase, RecoveryKeyView, WorkingPrompt
+from canthus_app.protection.fields import NewPassphrase, RecoveryKeyView
 from canthus_app.theme import MARGIN
 from canthus_app.widgets.controls import column, holder
 from canthus_app.widgets.prompt import form
 from canthus_app.widgets.text import Label
+from canthus_app.widgets.working_prompt import WorkingPrompt
 
 DECLINED = "Anyone who gets the file can read its names and photos."
 TAKES_NO_SEARCH = "Such a case cannot record a search of the open gallery, which is protected."

@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from canthus.errors import InputError
 from canthus.storage.keys import LONGEST_NAME
-from canthus_app.protection.fields import NewPassphrase, RecoveryKeyView, WorkingPrompt
+from canthus_app.protection.fields import NewPassphrase, RecoveryKeyView
 from canthus_app.widgets.prompt import form
+from canthus_app.widgets.working_prompt import WorkingPrompt
 
 
 class PassphraseDialog(WorkingPrompt):

@@ -11,13 +11,13 @@ from canthus.storage import protecting
 from canthus.storage.file import JournalledFile
 from canthus.storage.keys import RECOVERY, KeyHolder, Protection
 from canthus_app.jobs import Job
-from canthus_app.protection.fields import WorkingPrompt
 from canthus_app.protection.first_keys_dialog import DECLINED, FirstKeysDialog
 from canthus_app.protection.key_prompts import PassphraseDialog, RecoveryKeyDialog
 from canthus_app.widgets.controls import button, column, holder, row
 from canthus_app.widgets.progress import JobProgress
 from canthus_app.widgets.prompt import Prompt
 from canthus_app.widgets.text import Label, confirm
+from canthus_app.widgets.working_prompt import WorkingPrompt
 
 
 class KeysDialog(Prompt):

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QWidget
 
 from canthus.storage.file import JournalledFile
 from canthus.storage.sharing import own_groups, share
-from canthus_app.protection.fields import WorkingPrompt
 from canthus_app.widgets.controls import combo
 from canthus_app.widgets.prompt import form
 from canthus_app.widgets.text import Label
+from canthus_app.widgets.working_prompt import WorkingPrompt
 
 ABOUT = (
     "The group's members can then work in it at the same time, from their own accounts."

@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QWidget
 from canthus.errors import InputError
 from canthus.storage.keys import Protection
 from canthus.storage.snapshot import protection_of
-from canthus_app.protection.fields import PassphraseEdit, WorkingPrompt
+from canthus_app.protection.fields import PassphraseEdit
 from canthus_app.widgets.prompt import form
 from canthus_app.widgets.text import Label
+from canthus_app.widgets.working_prompt import WorkingPrompt
 
 
 class UnlockDialog(WorkingPrompt):
