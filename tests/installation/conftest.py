@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+HOME_VARIABLES = "HOME", "USERPROFILE", "WIN_PD_OVERRIDE_LOCAL_APPDATA"
+
 
 @pytest.fixture
 def home(tmp_path):
@@ -18,7 +20,7 @@ def python(home, tmp_path):
     def python(*words, **variables):
         # Telemetry clients keep quiet where CI is set, which would hide them.
         kept = {k: v for k, v in os.environ.items() if not k.startswith("XDG_") and k != "CI"}
-        environment = kept | {"HOME": str(home)} | variables
+        environment = kept | dict.fromkeys(HOME_VARIABLES, str(home)) | variables
         command = [sys.executable, *words]
         return subprocess.run(
             command, env=environment, cwd=tmp_path, capture_output=True, text=True
