@@ -67,6 +67,7 @@ def _system_packages(bundled: set[Path]) -> Iterator[tuple[str, dict[str, Path]]
     fields = "${Package} ${source:Version}\n"
     listing = subprocess.check_output(["dpkg-query", "-W", "-f", fields, *names], text=True)
     for name, version in map(str.split, listing.splitlines()):
-        yield f"{name}-{version}", {"copyright": Path("/usr/share/doc", name, "copyright")}
+        epochless = version.rpartition(":")[2]  # a memory stick takes no colon in a name
+        yield f"{name}-{epochless}", {"copyright": Path("/usr/share/doc", name, "copyright")}
     # Those files refer to these for the full texts.
     yield "common-licenses", {f.name: f for f in Path("/usr/share/common-licenses").iterdir()}
