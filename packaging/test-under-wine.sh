@@ -47,7 +47,8 @@ export WINEPREFIX=$folder/prefix WINEDEBUG=-all
 export WINEDLLOVERRIDES='ucrtbase=n,b;mscoree,mshtml='
 export WINEPATH="Z:$python;Z:$python/Library/bin"
 export PYTHONPATH="Z:$root/app;Z:$root/core;Z:$root/resources"
-export QT_QPA_FONTDIR=Z:/usr/share/fonts/truetype/dejavu
+# Wine drops the variables that start with QT_, and renames those that start with WINEQT_.
+export WINEQT_QPA_FONTDIR=Z:/usr/share/fonts/truetype/dejavu
 unset TMPDIR
 if [ "${1:-}" = python ]; then shift; else set -- -m pytest "$@"; fi
 # Wine's Python cannot take a terminal or a file as its standard streams, so they are pipes.
