@@ -94,6 +94,8 @@ def storage_alone(path, folder):
     compare("open, with the key at hand", files, opened, [keys] * REPEATS)
     compare("open and first scan", files, lambda file, p: opened(file, keys, p), probes[:3])
     with Gallery.open(path) as plain, Gallery.open(copy, passphrase=keys) as safe:
+        for probe in probes:  # so that neither side's pages must first come from the disk
+            full_search(plain, probe), full_search(safe, probe)
         compare("warm scan, shortlist and log", (plain, safe), logged_search, probes)
         new = [
             [

@@ -1,6 +1,6 @@
-"""Files that each format's own release made, with every feature used, must open whole for good.
+"""Files that each format's own code made, with every feature used, must open whole for good.
 
-Each archive also holds what that release printed about its files. Never make one anew.
+Each archive also holds what that code printed about its files. Never make one anew.
 """
 
 import json
@@ -14,10 +14,10 @@ from canthus.gallery.gallery import Gallery
 from canthus.storage import file
 
 PASSPHRASE = "a kept file's passphrase"
-ARCHIVES = ["format-1"]
+MAY_CHANGE = {"about", "due", "message"}  # wording, and what depends on today's date
 
 
-@pytest.fixture(params=ARCHIVES)
+@pytest.fixture(params=["format-1", "format-2"])
 def kept(request, tmp_path, monkeypatch, passphrase_file):
     with tarfile.open(Path(__file__).with_name(f"{request.param}.tar.xz")) as archive:
         for member in archive:
@@ -29,8 +29,8 @@ def kept(request, tmp_path, monkeypatch, passphrase_file):
 def require_within(old, new, where):
     """Objects may gain keys."""
     if isinstance(old, dict):
-        for key, value in old.items():
-            require_within(value, new[key], f"{where} {key}")
+        for key in old.keys() - MAY_CHANGE:
+            require_within(old[key], new[key], f"{where} {key}")
     elif isinstance(old, list):
         assert len(old) == len(new), where
         for index, pair in enumerate(zip(old, new)):
@@ -65,3 +65,14 @@ def test_they_come_whole_through_migration_and_protection(kept, canthus):
         assert b"Demo Aspen" not in Path(name).read_bytes()
     require_whole(canthus)
     assert canthus("case", "verify", "lab.case")[0] == 0
+
+
+@pytest.mark.parametrize("kept", ["format-2-protected"], indirect=True)
+def test_protected_files_open_whole_and_turn_back(kept, canthus):
+    """These are nearly empty, since their pages do not compress."""
+    require_whole(canthus)
+    assert canthus("case", "verify", "lab.case")[0] == 0
+    for noun, name in ("gallery", "lab.h5"), ("case", "lab.case"):
+        assert b"Demo Aspen" not in Path(name).read_bytes()
+        assert canthus(noun, "unprotect", name, "--yes")[0] == 0
+        assert b"Demo Aspen" in Path(name).read_bytes()

@@ -56,6 +56,7 @@ class EncryptedPages(io.RawIOBase):
         self._first = 1 + len(self._padded_block) // PAGE  # the top index page's place
         self._top = bytes(_ENTRY)
         self._indexes: dict[tuple[int, int], bytes] = {}
+        self._earlier_indexes = key.indexes
         self._data: dict[int, bytes] = {}
         self._position = 0
 
@@ -92,7 +93,7 @@ class EncryptedPages(io.RawIOBase):
             pages = []
             while number < stop:
                 end = min((number | _MASK) + 1, stop)
-                pages += self._run(0, number, end)
+                pages += self._run(number, end)
                 number = end
         view[:] = memoryview(b"".join(pages))[skip : skip + length]
         return length
@@ -150,31 +151,43 @@ class EncryptedPages(io.RawIOBase):
         if (page := self._data.get(number)) is None:
             if len(self._data) >= _MOST_KEPT:
                 self._data.clear()
-            page = self._data[number] = self._run(0, number, number + 1)[0]
+            at = (number & _MASK) * _ENTRY
+            entry = self._index(1, number >> _SHIFT)[at : at + _ENTRY]
+            page = self._data[number] = self._decrypt(self._place(0, number), entry)
         return page
 
     def _index(self, level: int, number: int) -> bytes:
         if level > LEVELS:
             return self._top
         if (page := self._indexes.get((level, number))) is None:
-            page = self._indexes[level, number] = self._run(level, number, number + 1)[0]
+            at, place = (number & _MASK) * _ENTRY, self._place(level, number)
+            entry = self._index(level + 1, number >> _SHIFT)[at : at + _ENTRY]
+            earlier, page = self._earlier_indexes.get(place, (b"", b""))
+            if earlier != entry:
+                page = self._decrypt(place, entry)
+                self._earlier_indexes[place] = entry, page
+            self._indexes[level, number] = page
         return page
 
-    def _run(self, level: int, start: int, stop: int) -> list[bytes]:
-        """Pages that lie together under one index page."""
-        entries, place = self._index(level + 1, start >> _SHIFT), self._place(level, start)
-        stored = _read(self._file, place * PAGE, (stop - start) * PAGE)
-        decrypt, at, pages = self._cipher.decrypt, (start & _MASK) * _ENTRY, []
+    def _decrypt(self, place: int, entry: bytes, stored: bytes | None = None) -> bytes:
+        sealed = (stored or _read(self._file, place * PAGE, PAGE)) + entry[NONCE : NONCE + _TAG]
         try:
-            for offset in range(0, len(stored), PAGE):
-                sealed = stored[offset : offset + PAGE] + entries[at + NONCE : at + NONCE + _TAG]
-                pages.append(decrypt(entries[at : at + NONCE], sealed, place.to_bytes(8, "little")))
-                at += _ENTRY
-                place += 1
+            return self._cipher.decrypt(entry[:NONCE], sealed, place.to_bytes(8, "little"))
         except InvalidTag:
             self.damage = DamageError(f"its page {place:,} is not what was written there")
             raise self.damage from None
-        return pages
+
+    def _run(self, start: int, stop: int) -> list[bytes]:
+        """Data pages that lie together under one index page."""
+        entries = self._index(1, start >> _SHIFT)[(start & _MASK) * _ENTRY :]
+        place = self._place(0, start)
+        stored = _read(self._file, place * PAGE, (stop - start) * PAGE)
+        return [
+            self._decrypt(
+                place + n, entries[n * _ENTRY : (n + 1) * _ENTRY], stored[n * PAGE : (n + 1) * PAGE]
+            )
+            for n in range(stop - start)
+        ]
 
     def _write(self, level: int, number: int, page: bytes | bytearray | memoryview) -> bytes:
         """Returns the page's entry."""

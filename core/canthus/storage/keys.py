@@ -136,6 +136,8 @@ class FileKey:
     cipher: AESGCM
     block: bytes
     protection: Protection
+    # Decrypted index pages by place, each with its entry. They hold no data, and outlast a commit.
+    indexes: dict[int, tuple[bytes, bytes]] = field(default_factory=dict, repr=False)
 
     @classmethod
     def new(cls, protection: Protection) -> Self:
