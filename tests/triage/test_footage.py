@@ -84,7 +84,15 @@ def test_a_shaking_camera_changes_only_what_moves_by_itself():
     after[200:260, 400:460] = 0
     changed = change(shrunk(before), shrunk(after))
     assert np.allclose(changed.motion[:, 2], (12, -8), atol=1)
-    assert changed.cells[13:16, 26:28].any() and changed.cells[1:-2, 2:-1].mean() < 0.03
+    assert changed.cells[13:16, 26:28].any() and changed.cells.mean() < 0.03
+
+
+def test_a_pan_finds_someone_who_stands_still(run, film, head, tmp_path):
+    coarse = Image.fromarray(np.random.default_rng(0).integers(60, 200, (12, 60, 3), np.uint8))
+    scene = coarse.resize((1200, 240), Image.Resampling.NEAREST)
+    scene.paste(head("Oak"), (660, 50))
+    path = film(tmp_path / "pan.mp4", [[(scene, -24 * n)] for n in range(12)], (640, 240))
+    assert len(run(path).people) == 1
 
 
 def test_a_squashed_recording_is_stretched_as_asked(canthus, demo, film, head, tmp_path):

@@ -38,15 +38,22 @@ def change(before: Pixels | None, now: Pixels) -> Change:
         return Change(np.ones([side * _SHRINK // CELL for side in now.shape], bool), _STILL)
     cells = _changed_cells(cv2.absdiff(before, now))
     if cells.mean() > _MOVED and (motion := _camera_motion(before, now)) is not None:
-        # What has just come into view gets a value that no pixel can match.
         moved = cv2.warpAffine(before.astype(np.float32), motion, now.shape[::-1], borderValue=1e4)
         # An edge never lands exactly, so a pixel may match a blend with any of its neighbours.
         low, high = ((moved + extreme(moved, None)) / 2 for extreme in (cv2.erode, cv2.dilate))  # type: ignore[call-overload]
         level = now - np.float32(np.median((now - moved)[::4, ::4]))
-        left = _changed_cells(np.maximum(low - level, level - high), np.abs(level - moved))
+        # What has just come into view is a thin rim, which `travel` accounts for as it adds up.
+        steps = np.where(high > 255, 0, np.maximum(low - level, level - high))
+        left = _changed_cells(steps, np.abs(level - moved))
         if left.sum() < cells.sum():
             return Change(left, motion * (1, 1, _SHRINK))
     return Change(cells, _STILL)
+
+
+def travel(motion: Floats, pixels: Pixels) -> Floats:
+    """(4, 2): how far that movement of the camera takes each corner of the frame."""
+    corners = np.array([(0, 0), (0, 1), (1, 0), (1, 1)]) * pixels.shape[1::-1]
+    return np.asarray(corners @ motion[:, :2].T + motion[:, 2] - corners)
 
 
 def _changed_cells(steps: cv2.typing.MatLike, grain: Floats | None = None) -> Booleans:

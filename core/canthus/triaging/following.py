@@ -14,13 +14,14 @@ from canthus.arrays import Floats, Pixels
 from canthus.engine import Engine
 from canthus.face.face import Face
 from canthus.face.frame import CropFrame, crop, transform
-from canthus.triaging.changes import Change, change, shrunk
+from canthus.triaging.changes import Change, change, shrunk, travel
 from canthus.triaging.looking import FrameFinder, Proposal, look
 from canthus.triaging.material import FaceView, Track
 
 LONGEST_PIECE, LONGEST_STILL = 2.0, 10.0  # seconds; the latter for a face that has not changed
 THOROUGH_EVERY = 15.0  # seconds between looks at the whole frame in full detail,
 HASTY_FOR = 4.0  # or after a change that was seen only shrunk
+_PANNED = 100  # pixels of new scene at an edge, from which the whole frame counts as changed
 _REACH = 1.2  # face heights that a face can be from where it was expected
 _TOUCHING = 0.9  # face heights between two faces' centres
 _PATCH, _SLIP = 32, 5  # pixels of a face's patch, and how far it may be out of place
@@ -82,6 +83,7 @@ class Follower:
         self._pieces: list[_Piece] = []
         self._last: Pixels | None = None
         self._thorough_due = -np.inf
+        self._travelled = np.zeros((4, 2))  # by the corners, since the whole frame was looked at
 
     def see(self, time: float, pixels: Pixels) -> list[Track]:
         """The pieces that this frame ends."""
@@ -89,7 +91,10 @@ class Follower:
         self._last, thorough = small, time >= self._thorough_due
         places = [self._carried(piece, changed) for piece in self._pieces]
         known = [piece.expected for piece in self._pieces]
-        proposals, in_detail = look(self._finder, pixels, changed.cells, known, thorough)
+        self._travelled += travel(changed.motion, pixels)
+        if whole := thorough or np.abs(self._travelled).max() > _PANNED:
+            self._travelled[:] = 0
+        proposals, in_detail = look(self._finder, pixels, changed.cells | whole, known, thorough)
         if thorough:
             self._thorough_due = time + THOROUGH_EVERY
         elif not in_detail:
