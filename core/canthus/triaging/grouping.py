@@ -21,7 +21,7 @@ from canthus.triaging.views import vector_of
 # The cut is what a face's best match among so many look-alikes reaches at this rate.
 RATE, LEAST_COMPARISONS = 0.75, 400
 FEW_VIEWS = 0.3  # what two single views need beyond it. A mean of many pairs is less of a fluke.
-DECISIVE = 1.5  # beyond the cut: from there, one match is enough to place a single view
+DECISIVE = 1.5  # beyond the cut: a few matches from there count, however low the mean
 NEIGHBOURS = 5
 MOST_SCORED = 8  # views that stand for a group
 _LEAST_COSINE = 0.15  # no pair under it comes near the cut
@@ -110,11 +110,17 @@ def _score_neighbours(
         pairs += [(one, other) for other in islice(allowed, NEIGHBOURS) if other not in one.scores]
     scores = likeness.of_pairs([(one.views, other.views) for one, other in pairs])
     for (one, other), each in zip(pairs, scores):
-        score = mean_score(each)
-        if min(each.shape) == 1:  # between two groups, one misplaced view could join them both
-            score = float(np.nanmax(each - DECISIVE, initial=score))
+        score = max(mean_score(each), _surest(each) - DECISIVE)
         if score > line + FEW_VIEWS / each.size:
             one.scores[other] = other.scores[one] = score
+
+
+def _surest(scores: Floats) -> float:
+    """What two views of each side reach, so that one misplaced view cannot join two people."""
+    known = np.nan_to_num(scores, nan=-1e9)
+    if min(known.shape) == 1:
+        return float(known.max())
+    return float(min(np.sort(known.max(side))[-2] for side in (0, 1)))
 
 
 def _join_best(groups: list[_Group]) -> tuple[list[_Group], list[_Group]]:

@@ -16,6 +16,7 @@ LONGEST_GAP = 2.0  # seconds for which a face can be hidden
 # How often a look-alike who took a face's place would pass for it: after a gap; at once; and at
 # once while it moves on at its own speed with no one else near, which hardly any cut would give.
 CHANCE_AFTER_GAP, CHANCE_AT_ONCE, CHANCE_IN_STRIDE = 0.005, 0.02, 0.5
+CHANCE_IN_PASSING = 0.1  # the last, but with someone else near
 _REACH, _DRIFT = 1.0, 1.5  # face heights from where it is expected, and more for each second
 _SMOOTH, _EXACT = 0.5, 0.3  # face heights from there
 _STRIDE = 0.8  # face heights a second
@@ -96,8 +97,9 @@ class Linker:
             both_poor = all(each.views[0].quality.unsuitable for each in (track, piece))
             return 0 if course.smooth and unrivalled and both_poor else -1
         chance = CHANCE_AT_ONCE if course.smooth else CHANCE_AFTER_GAP
-        if course.in_stride and unrivalled and not piece.views[0].overlapped:
-            chance = CHANCE_IN_STRIDE
+        if course.in_stride:
+            alone = unrivalled and not piece.views[0].overlapped
+            chance = CHANCE_IN_STRIDE if alone else CHANCE_IN_PASSING
         return float(np.nanmax(scores) + np.nanmean(scores)) / 2 - self._likeness.line(1, chance)
 
 
