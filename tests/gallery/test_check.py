@@ -89,8 +89,9 @@ def test_any_history_leaves_a_sound_gallery(gallery, seed):
 
 def test_back_up_and_restore(gallery, who, tmp_path):
     backup, (people, templates, actions) = tmp_path / "backup.h5", contents(gallery)
+    before = gallery.path.read_bytes()  # the backup is then logged in the gallery
     finish(back_up(gallery, backup))
-    assert backup.read_bytes() == gallery.path.read_bytes()
+    assert backup.read_bytes() == before
     (later,) = add_photos(gallery, [made_up("Di")])
     with Gallery.open(gallery.path) as watcher:
         assert len(search.owners(watcher)) == 5

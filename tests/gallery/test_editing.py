@@ -19,7 +19,7 @@ def test_a_rename_keeps_the_id(gallery, who):
 def test_a_merge_loses_nothing(gallery, who):
     ann = editing.edit_subject(gallery, replace(who("Ann"), review_by=date(2031, 1, 1)))
     bob = replace(who("Bob"), review_by=date(2030, 1, 1), legal_hold=True)
-    editing.edit_subject(gallery, replace(who("Bob"), legal_hold=False))
+    editing.edit_subject(gallery, bob)
     merged = editing.merge(gallery, ann.id, bob.id)
     assert merged == replace(
         ann,
@@ -68,8 +68,8 @@ def test_the_log_says_what_happened_by_id_alone(gallery, who):
     bob, start = who("Bob"), gallery.summary().revision
     editing.edit_photo(gallery, bob.photo_ids[0], Origin("b.jpg", "Bob's aunt"))
     editing.edit_subject(gallery, replace(bob, legal_hold=True))
-    editing.edit_subject(gallery, bob)
-    editing.edit_subject(gallery, bob)
+    editing.edit_subject(gallery, replace(who("Bob"), legal_hold=False))
+    editing.edit_subject(gallery, who("Bob"))
     erasure.erase(gallery, bob.id)
     entries = gallery.log(start)
     assert [(entry.action, entry.ids) for entry in entries] == [

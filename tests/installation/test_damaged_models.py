@@ -17,7 +17,7 @@ def test_a_damaged_model_stops_the_job_and_no_photo_is_blamed(name, demo, tmp_pa
     words = "enroll", tmp_path / "g.h5", demo.probes["masked"].path
     done = subprocess.run(
         [sys.executable, "-c", COMMAND, *words],
-        env=os.environ | {"PYTHONPATH": str(tmp_path)},
+        env=os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path])},
         capture_output=True,
         text=True,
     )
