@@ -41,11 +41,16 @@ class _Sighting:
     score: float
     patches: list[Floats]  # one for each of _ZOOMS
     overlapped: bool
-    among: int
+    others: list[CropFrame]  # proposed in the same frame
 
     @property
     def promise(self) -> float:
         return self.frame.height * self.score**2
+
+    def is_anothers(self, settled: CropFrame) -> bool:
+        """The landmarker can slide to a neighbour, and one face would then be seen with itself."""
+        own = _apart(settled, self.frame)
+        return any(_apart(settled, other) < own for other in self.others)
 
 
 @dataclass(eq=False)
@@ -123,7 +128,9 @@ class Follower:
     def _confirmed(self, piece: _Piece) -> Track | None:
         for sighting, pixels in piece.best:
             face = self._finder.confirm(pixels, sighting.frame, sighting.score)
-            if face and (view := self._describe(pixels, face, sighting.time, sighting.among > 1)):
+            if not face or sighting.is_anothers(CropFrame.of(face.camera)):
+                continue
+            if view := self._describe(pixels, face, sighting.time, bool(sighting.others)):
                 times = np.array([each.time for each in piece.sightings])
                 boxes = np.array([box_of(each.frame) for each in piece.sightings], np.float32)
                 return Track(times, boxes, (replace(view, overlapped=sighting.overlapped),))
@@ -142,7 +149,8 @@ def _sightings(time: float, pixels: Pixels, proposals: list[Proposal]) -> Iterat
             for other, other_score in proposals
         )
         patches = [_patch(pixels, frame, zoom) for zoom in _ZOOMS]
-        yield _Sighting(time, frame, score, patches, overlapped, len(proposals))
+        others = [other for other, _ in proposals if other is not frame]
+        yield _Sighting(time, frame, score, patches, overlapped, others)
 
 
 def _patch(pixels: Pixels, frame: CropFrame, zoom: float) -> Floats:

@@ -37,6 +37,8 @@ def with_fragments_joined(likeness: Likeness, groups: Sequence[list[Track]]) -> 
         host = max(rivals, key=rivals.__getitem__)
         # One that is too poor to score goes by its place alone, if no one else could be there.
         agrees = len(rivals) == 1 if track.views[0].quality.unsuitable else rivals[host] > line
+        # Two heads that overlap resemble neither, and whichever is chosen was there at that time.
+        agrees |= all(view.overlapped for view in track.views)
         if agrees and not any(share_a_picture(track, each) for each in taken.get(host, ())):
             taken.setdefault(host, []).append(track)
     moved = {track for each in taken.values() for track in each}

@@ -115,6 +115,9 @@ def _course(track: Track, piece: Track) -> _Course | None:
         (first[:2] + first[2:] / 2) / height,
     )
     speed = (centres[-1] - centres[0]) / max(track.times[-1] - track.times[-len(recent)], 1e-3)
+    if len(recent) == 1 and len(piece.times) > 1:  # one sighting has no speed, so take the piece's
+        last = piece.boxes[-1]
+        speed = ((last[:2] + last[2:] / 2) / height - there) / np.ptp(piece.times)
     stopped, gone_on = np.linalg.norm(there - centres[-1] - [0 * speed, gap * speed], axis=1)
     if (off := float(min(stopped, gone_on))) > _REACH + _DRIFT * gap:
         return None

@@ -18,7 +18,7 @@ from canthus.media.preparation import Preparation
 from canthus.triaging.following import Follower, box_of
 from canthus.triaging.material import LOOK_INTERVAL, FaceView, Track
 
-REVISION = 3  # raise it when a change to the code changes what a scan finds
+REVISION = 4  # raise it when a change to the code changes what a scan finds
 
 
 @dataclass(frozen=True, eq=False)

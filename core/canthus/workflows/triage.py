@@ -161,7 +161,7 @@ def _progress(part: SourcePart, files: int) -> Progress:
     """One video counts in seconds, and anything else in files."""
     if files == 1 and part.source.duration:
         total = round(part.source.duration)
-        return Progress("Finding faces", round(part.share * total), total)
+        return Progress("Finding faces, in seconds of video", round(part.share * total), total)
     return Progress("Finding faces", part.file + int(part.share), files)
 
 
