@@ -1,5 +1,6 @@
 """The photos and galleries that the speed benchmark works on, each made when first needed."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -16,10 +17,11 @@ import gallery_scale
 LARGEST_PORTRAIT = 750  # pixels
 
 
-def canthus(*words):
+def canthus(*words, models=None):
     """Runs the installed command. It may refuse some inputs, but not all."""
     program = Path(sysconfig.get_path("scripts"), "canthus")
-    done = subprocess.run([program, *map(str, words)], capture_output=True, text=True)
+    settings = models and os.environ | {"CANTHUS_MODELS": str(models)}
+    done = subprocess.run([program, *map(str, words)], capture_output=True, text=True, env=settings)
     if done.returncode > 1 or (done.returncode and not done.stdout):
         sys.exit(f"canthus {words[0]} failed: {done.stderr[-500:]}")
 

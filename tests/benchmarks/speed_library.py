@@ -5,6 +5,7 @@ from itertools import starmap
 
 import numpy as np
 
+import canthus
 import speed_peer
 from canthus.correlation.pairs import planes_against
 from canthus.engine import Engine
@@ -54,6 +55,12 @@ def probes(inputs):
         race("One probe from file to list, 10 people", gallery, paths)
     with Gallery.open(inputs.everyone, read_only=True) as gallery:
         race(f"The same, {len(inputs.people):,} people", gallery, paths, wanted=1)
+        with Gallery.open(inputs.everyone) as logged:
+            ours = typical(partial(canthus.search, logged, face="centre", engine=engine), paths)
+            timed_row("The same by `canthus.search`, with its entry in the log", ours)
+        five = next(photos[:5] for photos in inputs.people if photos[4:])
+        together = partial(canthus.search, gallery, face="centre", engine=engine)
+        timed_row("`canthus.search`, five photos as one probe", typical(together, [five] * 3))
         for name, size in SCENES.items():
             race(f"The same, a probe of {name}", gallery, [inputs.scene(*size)] * 3)
         ours = typical(partial(_ranked, engine, gallery), [inputs.scene(*LARGEST_SCENE)] * 3)
