@@ -38,9 +38,9 @@ def faces_of(engine, paths):
 
 def figures(engine, faces):
     """Each matcher's score for every pair, and each face's PSR on the first."""
-    samples = [engine.sample(*face) for face in faces]
-    kinds, held = engine.named_kinds, stack(samples, engine.kinds)
-    scores = {name: engine.matcher(name, kinds).score(samples, held) for name in FAMILIES}
+    samples = [engine.sample(*face, *FAMILIES) for face in faces]
+    held = stack(samples, samples[0].templates)
+    scores = {name: engine.matcher(name).score(samples, held) for name in FAMILIES}
     plane_of = planes_against(*faces[0])
     return scores | {"PSR": np.array([plane_of(*face).psr for face in faces[1:]])}
 

@@ -4,6 +4,7 @@ from canthus.workflows.demo import PEOPLE, SECOND
 from case_tolerance import gaps
 
 FROM_FILES = {"fused": 0.5, "pls": 0.06, "deep": 0.04, "spartans": 0.05, "PSR": 5}
+FROM_FILES |= {"spartans-paper": 0.1}
 
 
 def test_scores_without_bfloat16_and_avx_512_stay_within_the_stated_tolerances(engine):
