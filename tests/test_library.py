@@ -1,5 +1,7 @@
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -94,3 +96,16 @@ def test_searching_a_gallery_that_is_not_there_creates_none(demo, tmp_path, engi
     with pytest.raises(canthus.CanthusError):
         canthus.search(tmp_path / "typo.h5", demo.probes["masked"].path, engine=engine)
     assert not list(tmp_path.iterdir())
+
+
+def test_the_manuals_first_example_runs(demo, tmp_path, monkeypatch, capsys):
+    probe = demo.probes["masked"]
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(PEOPLE / probe.subjects[0], Path("references", "Known"))
+    for name in ("probe.jpg", "entrance.mp4"):  # a file is read by its bytes
+        shutil.copy(probe.path, name)
+    shutil.copy("references/Known/neutral.jpg", "known.jpg")
+    page = (Path(__file__).parents[1] / "docs/library.md").read_text(encoding="utf-8")
+    exec(page.split("```python")[1].split("```")[0], {})
+    printed = capsys.readouterr().out
+    assert printed.startswith("1 enrolled\nCandidates.") and "Likelihood ratio" in printed

@@ -1,7 +1,7 @@
 """The face finder, the describers and the matchers, as one machine's models allow."""
 
 from collections.abc import Collection, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from os import PathLike
 from pathlib import Path
 
@@ -32,6 +32,9 @@ from canthus.models.catalogue import SFACE, installed, models_folder
 from canthus.models.descriptor import try_out
 from canthus.ratios.copies import fingerprint
 from canthus.runtime.threads import Threads
+
+# Engines share their finder, since its networks take a third of a second to load.
+_finder = lru_cache(maxsize=4)(Finder)
 
 
 class Engine:
@@ -65,7 +68,7 @@ class Engine:
 
     @cached_property
     def finder(self) -> Finder:
-        return Finder(self._second_detector, self._threads)
+        return _finder(self._second_detector, self._threads)
 
     @cached_property
     def _installed_describers(self) -> dict[str, Describer]:

@@ -169,7 +169,7 @@ def test_strangers_keep_to_the_rate_even_among_look_alikes(people, likeness):
 
 def test_the_manuals_example_runs(capsys, demo):
     page = Path(__file__).parents[2] / "docs/library.md"
-    exec(page.read_text(encoding="utf-8").split("```python")[1].split("```")[0], {})
+    exec(page.read_text(encoding="utf-8").split("```python")[2].split("```")[0], {})
     assert capsys.readouterr().out == f"candidates {list(demo.probes['masked'].subjects)}\n"
 
 

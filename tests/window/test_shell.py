@@ -103,7 +103,7 @@ def test_workspaces_that_are_left_while_loading_are_built_out_of_sight(window, w
     for tab in reversed(window.tabs):
         window.show_workspace(tab.title)
     wait(lambda: all(tab.workspace for tab in window.tabs))
-    assert [tab.workspace.isVisible() for tab in window.tabs] == [True] + [False] * 4
+    assert [tab.workspace.isVisible() for tab in window.tabs] == [True] + [False] * 5
     window.show_workspace("Examine")
     assert window.tabs[2].workspace.isVisible()
 

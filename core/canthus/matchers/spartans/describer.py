@@ -3,6 +3,7 @@
 import hashlib
 import zlib
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -28,11 +29,13 @@ class Spartans:
     kind: str
 
     @classmethod
+    @cache
     def shipped(cls) -> "Spartans":
         kind = template_kind("spartans", REVISION, MODEL_FILE, DEPTH_FILE)
         return cls(Model.load(MODEL_FILE), kind)
 
     @classmethod
+    @cache
     def paper(cls) -> "Spartans":
         """The shipped model that has every stage of the paper."""
         kind = template_kind("spartans_paper", REVISION, PAPER_FILE, DEPTH_FILE)
