@@ -15,6 +15,7 @@ from canthus_app.widgets.pictures import nearest_within
 
 REACH = 7  # screen pixels within which a press takes a marker's line
 STRIDE = 4  # screen pixels between an outline's points. A shorter drag is a click.
+SMALL_FACE = 0.06  # the distance between the eyes, as a share of the photo's longer side
 FACE_ROOM = 3.4  # eye distances across the view, when it shows the face
 _LEFT, _RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 
@@ -56,6 +57,13 @@ class OriginalView(PhotoView):
 
     def middle(self) -> QPointF:
         return QRectF(self.rect()).center()
+
+    @property
+    def face_is_small(self) -> bool:
+        """Beside its photo, as in a frame of footage."""
+        if not self.face or self.pixels is None:
+            return False
+        return bool(self.face.camera.scale < SMALL_FACE * max(self.pixels.shape))
 
     def show_face(self) -> None:
         """Any two faces come out at one size."""

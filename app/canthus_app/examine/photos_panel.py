@@ -34,7 +34,8 @@ class PhotosPanel(Panel):
         self.panes = SidePane(examine_state, 0), SidePane(examine_state, 1)
         self.views = [pane.view for pane in self.panes]
         self._link = LinkedViews(self, *self.views)
-        self._on_faces = self._both = False
+        self._on_faces: bool | None = None  # until the examiner chooses
+        self._both = False
         self._wanted: Marker | None = None  # to zoom to, once its photos are on show
         self._covered = True
         self.notice = Notice()
@@ -141,10 +142,15 @@ class PhotosPanel(Panel):
         for tool in self.tools.values():
             tool.setChecked(False)
 
-    def _frame(self, on_faces: bool) -> None:
+    def _frame(self, on_faces: bool | None) -> None:
+        """At first the photos are whole, unless a face would then be too small to examine."""
         self._on_faces = on_faces
+        close_up = on_faces is None and any(view.face_is_small for view in self.views)
         for view in self.views:
-            view.show_face() if on_faces else view.show_whole()
+            if close_up and view.face:
+                view.show_area(_around(QRectF(*view.face.box), view.face.camera.scale))
+            else:
+                view.show_face() if on_faces else view.show_whole()
 
     def _actual(self) -> None:
         for view in self.views:
