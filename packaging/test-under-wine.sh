@@ -50,6 +50,7 @@ export PYTHONPATH="Z:$root/app;Z:$root/core;Z:$root/resources"
 # Wine drops the variables that start with QT_, and renames those that start with WINEQT_.
 export WINEQT_QPA_FONTDIR=Z:/usr/share/fonts/truetype/dejavu
 unset TMPDIR
-if [ "${1:-}" = python ]; then shift; else set -- -m pytest "$@"; fi
+# Dask waits for ever for Wine's clock to stand still between two readings, as Windows's does.
+if [ "${1:-}" = python ]; then shift; else set -- -m pytest -k 'not test_a_cluster' "$@"; fi
 # Wine's Python cannot take a terminal or a file as its standard streams, so they are pipes.
 wine "$python/python.exe" "$@" </dev/null 2>&1 | cat

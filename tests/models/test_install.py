@@ -50,7 +50,8 @@ def test_the_command_sends_no_token_or_telemetry_and_writes_nothing_else(hub, fo
     hub.answer = (403, 0, b"")
     (home := tmp_path / "home").mkdir()
     kept = {name: v for name, v in os.environ.items() if not name.startswith(("HF_", "XDG_"))}
-    own = {"HF_ENDPOINT": hub.url, "HF_TOKEN": "hf_made_up", "HOME": home, "USERPROFILE": home}
+    own = {"HF_ENDPOINT": hub.url, "HF_TOKEN": "hf_made_up", "HOME": str(home)}
+    own["USERPROFILE"] = own["WIN_PD_OVERRIDE_LOCAL_APPDATA"] = str(home)
     code = "import sys; from canthus_app.cli.main import main; sys.exit(main())"
     command = [sys.executable, "-c", code, "models", "install", "--json"]
     done = subprocess.run(command, env=kept | own, capture_output=True, text=True)
