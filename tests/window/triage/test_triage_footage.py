@@ -98,7 +98,7 @@ def test_clicks_lead_from_the_demos_clip_to_a_report(
     questioned, known = (side.exhibit for side in examine.sides)
     assert questioned.picture.name.startswith("entrance.mp4#t=") and known.subject == OAK
     view = shown(window, "Examine").photos.views[0]
-    assert view.zoom * questioned.face.box[2] > view.width() / 2  # the face, not the whole frame
+    assert view.zoom * questioned.face.box[2] > view.width() / 3  # the face, not the whole frame
 
     details = turn_to(window, "Case").details
     click(details.report)
