@@ -147,15 +147,19 @@ class Window(WindowFrame):
         name = "Demo" if demo else gallery.path.name if gallery else ""
         self.setWindowTitle(f"{name} – Canthus" if name else "Canthus")
         if gallery:
-            from canthus_app.gallery.watch import GalleryWatch
-
-            GalleryWatch.of(self.state)
+            self.tabs[self.header.tabs.currentIndex()].use(self._watch_gallery)
         if gallery and not demo:
             self.state.recent.remember(gallery.path)
         if gallery and gallery.read_only:
             unlogged = "Your searches and views cannot be logged in it."
             self.notice.info(f"This gallery is read-only, because {gallery.read_only}. {unlogged}")
         self._follow_tab()
+
+    def _watch_gallery(self, _: object) -> None:
+        """Once a workspace has loaded the workflows. Importing them here would stall the window."""
+        from canthus_app.gallery.watch import GalleryWatch
+
+        GalleryWatch.of(self.state)
 
     def _offer_to_continue(self) -> None:
         if self.state.gallery:
