@@ -95,7 +95,10 @@ def main(words: list[str]) -> int:
         sys.exit("Canthus needs Python {}.{} or newer.".format(*LEAST_PYTHON))
     if words[:1] == ["test"]:
         install("[test]")
-        return subprocess.call([PYTHON, "-m", "pytest", "-n", "2", *words[1:]], cwd=ROOT)
+        # Many tests start Python, which would compile the source each time if it keeps no bytecode.
+        run(str(PYTHON), "-m", "compileall", "-q", "app", "core")
+        testing = [str(PYTHON), "-m", "pytest", "-n", "2", "--dist", "worksteal", *words[1:]]
+        return subprocess.call(testing, cwd=ROOT, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"})
     install("")
     command = [str(PYTHON.with_name("canthus")), *words]
     if os.name == "posix":  # so that signals reach Canthus itself
