@@ -153,6 +153,7 @@ def measure(inputs):
     )
     searching(window, inputs)
     other_workspaces(window, inputs)
+    window.hide()  # as closing does. Qt would otherwise send it events while Python shuts down.
     state.shut_down()
 
 
