@@ -86,15 +86,13 @@ class Engine:
         trained = {name: one for each in self.adopted for name, one in each.describers.items()}
         return self._installed_describers | trained
 
-    @cached_property
-    def _paper(self) -> Describer:
+    def describer(self, name: str) -> Describer | None:
+        """One of `describers`, or one whose templates are made on demand."""
+        if name != PAPER_DESCRIBER:
+            return self.describers.get(name)
         from canthus.matchers.spartans.describer import Spartans
 
         return Spartans.paper()
-
-    def describer(self, name: str) -> Describer | None:
-        """One of `describers`, or one whose templates are made on demand."""
-        return self._paper if name == PAPER_DESCRIBER else self.describers.get(name)
 
     def makes(self, kind: str) -> bool:
         describer = self.describer(describer_of(kind))

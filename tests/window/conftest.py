@@ -26,6 +26,17 @@ def click(qtbot):
 
 
 @pytest.fixture
+def turn_to(click, wait):
+    def turn_to(window, title):
+        index = [tab.title for tab in window.tabs].index(title)
+        click(window.header.tabs, window.header.tabs.tabRect(index).center())
+        wait(lambda: window.tabs[index].workspace)
+        return window.tabs[index].workspace
+
+    return turn_to
+
+
+@pytest.fixture
 def drag(qtbot):
     def drag(widget, start, end):
         qtbot.mousePress(widget, Qt.MouseButton.LeftButton, pos=start)

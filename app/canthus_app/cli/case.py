@@ -43,12 +43,7 @@ def add_parser(commands: options.Commands) -> None:
     verb.add_argument("--qualifications", metavar="TEXT", required=True)
     verb = add("extract", "write the originals into a new or empty folder", _extract)
     verb.add_argument("folder", type=Path, metavar="FOLDER")
-    verb.add_argument(
-        "--probe", type=options.count, action="append", metavar="N", help="only it; can be repeated"
-    )
-    verb.add_argument(
-        "--name-others", action="store_true", help="also those who were not put forward"
-    )
+    case_report.add_disclosure_options(verb, "also those who were not put forward")
     case_report.add_verbs(add)
     protection.add_verbs(verbs, "case")
 

@@ -17,16 +17,18 @@ if TYPE_CHECKING:
 Run = Callable[[argparse.Namespace], int]
 
 
+def add_disclosure_options(verb: argparse.ArgumentParser, naming_others: str) -> None:
+    verb.add_argument(
+        "--probe", type=options.count, action="append", metavar="N", help="only it; can be repeated"
+    )
+    verb.add_argument("--name-others", action="store_true", help=naming_others)
+
+
 def add_verbs(add: Callable[[str, str, Run], argparse.ArgumentParser]) -> None:
     """`add` makes a verb of `canthus case` from its name, its summary and what it runs."""
     verb = add("report", "write the report as PDF, or the candidate list as CSV", _report)
     verb.add_argument("output", type=Path, metavar="FILE.pdf|FILE.csv")
-    verb.add_argument(
-        "--probe", type=options.count, action="append", metavar="N", help="only it; can be repeated"
-    )
-    verb.add_argument(
-        "--name-others", action="store_true", help="also name those who were not put forward"
-    )
+    add_disclosure_options(verb, "also name those who were not put forward")
     verb.add_argument("--replace", action="store_true", help="write over an existing file")
     verb = add("lead", "write one search's lead sheet, for an investigator", _lead)
     verb.add_argument("output", type=Path, metavar="FILE.pdf")

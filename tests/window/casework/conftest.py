@@ -31,17 +31,6 @@ def window(answers, new_window):
 
 
 @pytest.fixture
-def turn_to(click, wait):
-    def turn_to(window, title):
-        index = [tab.title for tab in window.tabs].index(title)
-        click(window.header.tabs, window.header.tabs.tabRect(index).center())
-        wait(lambda: window.tabs[index].workspace)
-        return window.tabs[index].workspace
-
-    return turn_to
-
-
-@pytest.fixture
 def under_examination(wait, click):
     """The Examine workspace, once it is in sight with both photos. The analysis is skipped."""
 

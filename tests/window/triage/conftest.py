@@ -26,17 +26,6 @@ def window(asked, new_window):
 
 
 @pytest.fixture
-def turn_to(click, wait):
-    def turn_to(window, title):
-        index = [tab.title for tab in window.tabs].index(title)
-        click(window.header.tabs, window.header.tabs.tabRect(index).center())
-        wait(lambda: window.tabs[index].workspace)
-        return window.tabs[index].workspace
-
-    return turn_to
-
-
-@pytest.fixture
 def shown(wait):
     """The workspace of that title, once the window has turned to it by itself."""
 
