@@ -9,4 +9,5 @@ def test_the_demo_an_enrolment_a_search_and_a_report_try_no_connection(python, t
     assert (seen["enroll"], seen["search"], seen["demo"], seen["report"]) == (0, 0, True, 0)
     assert (tmp_path / "report.pdf").read_bytes().startswith(b"%PDF")
     assert (seen["tried"], seen["clients"]) == ([], [])
-    assert not seen["qt"] and not seen["written"], "the commands need no Qt, and no home folder"
+    assert not seen["qt"], "the commands need no Qt"
+    assert set(seen["written"]) == {".network"}, "only compiled networks go in the home folder"

@@ -38,7 +38,7 @@ def main():
         "enroll": canthus(["enroll", "new.h5", str(PEOPLE / "Demo Oak/neutral.jpg")]),
         "search": canthus(["search", "new.h5", probe, "--psr", "--case", "new.case"]),
         "qt": "PySide6" in sys.modules,
-        "written": [str(path) for path in Path.home().rglob("*")],
+        "written": [path.suffix for path in Path.home().rglob("*") if path.is_file()],
         "demo": demo(),
         "report": canthus(["case", "report", "new.case", "report.pdf"]),
         "clients": sorted(CLIENTS.intersection(sys.modules)),

@@ -25,8 +25,11 @@ def run(arguments: argparse.Namespace) -> int:
     import platform
     from tempfile import TemporaryDirectory
 
-    with TemporaryDirectory(prefix="canthus-") as folder:
-        os.environ["NUMBA_CACHE_DIR"] = folder  # so the compiler is tested too, and leaves nothing
+    from canthus.runtime.network_cache import without_cache
+
+    # With no caches, the compilers are tested too, and nothing is left behind.
+    with TemporaryDirectory(prefix="canthus-") as folder, without_cache():
+        os.environ["NUMBA_CACHE_DIR"] = folder
         from canthus.engine import Engine
         from canthus.workflows.self_test import self_test
 

@@ -1,8 +1,10 @@
 """The one runtime for every network."""
 
+import hashlib
 import os
 import sys
 import threading
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +12,7 @@ import numpy as np
 
 from canthus.arrays import Floats, Pixels
 from canthus.errors import loading
+from canthus.runtime.network_cache import NetworkCache, users_cache
 from canthus.runtime.threads import Threads
 
 # OpenVINO imports its model converter, and with it a telemetry client, unless that import fails.
@@ -24,8 +27,10 @@ _CORE = openvino.Core()
 # inference, can wait for each other for ever: one holds the table's guard, the other Python's lock.
 openvino.Type.f32.to_dtype()
 # These hold the runtime to an older instruction set. It would still choose bfloat16, and crash.
-_CAPPED = "ONEDNN_MAX_CPU_ISA" in os.environ or "DNNL_MAX_CPU_ISA" in os.environ
+_CAPS = [os.environ[x] for x in ("ONEDNN_MAX_CPU_ISA", "DNNL_MAX_CPU_ISA") if x in os.environ]
 _LOADER = Threads(1, "network")  # more would crowd out the window on two cores
+REVISION = 1  # raise it when `_compile` would make another network from the same file and settings
+LARGEST_CACHED = 40_000_000  # bytes of a model's file. A larger one would crowd out the others.
 
 
 def as_batch(pixels: Pixels) -> Floats:
@@ -58,9 +63,9 @@ class Network:
         settings: dict[str, Any] = {"INFERENCE_NUM_THREADS": threads, "ENABLE_CPU_PINNING": False}
         if -1 in shape:  # it keeps 2 MB for each size that it has seen. This allows some forty.
             settings["CPU_RUNTIME_CACHE_CAPACITY"] = 300
-        if exact or _CAPPED:
+        if exact or _CAPS:
             settings["INFERENCE_PRECISION_HINT"] = "f32"
-        self._compiled = _LOADER.submit(_compile, path, shape, settings, inner)
+        self._compiled = _LOADER.submit(_load, path, shape, settings, inner, users_cache())
         self._local = threading.local()
 
     def __call__(self, batch: Floats) -> list[Floats]:
@@ -69,13 +74,50 @@ class Network:
         return list(self._local.request.infer(batch, share_inputs=True).to_tuple())
 
 
-def _compile(
-    path: Path, shape: tuple[int, ...], settings: dict[str, Any], inner: tuple[str, ...]
+def _load(
+    path: Path,
+    shape: tuple[int, ...],
+    settings: dict[str, Any],
+    inner: tuple[str, ...],
+    cache: NetworkCache | None,
 ) -> Any:
     with loading(path):
-        model = _CORE.read_model(path)
-        # Some files list their weights as further inputs, which nothing uses.
-        model = openvino.Model(model.get_results(), model.get_parameters()[:1])
-        model.add_outputs(list(inner))
-        model.reshape(list(shape))
-        return _CORE.compile_model(model, "CPU", settings)
+        model = path.read_bytes() if path.stat().st_size <= LARGEST_CACHED else b""
+        # ONNX names weights that lie in other files by this word. The key would not cover those.
+        if not (cache and model) or b"location" in model:
+            return _compile(path, shape, settings, inner)
+        key = _cache_key(model, shape, settings, inner)
+        if (entry := cache.read(key)) is not None:
+            with suppress(RuntimeError):  # the runtime refuses it
+                tensor = openvino.Tensor(entry, shared_memory=True)
+                imported = _CORE.import_model(tensor, "CPU", settings)
+                imported.entry = entry  # it reads its weights from there, but does not own them
+                return imported
+        compiled = _compile(model, shape, settings, inner)  # the very bytes that the key stands for
+    with suppress(RuntimeError):  # not every network can be exported
+        cache.write(key, compiled.export_model().getbuffer())
+    return compiled
+
+
+def _compile(
+    source: Path | bytes, shape: tuple[int, ...], settings: dict[str, Any], inner: tuple[str, ...]
+) -> Any:
+    model = _CORE.read_model(source)
+    # Some files list their weights as further inputs, which nothing uses.
+    model = openvino.Model(model.get_results(), model.get_parameters()[:1])
+    model.add_outputs(list(inner))
+    model.reshape(list(shape))
+    return _CORE.compile_model(model, "CPU", settings)
+
+
+def _cache_key(model: bytes, *recipe: object) -> str:
+    """All that a compiled network depends on. Several computers may share one home folder."""
+    processor = [
+        *(_CORE.get_property("CPU", x) for x in ("FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES")),
+        np.show_config("dicts")["SIMD Extensions"],
+        os.cpu_count(),
+        _CAPS,
+    ]
+    digest = hashlib.sha256(repr((REVISION, openvino.__version__, processor, recipe)).encode())
+    digest.update(model)
+    return digest.hexdigest()

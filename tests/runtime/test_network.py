@@ -41,3 +41,37 @@ threading.Thread(target=describe).start()
 def test_a_thread_can_use_the_engine_after_the_main_one_has_ended():
     done = subprocess.run([sys.executable, "-c", LATE], capture_output=True, text=True)
     assert (done.stdout.strip(), done.stderr) == ("3", "")
+
+
+# OpenVINO imports NumPy while it builds its table of types. A slow import gives the second thread
+# the time to reach that table too.
+TOGETHER = """
+import builtins, faulthandler, threading, time
+import numpy as np
+from canthus.runtime.network import Network
+from canthus.runtime.network_cache import without_cache
+from canthus_resources import FOLDER
+
+def slowly(*words, importing=builtins.__import__, **named):
+    time.sleep(0.2)
+    return importing(*words, **named)
+
+def infer():
+    both.wait()
+    outputs.append(detail(np.zeros((1, 1, 32, 64), np.float32)))
+
+faulthandler.dump_traceback_later(60, exit=True)
+with without_cache():  # reading an entry would build the table
+    detail = Network(FOLDER / "detail.onnx", (1, 1, 32, 64))
+detail._compiled.result()
+both, outputs, builtins.__import__ = threading.Barrier(2), [], slowly
+threads = [threading.Thread(target=infer) for _ in range(2)]
+for step in (threading.Thread.start, threading.Thread.join):
+    list(map(step, threads))
+print(len(outputs))
+"""
+
+
+def test_two_first_inferences_at_once_do_not_wait_for_each_other():
+    done = subprocess.run([sys.executable, "-c", TOGETHER], capture_output=True, text=True)
+    assert (done.stdout.strip(), done.stderr) == ("2", "")
