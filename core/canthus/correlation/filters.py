@@ -7,8 +7,8 @@ real signal needs, and its channels stack into one column of the paper's X.
 """
 
 import numpy as np
+from numpy import fft
 from numpy.typing import NDArray
-from scipy import fft
 
 from canthus.arrays import Floats
 from canthus.correlation.plane import Plane
@@ -20,7 +20,9 @@ _FLOOR = 1e-6  # of T's mean; a frequency that the views lack must not be divide
 
 
 def spectrum(views: Floats) -> Spectrum:
-    return np.asarray(fft.rfft2(views), np.complex64)
+    # Only a transform that scales its result stays in single precision, and that is far quicker.
+    scaled = fft.rfft2(views, norm="forward")
+    return np.asarray(scaled * (views.shape[-2] * views.shape[-1]), np.complex64)
 
 
 def mean_power(spectra: Spectrum) -> Floats:
