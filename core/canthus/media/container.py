@@ -1,21 +1,24 @@
-"""Opening a video file with FFmpeg, which is given that file's bytes and can open no other."""
+"""Opening a video file with FFmpeg, which is given that file's bytes and can open no other.
+
+Telling a video from a photo does not load FFmpeg, which is slow to import.
+"""
 
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TypeAlias
-
-import av
-from av.container import InputContainer
-from av.stream import Disposition
-from av.video.stream import VideoStream
+from typing import TYPE_CHECKING, TypeAlias
 
 from canthus.errors import InputError
 from canthus.media.file_blocks import FileBlocks
 from canthus.media.files import open_file
 from canthus.media.formats import is_still
 from canthus.media.limits import MAX_PIXELS, check_size
+
+if TYPE_CHECKING:
+    import av
+    from av.container import InputContainer
+    from av.video.stream import VideoStream
 
 Packet: TypeAlias = "av.Packet[VideoStream]"
 
@@ -53,7 +56,9 @@ def is_video(path: Path) -> bool:
 
 
 @contextmanager
-def open_container(path: Path | FileBlocks) -> Iterator[InputContainer]:
+def open_container(path: Path | FileBlocks) -> Iterator["InputContainer"]:
+    import av
+
     with path.open() if isinstance(path, FileBlocks) else open_file(path) as file:
         head = file.read(_HEAD)
         if _PLAYLIST.match(head):
@@ -80,8 +85,10 @@ def _why_unreadable(head: bytes) -> str:
     )
 
 
-def cameras(container: InputContainer) -> list[VideoStream]:
+def cameras(container: "InputContainer") -> list["VideoStream"]:
     """Its video streams, in the file's order. Cover art is none."""
+    from av.stream import Disposition
+
     return [s for s in container.streams.video if not s.disposition & Disposition.attached_pic]
 
 
@@ -90,7 +97,7 @@ def count_cameras(path: Path) -> int:
         return len(cameras(container))
 
 
-def camera_stream(container: InputContainer, camera: int, name: str) -> VideoStream:
+def camera_stream(container: "InputContainer", camera: int, name: str) -> "VideoStream":
     """That camera, counted from 1, with its decoder set up."""
     streams = cameras(container)
     if not streams:
@@ -109,8 +116,10 @@ def camera_stream(container: InputContainer, camera: int, name: str) -> VideoStr
     return stream
 
 
-def read_packets(container: InputContainer, *streams: av.stream.Stream) -> Iterator[Packet]:
+def read_packets(container: "InputContainer", *streams: "av.stream.Stream") -> Iterator[Packet]:
     """From where the container stands to its end, reading on after damage."""
+    import av
+
     failures, furthest = 0, dict[int, int]()
     in_order = container.format.name == "mpegts"
     while failures < _MOST_FAILED_READS:

@@ -6,13 +6,17 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from canthus.errors import InputError
-from canthus.media import excerpt, formats, nist, still, video
+from canthus.media import excerpt, formats, nist, still
 from canthus.media.address import Address, frame_place, with_page, with_time
-from canthus.media.container import open_container
+from canthus.media.container import is_video, open_container
 from canthus.media.files import check_bytes, read_file
 from canthus.media.limits import MAX_PAGES, check_pages, check_size
+
+if TYPE_CHECKING:
+    from canthus.media.video import Frame, Video
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,18 +52,20 @@ def read_original(path: Path) -> Original:
 
 def _read_whole_picture(address: Address) -> Original:
     name = address.file.name
-    if not video.is_video(address.file):
+    if not is_video(address.file):
         if address.time is None and address.camera is None:
             return unwrap(read_file(address.file), name, address.page)
         raise InputError(f"{name} is not a video, so it has no frame at a time.")
     if address.time is None:
         with open_container(address.file):  # which refuses what is no video after all
             raise InputError(f"{name} is a video. Choose a frame, as in {name}#t=1:02.5.")
-    with video.Video(address.file, address.camera or 1) as film:
+    from canthus.media.video import Video  # which loads FFmpeg
+
+    with Video(address.file, address.camera or 1) as film:
         return frame_original(film, film.named_frame(address.time))
 
 
-def frame_original(film: video.Video, frame: video.Frame) -> Original:
+def frame_original(film: "Video", frame: "Frame") -> Original:
     camera = film.camera if film.cameras > 1 else None
     return Original(
         with_time(film.path, frame.time, camera).name,

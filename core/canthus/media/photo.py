@@ -2,21 +2,25 @@
 
 from dataclasses import dataclass, field, fields
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from canthus.arrays import Pixels
 from canthus.errors import InputError
-from canthus.media import nist, still, video
+from canthus.media import container, nist, still
 from canthus.media.address import Address, with_page
 from canthus.media.files import read_file
 from canthus.media.original import Original, frame_original, page_count, read_original, unwrap
 from canthus.media.preparation import UNPREPARED, Preparation
+
+if TYPE_CHECKING:
+    from canthus.media.video import Video
 
 # For file dialogs. Reading goes by a file's bytes.
 IMAGE_SUFFIXES = (
     *(".avif", ".bmp", ".gif", ".heic", ".heif", ".j2k", ".jfif", ".jp2", ".jpeg", ".jpg"),
     *(".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"),
 )
-SUFFIXES = (*IMAGE_SUFFIXES, *nist.SUFFIXES, *video.SUFFIXES)
+SUFFIXES = (*IMAGE_SUFFIXES, *nist.SUFFIXES, *container.SUFFIXES)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +55,7 @@ def decode_photo(
     return decode(original, preparation)
 
 
-def frame_photo(film: video.Video, seconds: float, preparation: Preparation = UNPREPARED) -> Photo:
+def frame_photo(film: "Video", seconds: float, preparation: Preparation = UNPREPARED) -> Photo:
     """The frame on screen at that time. The first call hashes the whole video."""
     return decode(frame_original(film, film.frame(seconds)), preparation)
 
@@ -78,7 +82,7 @@ def photo_paths(path: Path | str) -> list[Path]:
     """
     path = Path(path)
     try:
-        if Address.parse(path).file != path or video.is_video(path):
+        if Address.parse(path).file != path or container.is_video(path):
             return [path]
         count = page_count(read_file(path), path.name)
     except InputError:

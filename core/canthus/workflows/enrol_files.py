@@ -10,13 +10,13 @@ from canthus.gallery.adding import already_held
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.records import Claim, Origin, Outcome, Particulars
 from canthus.media.address import Address, with_page
+from canthus.media.container import is_video
 from canthus.media.entry import Entry, plain_text
 from canthus.media.files import read_file
 from canthus.media.nist import is_transaction
 from canthus.media.original import Original, page_count, read_original, unwrap
 from canthus.media.preparation import Preparation
 from canthus.media.still import working_memory
-from canthus.media.video import is_video
 
 MOST_PAGES = 100
 
