@@ -24,7 +24,8 @@ from canthus.storage.table import Column, blocks
 MOST_HELD = 200_000_000  # bytes of one kind's codes that are kept in memory
 MOST_EXACT = 1 << 23  # values of one kind that are kept in memory as they were stored
 SCAN_BLOCK = 1 << 18  # values widened at a time, which then stay in the processor's cache
-LEAST_COMPILED = 1 << 21  # values
+# Photos. Fewer are scanned in 3 ms without the compiled loop, which takes half a second to load.
+LEAST_COMPILED = 30_000
 SAMPLED = 64  # one score in so many gives a first bound on the highest
 
 
@@ -98,8 +99,9 @@ def scan(gallery: Gallery, kind: str, queries: Floats) -> Floats:
             queries = np.ascontiguousarray(queries, np.float32)
             if queries.shape[1] != layout.store(kind).size:
                 raise ValueError(f"{kind} does not have {queries.shape[1]} values")
+            compiled = len(queries) == 1 and len(layout.photos) >= LEAST_COMPILED
             for start, codes in _codes(gallery, layout, kind):
-                _multiply(queries, codes, scores[:, start : start + len(codes)])
+                _multiply(queries, codes, scores[:, start : start + len(codes)], compiled)
             scores *= _cached(gallery, layout, kind, "scales")
         scores[:, np.flatnonzero(~holding(gallery, kind))] = -np.inf
         return scores
@@ -156,9 +158,9 @@ def _codes(
             yield rows[0], store.codes.take(rows)
 
 
-def _multiply(queries: Floats, codes: NDArray[np.int8], products: Floats) -> None:
-    """(Q, D) with (n, D), into (Q, n). Few codes do not repay loading a compiled loop."""
-    if len(queries) == 1 and codes.size >= LEAST_COMPILED:
+def _multiply(queries: Floats, codes: NDArray[np.int8], products: Floats, compiled: bool) -> None:
+    """(Q, D) with (n, D), into (Q, n). The compiled loop takes one query."""
+    if compiled:
         from canthus.gallery.scan_loop import dot_codes
 
         dot_codes(queries[0], codes, products[0])
