@@ -60,6 +60,12 @@ def test_enrol_gives_every_file_a_row(demo, tmp_path, engine):
     assert canthus.search(path, pixels, engine=engine).candidates[0].subject == "B"
 
 
+def test_a_manifest_takes_no_subject(tmp_path, engine):
+    with pytest.raises(canthus.CanthusError, match="names its own subjects"):
+        canthus.enrol(tmp_path / "new.h5", "people.CSV", subject="A", engine=engine)
+    assert not (tmp_path / "new.h5").exists()
+
+
 def test_compare_prints_its_ratio(demo, engine):
     probe = demo.probes["masked"]
     result = canthus.compare(str(probe.path), PEOPLE / probe.subjects[0] / "neutral.jpg")

@@ -1,9 +1,11 @@
 """The face finder, the describers and the matchers, as one machine's models allow."""
 
+import threading
 from collections.abc import Collection, Mapping
 from functools import cached_property, lru_cache
 from os import PathLike
 from pathlib import Path
+from typing import Self
 
 from canthus.arrays import Floats, Pixels
 from canthus.errors import InputError
@@ -35,6 +37,8 @@ from canthus.runtime.threads import Threads
 
 # Engines share their finder, since its networks take a third of a second to load.
 _finder = lru_cache(maxsize=4)(Finder)
+_READER = Threads(1, "models")
+_READING = threading.Lock()  # so that whoever needs a model waits for it, and does not read it too
 
 
 class Engine:
@@ -53,7 +57,7 @@ class Engine:
         self._second_detector = held.detector
         self.problems = list(held.problems.values())  # why an optional model is not used
         descriptor.use_threads(threads)
-        self._networks: dict[str, Describer] = {OWN.name: OwnDescriber()}
+        self._networks: dict[str, DeepDescriber] = {OWN.name: OwnDescriber()}
         for spec in held.descriptors:
             describer = DeepDescriber(spec, threads)
             try:
@@ -66,6 +70,18 @@ class Engine:
         self.problems += unreadable
         self.adopted = [matcher for matcher in adopted.values() if self._can_run(matcher)]
 
+    def start_loading(self) -> Self:
+        """Has other threads load what a face needs, while the caller goes on, as with its imports.
+
+        What cannot be loaded raises its error on first use, as it would without this.
+        """
+        _ = self.finder, descriptor.network()
+        _ = [each.network for name, each in self._networks.items() if name != OWN.name]
+        import canthus.matchers.spartans.describer  # noqa: F401 (only one thread should import)
+
+        _READER.submit(lambda: (self.describers, self.matchers))
+        return self
+
     @cached_property
     def finder(self) -> Finder:
         return _finder(self._second_detector, self._threads)
@@ -74,11 +90,9 @@ class Engine:
     def _installed_describers(self) -> dict[str, Describer]:
         from canthus.matchers.spartans.describer import Spartans
 
-        others: dict[str, Describer] = {
-            "spartans": Spartans.shipped(),
-            traits.NAME: traits.TraitsDescriber(),
-        }
-        return self._networks | others
+        with _READING:
+            spartans = Spartans.shipped()
+        return {**self._networks, "spartans": spartans, traits.NAME: traits.TraitsDescriber()}
 
     @cached_property
     def describers(self) -> dict[str, Describer]:
@@ -119,7 +133,9 @@ class Engine:
     def matchers(self) -> tuple[Matcher, ...]:
         """In the order in which they are chosen: a laboratory's own before those that ship."""
         added = (unfitted_matcher(name, self.named_kinds) for name in self.laboratory_networks)
-        return (*self.adopted, *list(added)[::-1], *shipped_matchers())
+        with _READING:
+            shipped = shipped_matchers()
+        return (*self.adopted, *list(added)[::-1], *shipped)
 
     def matcher(self, name: str = DEFAULT, kinds: Mapping[str, str] | None = None) -> Matcher:
         """The strongest of that family. `kinds` limits it to templates that a gallery holds."""

@@ -1,4 +1,7 @@
-"""The four calls of `import canthus`. Each runs its workflow to the end, and returns the result."""
+"""The four calls of `import canthus`. Each runs its workflow to the end, and returns the result.
+
+Each imports its own workflow, since importing all four takes as long as a search.
+"""
 
 import os
 from collections import Counter
@@ -7,35 +10,32 @@ from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from canthus.casework.case import Case
 from canthus.engine import Engine
 from canthus.errors import InputError
 from canthus.face.choice import FaceChoice, require_choice
-from canthus.gallery.gallery import Gallery
 from canthus.matchers import matcher_store
 from canthus.matchers.families import DEFAULT, family
 from canthus.media.array_photo import array_original
-from canthus.media.entries import for_subject, list_entries
 from canthus.media.entry import Entry
 from canthus.media.original import Original
 from canthus.media.preparation import Preparation
-from canthus.media.table import SUFFIXES as TABLES
 from canthus.models.catalogue import models_folder
 from canthus.progress import Progress, finish
-from canthus.triaging.people import Triage
-from canthus.workflows import compare as comparing
-from canthus.workflows import enrol as enrolling
-from canthus.workflows import triage as triaging
-from canthus.workflows.locate import Located, Refusal, locate, locate_both
-from canthus.workflows.search import SearchResult, SearchSettings
-from canthus.workflows.search_files import search_files
 
-__all__ = ["Engine", "Enrolment", "Gallery", "compare", "enrol", "search", "triage"]
+if TYPE_CHECKING:
+    from canthus.casework.case import Case
+    from canthus.gallery.gallery import Gallery
+    from canthus.triaging.people import Triage
+    from canthus.workflows.compare import ComparisonResult
+    from canthus.workflows.enrol import EnrolmentRow
+    from canthus.workflows.search import SearchResult
+
+__all__ = ["Enrolment", "compare", "enrol", "search", "triage"]
 
 PathText: TypeAlias = str | os.PathLike[str]
 Picture: TypeAlias = PathText | NDArray[Any]
@@ -48,7 +48,7 @@ MOST_PRINTED = 20  # rows
 class Enrolment:
     """What became of every file."""
 
-    rows: tuple[enrolling.EnrolmentRow, ...]
+    rows: tuple["EnrolmentRow", ...]
     notes: tuple[str, ...] = ()  # such as the hits that were raised on unsolved faces
 
     @property
@@ -57,14 +57,16 @@ class Enrolment:
         return Counter(row.status for row in self.rows)
 
     def __repr__(self) -> str:
+        from canthus.workflows.enrol import summary
+
         amiss = [row for row in self.rows if row.status in ("review", "rejected")]
         lines = [f"{row.status}: {row.file}: {row.message}" for row in amiss[:MOST_PRINTED]]
         lines += [f"{len(amiss) - MOST_PRINTED:,} more are in `rows`."] * (len(amiss) > len(lines))
-        return "\n".join([enrolling.summary(self.counts), *lines, *self.notes])
+        return "\n".join([summary(self.counts), *lines, *self.notes])
 
 
 def enrol(
-    gallery: Gallery | PathText,
+    gallery: "Gallery | PathText",
     paths: Picture | Iterable[Picture],
     *,
     subject: str | None = None,
@@ -84,6 +86,8 @@ def enrol(
         aspect: a pixel's width over its height, in place of what the files state.
         passphrase: opens a protected gallery, and protects a new one.
     """
+    from canthus.workflows import enrol as enrolling
+
     require_choice(face)
     Preparation(aspect=aspect)
     entries = _entries(_pictures(paths, compression=6), subject)
@@ -105,7 +109,7 @@ def enrol(
 
 
 def search(
-    gallery: Gallery | PathText,
+    gallery: "Gallery | PathText",
     probe: Picture | Iterable[Picture],
     *,
     matcher: str = DEFAULT,
@@ -118,7 +122,7 @@ def search(
     reason: str = "",
     passphrase: str | None = None,
     engine: Engine | None = None,
-) -> SearchResult:
+) -> "SearchResult":
     """Ranks a gallery's people against one photo, or against a list of photos of one person.
 
     Args:
@@ -129,11 +133,17 @@ def search(
     Raises:
         InputError: where no photo can be read, or none shows just one face and `face` picks none.
     """
+    engine = engine or _engine().start_loading()  # first, so that it loads during the imports
+
+    from canthus.workflows.locate import Refusal
+    from canthus.workflows.search import SearchSettings
+    from canthus.workflows.search_files import search_files
+
     require_choice(face)
     settings = SearchSettings(matcher, top, false_alarm_rate, dict(where or {}), override)
     asked = _pictures(probe), face, settings.logged(reason), Preparation(aspect=aspect)
     with _opened(gallery, passphrase) as opened:
-        (done,) = search_files(engine or _engine(), opened, *asked, together=True, with_pixels=True)
+        (done,) = search_files(engine, opened, *asked, together=True, with_pixels=True)
     if isinstance(done.result, Refusal):
         raise InputError(done.result.message)
     notes = [f"{file.path.name}: {note}" for file in done.files for note in file.reading_notes]
@@ -150,7 +160,7 @@ def compare(
     aspect: float | tuple[float | None, float | None] | None = None,
     override: str | None = None,
     engine: Engine | None = None,
-) -> comparing.ComparisonResult:
+) -> "ComparisonResult":
     """Scores a photo, or a list of photos of one person, against one other.
 
     Args:
@@ -160,11 +170,16 @@ def compare(
     Raises:
         InputError: as `search` does, and for an unsuitable face.
     """
+    engine = engine or _engine().start_loading()
+
+    from canthus.workflows.compare import compare_together
+    from canthus.workflows.locate import Located, Refusal, locate, locate_both
+
     require_choice(face)
     family(matcher)
     aspects = aspect if isinstance(aspect, tuple) else (aspect, None)
     preparations = [Preparation(aspect=each) for each in aspects]
-    firsts, seconds, engine = _pictures(a), _pictures(b), engine or _engine()
+    firsts, seconds = _pictures(a), _pictures(b)
     if not firsts or len(seconds) != 1:
         raise InputError("Compare takes a photo or a list of them, and then one other photo.")
     first, known = locate_both(engine, (firsts[0], *seconds), (face, face), preparations)
@@ -175,18 +190,16 @@ def compare(
     if isinstance(known, Refusal):
         raise InputError(known.message)
     pairs = [each.pair for each in faces]
-    result = finish(
-        comparing.compare_together(engine, pairs, known.pair, matcher, override=override)
-    )
+    result = finish(compare_together(engine, pairs, known.pair, matcher, override=override))
     notes = [f"{x.photo.name}: {note}" for x in (*faces, known) for note in x.reading_notes]
     return replace(result, notes=(*result.notes, *notes, *_left_out(found), *engine.problems))
 
 
 def triage(
     paths: PathText | Iterable[PathText],
-    gallery: Gallery | PathText | None = None,
+    gallery: "Gallery | PathText | None" = None,
     *,
-    case: Case | PathText | None = None,
+    case: "Case | PathText | None" = None,
     matcher: str = DEFAULT,
     false_alarm_rate: float = 0.01,
     aspect: float | None = None,
@@ -194,12 +207,15 @@ def triage(
     passphrase: str | None = None,
     engine: Engine | None = None,
     progress: Report = None,
-) -> Triage:
+) -> "Triage":
     """Finds the people in videos, folders and zip archives, and searches each once in a gallery.
 
     Args:
         case: keeps the work, so that a run that was stopped resumes. It is created if needed.
     """
+    from canthus.casework.case import Case
+    from canthus.workflows import triage as triaging
+
     files = _pictures(paths)
     if any(isinstance(each, Original) for each in files):
         raise InputError("Triage takes files and folders, since its results point into them.")
@@ -233,25 +249,30 @@ def _pictures(given: Picture | Iterable[Picture], compression: int = 0) -> list[
 
 
 def _entries(pictures: list[Path | Original], subject: str | None) -> list[Entry]:
+    from canthus.media.entries import for_subject, list_entries, require_no_manifest
+
     paths = [each for each in pictures if isinstance(each, Path)]
     arrays = [Entry(Path(x.name), "", data=x.data) for x in pictures if isinstance(x, Original)]
     if subject is None:
         if arrays:
             raise InputError("An array has no name to take a subject from. Give `subject`.")
         return list_entries(paths)
-    if any(path.suffix.lower() in TABLES for path in paths):
-        raise InputError("A manifest names its own subjects, so `subject` does not go with it.")
+    require_no_manifest(paths)
     return [for_subject(entry, subject) for entry in (*list_entries(paths), *arrays)]
 
 
 def _left_out(outcomes: Iterable[object]) -> list[str]:
+    from canthus.workflows.locate import Refusal
+
     return [f"Left out: {each.message}" for each in outcomes if isinstance(each, Refusal)]
 
 
 def _opened(
-    gallery: Gallery | PathText, passphrase: str | None, create: bool = False
-) -> AbstractContextManager[Gallery]:
+    gallery: "Gallery | PathText", passphrase: str | None, create: bool = False
+) -> AbstractContextManager["Gallery"]:
     """One that the caller opened stays open."""
+    from canthus.gallery.gallery import Gallery
+
     if isinstance(gallery, Gallery):
         return nullcontext(gallery)
     if not isinstance(gallery, str | os.PathLike):

@@ -203,7 +203,10 @@ def test_naming_the_subject_settles_files_of_one_name(enroll, people, tmp_path):
     assert [(row["subject"], row["status"]) for row in rows] == [("Ash", "enrolled")] * 2
 
 
-@pytest.mark.parametrize("words", [[""], ["people.csv", "--subject", "Ash"]])
+@pytest.mark.parametrize(
+    "words",
+    [[""], ["people.csv", "--subject", "Ash"], ["--manifest", "people.txt", "--subject", "Ash"]],
+)
 def test_a_slip_that_would_enrol_the_wrong_people_is_wrong_usage(enroll, words, tmp_path):
     with pytest.raises(SystemExit, match="2"):
         enroll(*words)

@@ -31,11 +31,14 @@ def add_parser(commands: options.Commands) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from canthus.engine import Engine
+
+    engine = Engine().start_loading()  # first, so that the models load during the other imports
+
     from canthus.workflows.compare import UnsuitableError, compare
     from canthus.workflows.locate import Refusal, locate_both
 
     preparations = preparing.preparation(arguments), preparing.preparation(arguments, "b-")
-    engine, faces = Engine(), []
+    faces = []
     print_notes(engine.problems)
     table = RowPrinter(arguments.json, status=13, score=7, psr=7, log10_lr=8, message=0)
     row: dict[str, Any] = {"a": str(arguments.a), "b": str(arguments.b), "status": "compared"}

@@ -7,6 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from canthus.errors import InputError
 from canthus.progress import Progress, finish
 from canthus_app.cli import preparing
 from canthus_app.cli.gallery_verb import print_due
@@ -86,8 +87,12 @@ def run(arguments: argparse.Namespace) -> int:
 
     from canthus.engine import Engine
     from canthus.gallery.gallery import Gallery
-    from canthus.media.entries import for_subject, list_entries, manifest_entries
-    from canthus.media.table import SUFFIXES as TABLES
+    from canthus.media.entries import (
+        for_subject,
+        list_entries,
+        manifest_entries,
+        require_no_manifest,
+    )
     from canthus.workflows.enrol import Enrolled, HitsRaised, enrol, summary
 
     aspect = preparing.preparation(arguments).aspect
@@ -96,8 +101,10 @@ def run(arguments: argparse.Namespace) -> int:
     for manifest in arguments.manifest:
         entries += manifest_entries(manifest, day_first)
     if arguments.subject is not None:
-        if arguments.manifest or any(path.suffix.lower() in TABLES for path in arguments.paths):
-            arguments.refuse("a manifest names its own subjects, so --subject does not go with it")
+        try:
+            require_no_manifest(arguments.paths, arguments.manifest)
+        except InputError as error:
+            arguments.refuse(str(error))
         entries = [for_subject(entry, arguments.subject) for entry in entries]
     if arguments.eyes and len(entries) > 1:
         arguments.refuse(f"--eyes places the face in one photo, and there are {len(entries)}")

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from canthus.errors import CanthusError, InputError
+from canthus.runtime.collector import spare_start_and_exit
 from canthus.storage.passphrases import asking
 from canthus_app.cli import (
     calibrations,
@@ -73,6 +74,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         if arguments.version:
             print(self_test.release())
             return 0
+        if argv is None:  # no other program has called this
+            spare_start_and_exit()
         with asking(TerminalPrompt()):
             status: int = arguments.run(arguments)
         return status

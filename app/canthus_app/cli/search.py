@@ -16,6 +16,8 @@ from canthus_app.cli.gallery_verb import add_reason
 from canthus_app.cli.output import ProgressLines, RowPrinter, cell, print_notes
 
 if TYPE_CHECKING:
+    from canthus.casework.case import Case
+    from canthus.gallery.gallery import Gallery
     from canthus.workflows.search import Candidate
     from canthus.workflows.search_files import FileSearch
 
@@ -43,12 +45,13 @@ def add_parser(commands: options.Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from canthus.casework.case import Case
     from canthus.engine import Engine
+
+    engine = Engine().start_loading()  # first, so that the models load during the other imports
+
     from canthus.gallery.browse import matching
     from canthus.gallery.gallery import Gallery
     from canthus.media.photo import photo_paths
-    from canthus.workflows.case_search import record_files
     from canthus.workflows.rebuild import make_on_demand
     from canthus.workflows.search import SearchSettings
     from canthus.workflows.search_files import search_files
@@ -64,14 +67,14 @@ def run(arguments: argparse.Namespace) -> int:
         dict(arguments.where),
         arguments.override,
     )
-    engine, lines, refused = Engine(), ProgressLines(), False
+    lines, refused = ProgressLines(), False
     wanted = arguments.eyes or arguments.face
     told: set[str] = set()
     together, with_pixels = arguments.together, bool(arguments.case or arguments.psr)
     searching = partial(search_files, together=together, with_pixels=with_pixels)
     with (
         Gallery.open(arguments.gallery) as gallery,
-        Case.open_or_create(arguments.case, gallery) if arguments.case else nullcontext() as case,
+        _open_case(arguments.case, gallery) if arguments.case else nullcontext() as case,
         ExitStack() as stack,
     ):
         try:
@@ -83,10 +86,11 @@ def run(arguments: argparse.Namespace) -> int:
         results = searching(engine, gallery, paths, wanted, settings, preparation)
         for done, searched in enumerate(stack.enter_context(closing(results)), 1):
             lines(Progress("Searching", done, len(paths)))
-            if case and (
-                kept := record_files(engine, case, gallery, searched, settings, preparation)
-            ):
-                case.show_list(kept.number)
+            if case:
+                from canthus.workflows.case_search import record_files
+
+                if kept := record_files(engine, case, gallery, searched, settings, preparation):
+                    case.show_list(kept.number)
             row = _row(searched, together, arguments.psr) | {"preparation": preparation.steps()}
             for file in searched.files:
                 preparing.print_reading(file.path, (*file.reading_notes, *row["preparation"]))
@@ -100,6 +104,12 @@ def run(arguments: argparse.Namespace) -> int:
             else:
                 _print_list(row, arguments.psr)
     return int(refused)
+
+
+def _open_case(path: Path, gallery: "Gallery") -> "Case":
+    from canthus.casework.case import Case
+
+    return Case.open_or_create(path, gallery)
 
 
 def _row(searched: "FileSearch", together: bool, with_psr: bool) -> dict[str, Any]:

@@ -26,7 +26,8 @@ def template_kind(name: str, revision: int | str, *files: Path) -> str:
     """`name-digest`, which changes with the recipe's revision and with any of its model files."""
     digest = hashlib.sha256(str(revision).encode())
     for file in files:
-        digest.update(file.read_bytes())
+        with file.open("rb") as opened:
+            hashlib.file_digest(opened, lambda: digest)
     return f"{name}-{digest.hexdigest()[:12]}"
 
 

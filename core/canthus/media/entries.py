@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -56,6 +56,12 @@ def manifest_entries(path: Path, day_first: bool | None = None) -> list[Entry]:
         return read_manifest(path, day_first)
     except InputError as error:
         return [Entry(path, "", problem=str(error))]
+
+
+def require_no_manifest(paths: Iterable[Path], manifests: Collection[Path] = ()) -> None:
+    """For an import that names one subject. `manifests` are those given apart from the paths."""
+    if manifests or any(path.suffix.lower() in table.SUFFIXES for path in paths):
+        raise InputError("A manifest names its own subjects, so give no subject with it.")
 
 
 def for_subject(entry: Entry, label: str, subject_id: str | None = None) -> Entry:

@@ -7,10 +7,13 @@ import os
 import pickle
 from contextlib import suppress
 
+from canthus.runtime.collector import spare_start_and_exit
+
 
 def serve() -> None:
     calls, results = os.fdopen(0, "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # what a library prints must not pass for a result
+    spare_start_and_exit()
 
     import cv2
 
@@ -20,7 +23,7 @@ def serve() -> None:
 
     cv2.setNumThreads(1)
     with suppress(EOFError, OSError, pickle.UnpicklingError), results:  # the parent has gone
-        engine, result = Engine(pickle.load(calls), threads=1), object()
+        engine, result = Engine(pickle.load(calls), threads=1).start_loading(), object()
         while True:  # the first result only tells that the process has started
             pickle.dump(result, results, pickle.HIGHEST_PROTOCOL)
             results.flush()

@@ -4,10 +4,9 @@ import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from canthus.arrays import Pixels
-from canthus.casework.case import Case
 from canthus.casework.records import GalleryState
 from canthus.correlation.distributions import Pair
 from canthus.correlation.pairs import PlaneOf, planes_against
@@ -21,6 +20,9 @@ from canthus.matchers.frequency import frequency
 from canthus.matchers.pls import Votes
 from canthus.matchers.probe_set import ProbeSet
 from canthus.matchers.sample import Sample, Templates
+
+if TYPE_CHECKING:
+    from canthus.casework.case import Case
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ class SearchSettings:
         if self.top < 1 or not 0 < self.false_alarm_rate < 1:
             raise InputError("A search needs a top of 1 or more, and a rate between 0 and 1.")
 
-    def logged(self, reason: str, case: Case | None = None) -> "SearchSettings":
+    def logged(self, reason: str, case: "Case | None" = None) -> "SearchSettings":
         """With what the gallery's log is to say: the case's reference, and any stated reason."""
         reference = case.contents.details.reference if case else ""
         purpose = purpose_of(reference, reason)
