@@ -19,10 +19,13 @@ forwarders() {
     x86_64-w64-mingw32-ld --shared --entry 0 "$folder/forwarders.def" -o "$1"
 }
 
-# Wine 8 lacks two libraries that are part of Windows.
+# Wine 8 lacks two libraries that are part of Windows, and a function of a third.
 supply_system_libraries() {
     # cryptography takes its random numbers from this one.
     echo 'ProcessPrng = advapi32.SystemFunction036' | forwarders "$python/bcryptprimitives.dll"
+    # Qt asks this one for the screen's colour profile. Each answer is zero, so there is none.
+    printf '%s = kernel32.IsDebuggerPresent\n' CloseColorProfile GetColorProfileFromHandle \
+        OpenColorProfileW WcsCreateIccProfile | forwarders "$python/mscms.dll"
     # Qt calls ICU. conda-forge's has the same functions, each with its version appended.
     local icu version
     icu=$(basename "$python"/Library/bin/icuuc[0-9]*.dll .dll)
@@ -44,7 +47,7 @@ if ! cmp -s pyproject.toml "$folder/installed"; then
 fi
 
 export WINEPREFIX=$folder/prefix WINEDEBUG=-all
-export WINEDLLOVERRIDES='ucrtbase=n,b;mscoree,mshtml='
+export WINEDLLOVERRIDES='ucrtbase,mscms=n,b;mscoree,mshtml='
 export WINEPATH="Z:$python;Z:$python/Library/bin"
 export PYTHONPATH="Z:$root/app;Z:$root/core;Z:$root/resources"
 # Wine drops the variables that start with QT_, and renames those that start with WINEQT_.
