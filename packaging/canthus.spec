@@ -26,7 +26,9 @@ from canthus_resources import FOLDER
 
 HERE = Path(SPECPATH)
 sys.path.insert(0, SPECPATH)
+from conflicts import conflicts  # noqa: E402
 from notices import write_notices  # noqa: E402
+from stand_ins import stand_ins  # noqa: E402
 
 ICON = FOLDER / "icons" / "canthus.svg"
 LEFT_OUT = [
@@ -69,6 +71,19 @@ def icon_picture():
     return picture
 
 
+def without_conflicts(binaries, datas):
+    """`datas` holds the symbolic links to the libraries."""
+    made = stand_ins((Path(source) for _, source, _ in binaries), Path(workpath, "stand-ins"))
+    binaries, datas = (
+        [entry for entry in entries if made.get(Path(entry[0]).name, True)]
+        for entries in (binaries, datas)
+    )
+    binaries = [(to, str(made.get(Path(to).name, source)), kind) for to, source, kind in binaries]
+    if found := "\n".join(conflicts(Path(source) for _, source, _ in binaries)):
+        sys.exit(found)
+    return binaries, datas
+
+
 analysis = Analysis(
     [str(HERE / "entry.py")],
     binaries=openvino_plugins(),
@@ -83,6 +98,10 @@ analysis = Analysis(
     excludes=LEFT_OUT,
     module_collection_mode=dict.fromkeys(numba_modules(), "py"),
 )
+# Canthus loads none of Qt's translations.
+analysis.datas = [entry for entry in analysis.datas if not entry[0].endswith(".qm")]
+if sys.platform == "linux":
+    analysis.binaries, analysis.datas = without_conflicts(analysis.binaries, analysis.datas)
 modules = PYZ(analysis.pure)
 icon = None if sys.platform == "linux" else icon_picture()
 

@@ -3,6 +3,7 @@
 #
 #     packaging/check-release.sh [wheel] [git] [bundle]    default: all three
 #
+# The bundle needs the programs that docs/installing.md names.
 # Everything goes into build/release, or into the folder that CANTHUS_RELEASE names.
 set -euo pipefail
 root=$(realpath "$(dirname "$0")/..")
@@ -26,6 +27,10 @@ try() (
     "$program" self-test | tail -n 1
     "$program" gallery create lab.h5 --protect >/dev/null
     "$program" enroll lab.h5 "$demo/gallery" >/dev/null
+    # The bundle reads HEIC without the encoder that the library links to.
+    ../env/bin/python -c 'import sys, PIL.Image, pillow_heif
+pillow_heif.from_pillow(PIL.Image.open(sys.argv[1])).save("probe.heic")' "$demo/probes/turned.jpg"
+    "$program" search lab.h5 probe.heic --top 1
     "$program" triage "$demo/entrance.mp4" --gallery lab.h5 --case a.case
     "$program" search lab.h5 "$demo/probes/masked.jpg" --top 3 --case a.case
     "$program" case report a.case report.pdf

@@ -45,9 +45,9 @@ def _packed(name: str, parts: int = 3) -> Reader:
     )
 
 
-def _found(pattern: bytes, otherwise: str = "") -> Reader:
+def _found(pattern: bytes) -> Reader:
     """Text in the file itself."""
-    return lambda file: m[1].decode() if (m := re.search(pattern, file.read_bytes())) else otherwise
+    return lambda file: m[1].decode() if (m := re.search(pattern, file.read_bytes())) else ""
 
 
 def _nettle(file: Path) -> str:
@@ -60,6 +60,17 @@ def _x264(file: Path) -> str:
     return f"build {re.findall(_BUILD, file.name)[0]}"
 
 
+def _quadmath(file: Path) -> str:
+    """The version of the distribution's package from which a wheel copied it."""
+    content = file.read_bytes()
+    if debug_link := re.search(rb"so[.0-9]*-(\d[\w.-]+)\.\w+\.debug", content):
+        return debug_link[1].decode()
+    for build_id, known in _QUADMATH_BUILDS.items():
+        if bytes.fromhex(build_id) in content:
+            return known
+    sys.exit(f"{file.name} is in the bundle, but its version is not recorded.")
+
+
 def _pyside(_: Path) -> str:
     return version("shiboken6")
 
@@ -68,8 +79,10 @@ _BUILD = r"[-.](\d{3})\b"
 _HUB = "https://github.com"
 _GNU, _QT = "https://ftp.gnu.org/gnu", "https://download.qt.io/official_releases"
 _LGPL_2, _LGPL_3, _GPL = "LGPL 2.1 or later", "LGPL 3", "GPL 2 or later"
-# The distribution's package from which a wheel copied it, where the file says so.
-_GCC_PACKAGE = _found(rb"so[.0-9]*-(\d[\w.-]+)\.\w+\.debug", "(its version is not stated)")
+# By GNU build ID, the copies that state no version. NumPy and SciPy took this one from CentOS 7 by
+# way of the wheel scipy-openblas64 0.3.31.188.0, whose list of components gives the version.
+_QUADMATH_BUILDS = {"549b4c82347785459571c79239872ad31509dcf4": "4.8.5-44.el7"}
+_GCC = "the source package gcc of that version, in CentOS (el7) or AlmaLinux (el8)"
 
 # By `library_name`: the project, its licence, its source, and how its version is read.
 COPYLEFT: dict[str, tuple[str, str, str, Reader]] = {
@@ -100,7 +113,7 @@ COPYLEFT: dict[str, tuple[str, str, str, Reader]] = {
         "https://www.alsa-project.org/",
         _called("snd_asoundlib_version"),
     ),
-    "quadmath": ("libquadmath", _LGPL_2, f"{_GNU}/gcc/", _GCC_PACKAGE),
+    "quadmath": ("libquadmath", _LGPL_2, _GCC, _quadmath),
 }
 
 # PyAV's wheel has no licence file for its libraries. Each must be above, have a file in

@@ -7,12 +7,15 @@ import subprocess
 import sys
 import sysconfig
 from collections.abc import Iterable, Iterator
-from importlib.metadata import distributions
+from importlib.metadata import Distribution, distributions
 from pathlib import Path
 
 import native_libraries
+from inner_notices import write_inner_notices
 
 LICENCE = re.compile("licen[cs]e|copying|notice|third.party|sboms", re.IGNORECASE)
+# Some packages keep the licence of code or data that they borrowed beside it.
+BORROWED = re.compile(r"LICEN[CS]E|COPYING|.* license ")
 WITHOUT_FILES = {"pyside6_essentials", "shiboken6"}  # licences/README.txt speaks for these
 
 
@@ -20,7 +23,12 @@ def write_notices(sources: Iterable[str], folder: Path) -> None:
     """`sources` are the bundled files' paths on this machine."""
     bundled = {Path(source).resolve() for source in sources}
     shutil.copytree(Path(__file__).with_name("licences"), folder, dirs_exist_ok=True)
-    parts = dict([_python(), *_python_packages(bundled), *_system_packages(bundled)])
+    packages = {
+        package: held
+        for package in distributions()
+        if (held := bundled & {Path(file.locate()).resolve() for file in package.files or ()})
+    }
+    parts = dict([_python(), *map(_python_package, packages), *_system_packages(bundled)])
     for part, files in parts.items():
         for name, file in files.items():
             (folder / part / name).parent.mkdir(parents=True, exist_ok=True)
@@ -31,6 +39,7 @@ def write_notices(sources: Iterable[str], folder: Path) -> None:
     )
     paragraphs = native_libraries.sources(from_wheels)
     (folder / "SOURCES.txt").write_text("\n".join(paragraphs), encoding="utf-8")
+    write_inner_notices(packages, folder)
 
 
 def _python() -> tuple[str, dict[str, Path]]:
@@ -38,20 +47,19 @@ def _python() -> tuple[str, dict[str, Path]]:
     return f"python-{platform.python_version()}", {"LICENSE.txt": Path(folder, "LICENSE.txt")}
 
 
-def _python_packages(bundled: set[Path]) -> Iterator[tuple[str, dict[str, Path]]]:
-    for package in distributions():
-        files = {file: Path(file.locate()).resolve() for file in package.files or ()}
-        if bundled.isdisjoint(files.values()):
-            continue
-        name = package.name.lower().replace("-", "_")
-        licences = {
-            "/".join(part for part in file.parts[1:] if part != "licenses"): path
-            for file, path in files.items()
-            if file.parts[0].endswith(".dist-info") and LICENCE.search(str(file))
-        }
-        if all(each.startswith("sboms") for each in licences) and name not in WITHOUT_FILES:
-            sys.exit(f"{name} is in the bundle, but comes with no licence file.")
-        yield f"{name}-{package.version}", licences
+def _python_package(package: Distribution) -> tuple[str, dict[str, Path]]:
+    name, files = package.name.lower().replace("-", "_"), package.files or ()
+    licences = {
+        "/".join(part for part in file.parts[1:] if part != "licenses"): Path(file.locate())
+        for file in files
+        if file.parts[0].endswith(".dist-info") and LICENCE.search(str(file))
+    }
+    if all(each.startswith("sboms") for each in licences) and name not in WITHOUT_FILES:
+        sys.exit(f"{name} is in the bundle, but comes with no licence file.")
+    for file in files:
+        if BORROWED.match(file.name) and not file.parts[0].endswith(".dist-info"):
+            licences[file.as_posix()] = Path(file.locate())
+    return f"{name}-{package.version}", licences
 
 
 def _system_packages(bundled: set[Path]) -> Iterator[tuple[str, dict[str, Path]]]:
@@ -69,5 +77,9 @@ def _system_packages(bundled: set[Path]) -> Iterator[tuple[str, dict[str, Path]]
     for name, version in map(str.split, listing.splitlines()):
         epochless = version.rpartition(":")[2]  # a memory stick takes no colon in a name
         yield f"{name}-{epochless}", {"copyright": Path("/usr/share/doc", name, "copyright")}
+    # Python's own licence file leaves out those of the code inside it, such as Expat.
+    if not (pythons := sorted(Path("/usr/share/doc").glob("libpython3.*-minimal/copyright"))):
+        sys.exit("Install the system's python3, which has the notices of the code inside Python.")
+    yield "python-components", {"copyright": pythons[-1]}
     # Those files refer to these for the full texts.
     yield "common-licenses", {f.name: f for f in Path("/usr/share/common-licenses").iterdir()}
