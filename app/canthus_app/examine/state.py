@@ -98,13 +98,14 @@ class ExamineState(QObject):
         case = self.case_state.case
         examination = case.contents.examinations[number]
         if examination.search and examination.rank:
-            self.open_candidate(examination.search, examination.rank)
+            self.step_to(examination.rank, self._lineup(examination.search))
         else:
             self._open(OpenExamination(case, examination, lambda: examination, self._claimed), None)
 
     def open_candidate(self, search: int, rank: int) -> None:
-        lineup = self.case_state.case.lineup(search)
-        self.step_to(rank, self._reviews.setdefault(search, lineup) if lineup.blind else lineup)
+        """A blind list opens at its first letter, since opening at that rank would give it away."""
+        lineup = self._lineup(search)
+        self.step_to(lineup.order[0] if lineup.blind else rank, lineup)
 
     def open_review(self, search: int) -> None:
         lineup = self._reviews.setdefault(search, self.case_state.case.lineup(search, blind=True))
@@ -274,6 +275,10 @@ class ExamineState(QObject):
             opened, role = self.opened, self.role
             if opened and not (opened.covered or opened.examination.opinion_of(role)):
                 self.case_state.write(partial(_log_known, opened, role))
+
+    def _lineup(self, search: int) -> Lineup:
+        lineup = self.case_state.case.lineup(search)
+        return self._reviews.setdefault(search, lineup) if lineup.blind else lineup
 
     def _copy_photos(self) -> None:
         self.copying.cancel()

@@ -117,10 +117,11 @@ def test_a_photo_finds_its_person_who_goes_to_search_and_the_unsolved(
 
 
 def test_a_lead_stays_unnamed_for_a_blind_review_and_leaves_with_an_erasure(
-    window, workspace, seized, said, pick, click, wait, shown, turn_to
+    window, workspace, seized, said, pick, click, wait, shown, turn_to, monkeypatch
 ):
     case_state, gallery = window.state.case_state, window.state.gallery
     case_state.set_blind(True)
+    monkeypatch.setattr("random.SystemRandom.shuffle", lambda _, order: order.reverse())
     workspace.receive_files([seized])
     triage = shown(window, "Triage")
     assert said(triage)[0] == "Person 1 2 appearances, Name hidden"
@@ -131,6 +132,7 @@ def test_a_lead_stays_unnamed_for_a_blind_review_and_leaves_with_an_erasure(
     examine = shown(window, "Examine").examine_state
     wait(lambda: examine.lineup)
     assert examine.blind and not case_state.case.contents.list_reveals
+    assert examine.lineup.letter(examine.rank) == "A" != examine.lineup.letter(1)
 
     click(turn_to(window, "Triage").status.reveal)
     assert said(triage)[0] == "Person 1 2 appearances, Demo Oak"
