@@ -3,6 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from canthus.engine import Engine
 from canthus.errors import InputError
@@ -12,7 +13,9 @@ from canthus.fitting.plan import RECIPE_NAMES, FitPlan
 from canthus.matchers.matcher_store import shipped_matcher
 from canthus.matchers.spartans import labelled
 from canthus.matchers.spartans.recipe import RECIPES
+from canthus.media.entries import list_entries
 from canthus.media.entry import Entry
+from canthus.progress import finish
 from canthus.workflows import fit as fitting
 from canthus.workflows.demo import PEOPLE, SECOND
 
@@ -72,6 +75,17 @@ def test_bad_input_is_refused_before_any_photo_is_read(canthus, people, folder, 
     assert Path("not.npz").read_text() == "no matcher"
     with pytest.raises(InputError, match="letter or a digit"):
         FitPlan(people, "../", "Anyone")
+
+
+@pytest.mark.parametrize(("spared", "counts"), [(0, (0, 0)), (1, (6, 0))])
+def test_too_few_usable_photos_are_counted_truly(people, engine, spared, counts):
+    parts = division.divide(list_entries([people]), trains=False)
+    for person in [*parts.held_out, *parts.tuning * (not spared)]:
+        for entry in person[spared:]:
+            Image.new("RGB", (200, 200)).save(entry.path)
+    said = "{} of the 6 to fit on, and {} of the 2 held out.*For example".format(*counts)
+    with pytest.raises(InputError, match=said):
+        finish(fitting.fit(engine, FitPlan(people, "Few", "Anyone")))
 
 
 def test_no_one_is_in_two_parts_and_each_part_has_people_to_find():

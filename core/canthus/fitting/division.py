@@ -35,7 +35,7 @@ def divide(entries: Sequence[Entry], trains: bool) -> Division:
     named = sorted(photos)
     people = [photos[named[n]] for n in np.random.default_rng(0).permutation(len(named)).tolist()]
     people.sort(key=lambda own: len(own) < 2)
-    require_people(sum(len(own) > 1 for own in people), LEAST_TO_TRAIN if trains else LEAST_PEOPLE)
+    _require_people(sum(len(own) > 1 for own in people), LEAST_TO_TRAIN if trains else LEAST_PEOPLE)
     remarks = []
     if len(people) > MOST_PEOPLE:
         remarks.append(
@@ -63,7 +63,7 @@ def identity(entry: Entry) -> str:
     return fold(key or entry.subject)
 
 
-def require_people(found: int, least: int) -> None:
+def _require_people(found: int, least: int) -> None:
     if found < least:
         raise InputError(
             f"Fitting needs at least {least} people with two different photos each, and there are"

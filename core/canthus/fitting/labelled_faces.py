@@ -67,7 +67,7 @@ class LabelledFaces:
         return [a for a, _ in both], [b for _, b in both]
 
     def _in_turns(self, first: int) -> list[tuple[int, Variants]]:
-        turns = range(first, max(map(len, self.people)))
+        turns = range(first, max(map(len, self.people), default=0))
         return [(n, own[turn]) for turn in turns for n, own in enumerate(self.people) if own[turn:]]
 
     def _gathered(self, condition: Condition, first: int, most: int | None) -> Probes:

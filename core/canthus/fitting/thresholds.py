@@ -33,8 +33,7 @@ def with_thresholds(
     """
     assert base.allowance is not None and lender.allowance is not None
     allowance = (1 - share) * base.allowance + share * lender.allowance
-    probes = faces.every_photo("clean", MOST_ALIKE)
-    own, known = (_raw(each, probes, faces) for each in (matcher, base))
+    own, known = clean = _raw(matcher, base, faces.every_photo("clean", MOST_ALIKE), faces)
     if not matcher.scorer.standardized:
         allowance = allowance * max(1, own.std() / known.std())
     matcher, measured = replace(matcher, allowance=allowance.astype(np.float32)), {}
@@ -43,8 +42,9 @@ def with_thresholds(
         borrowed = _between(
             base.stranger_scores[condition], lender.stranger_scores[condition], share
         )
-        if len((probes := faces.every_photo(condition, MOST_ALIKE)).samples) > 1:
-            own, known = (_raw(each, probes, faces) for each in (matcher, base))
+        probes = faces.every_photo(condition, MOST_ALIKE)
+        handicapped = condition != "clean" and len(probes.samples) > 1
+        own, known = _raw(matcher, base, probes, faces) if handicapped else clean
         ratio = float(own.std() / known.std())
         ratio = max(1, ratio * base.stranger_scores[condition].deviation / borrowed.deviation)
         shift = max(0.0, float(own.mean() - ratio * known.mean()))
@@ -52,9 +52,10 @@ def with_thresholds(
     return replace(matcher, stranger_scores=measured)
 
 
-def _raw(matcher: Matcher, probes: Probes, faces: LabelledFaces) -> Floats:
-    scores = matcher.scorer.score(probes.samples, faces.templates)
-    return np.asarray(scores[probes.people[:, None] != np.arange(len(faces.references))])
+def _raw(matcher: Matcher, base: Matcher, probes: Probes, faces: LabelledFaces) -> list[Floats]:
+    """The scores that each of the two gives to strangers, before any allowance."""
+    apart = probes.people[:, None] != np.arange(len(faces.references))
+    return [each.scorer.score(probes.samples, faces.templates)[apart] for each in (matcher, base)]
 
 
 def _between(one: StrangerScores, other: StrangerScores, share: float) -> StrangerScores:

@@ -6,7 +6,7 @@ from pathlib import Path
 from canthus.engine import Engine
 from canthus.errors import InputError
 from canthus.evaluation.failure import Failure
-from canthus.fitting.division import LEAST_PEOPLE, divide, require_people
+from canthus.fitting.division import divide
 from canthus.fitting.fitter import fit_matcher
 from canthus.fitting.plan import FitPlan
 from canthus.fitting.result import FitResult
@@ -44,10 +44,15 @@ def fit(engine: Engine, plan: FitPlan) -> Workflow[FitResult]:
         trained[plan.describer_name] = Spartans.of(plan.describer_name, model)
     tuning = yield from photos.described("Reading the photos to fit on", division.tuning, trained)
     held_out = yield from photos.described("Reading those held out", division.held_out, trained)
-    if min(findable := [each.findable for each in (tuning, held_out)]) < LEAST_IN_A_PART:
-        require_people(min(sum(findable), LEAST_PEOPLE - 1), LEAST_PEOPLE)
-    result = yield from fit_matcher(engine, plan, tuning, held_out, trained)
     failures = (*refused, *photos.failures)
+    if min(tuning.findable, held_out.findable) < LEAST_IN_A_PART:
+        raise InputError(
+            f"Too few people have two usable, different photos: {tuning.findable:,} of the"
+            f" {len(division.tuning):,} to fit on, and {held_out.findable:,} of the"
+            f" {len(division.held_out):,} held out. Each part needs {LEAST_IN_A_PART}."
+            + "".join(f" For example, {x.file}: {x.message}" for x in failures[:1])
+        )
+    result = yield from fit_matcher(engine, plan, tuning, held_out, trained)
     remarks = [f"Files that were not used: {len(failures):,}."] * bool(failures)
     remarks += [*division.remarks, *engine.problems]
     return replace(result, failures=failures, remarks=tuple(remarks))
