@@ -1,12 +1,12 @@
 """A card for each person: the best face, how often they appear, and any candidate."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRect, QSize, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
 
 from canthus.arrays import Integers
 from canthus.triaging.people import Person
@@ -16,9 +16,8 @@ from canthus_app.triage.faces_row import draw_tag
 from canthus_app.triage.names import NameDisclosure
 from canthus_app.triage.overview import TriageOverview
 from canthus_app.triage.state import TriageState
-from canthus_app.widgets.card_grid import PADDING, CardGrid
+from canthus_app.widgets.card_grid import CardGrid
 from canthus_app.widgets.cards import Card, CardListing, CardModel, Index
-from canthus_app.widgets.pictures import draw_picture
 
 SIDE = 96
 _Select = QItemSelectionModel.SelectionFlag
@@ -102,22 +101,10 @@ class PeopleGrid(CardGrid):
     def _cell(self) -> QSize:
         return super()._cell() + QSize(0, self.fontMetrics().height())
 
-    def _draw(self, painter: QPainter, position: int) -> None:
-        c, place, card = colours(), self._place(position), self.cards.card(position)
-        index = self.cards.index(position, 0)
-        selected = self.selectionModel().isSelected(index)
-        focused = self.hasFocus() and index == self.currentIndex()
-        if selected or focused:
-            painter.setPen(QPen(QColor(c.accent), 2 if focused else 1))
-            painter.setBrush(QColor(c.selection if selected else c.panel))
-            painter.drawRoundedRect(QRectF(place).adjusted(1.5, 1.5, -1.5, -1.5), 9, 9)
-        side = place.width() - 2 * PADDING
-        square = QRect(place.left() + PADDING, place.top() + PADDING, side, side)
-        draw_picture(painter, square, card.pictures[0] if card else None)
-        if not card:
-            return
+    def _draw_captions(self, painter: QPainter, area: QRect, card: Card) -> None:
+        c, side = colours(), area.width()
         counts, verdict = card.detail.split("\n", 1)
-        line = QRect(square.left() + 1, square.bottom() + 4, side, self.fontMetrics().height())
+        line = QRect(area.left(), area.top() + 1, side, self.fontMetrics().height())
         for text, face, colour in (
             (card.title, font(), c.text),
             (counts, font(0.9), c.muted),
@@ -129,7 +116,9 @@ class PeopleGrid(CardGrid):
             fitted = painter.fontMetrics().elidedText(words, Qt.TextElideMode.ElideRight, side)
             painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, fitted)
             line.translate(0, line.height())
-        for word in card.badges:
+
+    def _draw_badges(self, painter: QPainter, square: QRect, names: Iterable[str]) -> None:
+        for word in names:
             draw_tag(painter, square, word, warning=True)
 
 

@@ -24,7 +24,7 @@ from PySide6.QtWidgets import QAbstractItemView
 
 from canthus_app import theme
 from canthus_app.widgets.card_painting import draw_captions
-from canthus_app.widgets.cards import CardModel, Index
+from canthus_app.widgets.cards import Card, CardModel, Index
 from canthus_app.widgets.pictures import draw_picture
 
 PADDING = 6
@@ -175,10 +175,12 @@ class CardGrid(QAbstractItemView):
         draw_picture(painter, square, card.pictures[0] if card else None)
         if card and not self._strip:
             below = QRect(square.bottomLeft() + QPoint(1, 3), place.bottomRight())
-            detail = card.detail.partition("\n")[0]
-            draw_captions(painter, below.adjusted(0, 0, -PADDING, -4), card.title, detail)
             ticked = selected and self.selectionMode() == self.SelectionMode.MultiSelection
+            self._draw_captions(painter, below.adjusted(0, 0, -PADDING, -4), card)
             self._draw_badges(painter, square, ("check",) if ticked else card.badges)
+
+    def _draw_captions(self, painter: QPainter, area: QRect, card: Card) -> None:
+        draw_captions(painter, area, card.title, card.detail.partition("\n")[0])
 
     def _draw_badges(self, painter: QPainter, square: QRect, names: Iterable[str]) -> None:
         badge = QRect(square.right() - BADGE - 3, square.top() + 4, BADGE, BADGE)
