@@ -17,6 +17,7 @@ from canthus_app.widgets import photo_view
 from canthus_app.widgets.photo_view import PhotoView
 from canthus_app.widgets.pictures import to_image
 from canthus_app.widgets.plane_drawing import centre_of
+from canthus_app.widgets.prompt import Prompt
 
 
 def test_every_synthesized_picture_says_so(engine, demo):
@@ -127,3 +128,13 @@ def test_only_the_part_in_view_is_prepared_and_it_follows_a_pan(qtbot, monkeypat
         assert image.pixelColor(100, 100).red() == shade
         assert image.pixelColor(beyond, 100).red() == 0
     assert max(max(part.shape) for part in prepared) < 700
+
+
+def test_a_dialog_grows_for_a_long_message_and_stays_on_the_screen(window, wait):
+    dialog, room = Prompt(window, "A question", "Go on"), window.screen().availableGeometry()
+    dialog.show()
+    dialog.move(0, room.bottom() - dialog.frameGeometry().height())
+    before = dialog.height()
+    dialog.notice.error("Something went wrong. " * 30)
+    wait(lambda: dialog.height() >= max(dialog.heightForWidth(dialog.width()), before + 50))
+    assert dialog.frameGeometry().bottom() <= room.bottom()

@@ -128,7 +128,7 @@ class FitDialog(Prompt):
         self._figures.setVisible(bool(fitted))
         self.save_button.setVisible(bool(fitted))
         self._refresh()
-        self.adjustSize()
+        self.fit()
 
     def _refresh(self) -> None:
         idle = not (self.job.busy or self._adopting.busy)

@@ -1,6 +1,6 @@
 """The frame of a dialog: a heading, a body, a place for errors, and two buttons."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QPushButton, QWidget
 
 from canthus_app.theme import GAP, MARGIN
@@ -40,6 +40,25 @@ class Prompt(QDialog):
 
     def go_on(self) -> None:
         raise NotImplementedError
+
+    def fit(self) -> None:
+        """Wrapped text needs its height at this width, which a dialog does not ask for itself."""
+        layout = self.layout()
+        assert layout
+        self.body.activate()
+        layout.activate()
+        self.resize(self.width(), max(self.heightForWidth(self.width()), 0) or self.height())
+        room = self.screen().availableGeometry()
+        if self.isVisible() and (beyond := self.frameGeometry().bottom() - room.bottom()) > 0:
+            self.move(self.x(), max(self.y() - beyond, room.top()))
+
+    def event(self, event: QEvent) -> bool:
+        """It grows for whatever appears in it, such as a message or a progress bar."""
+        handled = super().event(event)
+        changed = event.type() == QEvent.Type.LayoutRequest and self.isVisible()
+        if changed and self.heightForWidth(self.width()) > self.height():
+            self.fit()
+        return handled
 
 
 def form(*lines: tuple[str, QWidget]) -> QFormLayout:

@@ -37,14 +37,6 @@ class WorkingPrompt(Prompt):
         self.notice.error(problem)
         self.fit()
 
-    def fit(self) -> None:
-        """Wrapped text needs its height at this width, which a dialog does not ask for itself."""
-        layout = self.layout()
-        assert layout
-        self.body.activate()
-        layout.activate()
-        self.resize(self.width(), max(self.heightForWidth(self.width()), 0) or self.height())
-
     def reject(self) -> None:
         if not self.job.busy:
             super().reject()

@@ -50,10 +50,10 @@ class FitResult:
         return [
             [
                 Cell("Probes", PROBES[row.condition], "All but the first kind are simulated."),
-                Cell("Found", with_interval(row.new.found), found),
-                Cell("Found now", with_interval(row.in_use.found), same),
-                Cell("False alarms", with_interval(row.new.false_alarms), alarms),
-                Cell("False alarms now", with_interval(row.in_use.false_alarms), same),
+                Cell("Found (new)", with_interval(row.new.found), found),
+                Cell("Found (in use)", with_interval(row.in_use.found), same),
+                Cell("False alarms (new)", with_interval(row.new.false_alarms), alarms),
+                Cell("False alarms (in use)", with_interval(row.in_use.false_alarms), same),
             ]
             for row in self.rows
         ]
@@ -66,7 +66,8 @@ class FitResult:
         covered = "; ".join(fit.conditions for fit in calibration.fits) if calibration else ""
         return [
             f"Measured on {self.held_out:,} people who took no part in fitting, searched among"
-            f" {self.enrolled:,} with false alarms set to 1%. “Now” is {self.in_use.title}.",
+            f" {self.enrolled:,} with false alarms set to 1%."
+            f" The matcher in use is {self.in_use.title}.",
             *[f"Weights for clean probes: {weights}."] * bool(weights),
             f"It gives likelihood ratios for these pairs alone: {covered}."
             if covered
