@@ -70,6 +70,7 @@ class OriginalView(PhotoView):
         if self.face:
             zoom = min(self.width(), 0.85 * self.height()) / (FACE_ROOM * self.face.camera.scale)
             self.hold(QRectF(*self.face.box).center(), self.middle(), zoom)
+            self._reframe = self.show_face
             self.framed.emit()
         else:
             self.show_whole()

@@ -147,10 +147,7 @@ class PhotosPanel(Panel):
         self._on_faces = on_faces
         close_up = on_faces is None and any(view.face_is_small for view in self.views)
         for view in self.views:
-            if close_up and view.face:
-                view.show_area(_around(QRectF(*view.face.box), view.face.camera.scale))
-            else:
-                view.show_face() if on_faces else view.show_whole()
+            view.show_face() if on_faces or close_up else view.show_whole()
 
     def _actual(self) -> None:
         for view in self.views:

@@ -1,7 +1,9 @@
 """A photo to zoom and pan."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import cv2
 import numpy as np
@@ -61,7 +63,7 @@ class PhotoView(Canvas):
         self.angle = 0.0  # degrees clockwise, about the middle of the view
         self.squares_from = TRUE_PIXELS
         self._centre = QPointF()
-        self._framed: QRectF | None = None  # stays in view on resizing, until the user moves
+        self._reframe: Callable[[], None] | None = None  # on resizing, until the user moves
         self._patch: Patch | None = None
         self._grip: QPointF | None = None
 
@@ -76,7 +78,7 @@ class PhotoView(Canvas):
 
     def show_area(self, area: QRectF) -> None:
         """Fill the view with that part of the photo."""
-        self._framed = area
+        self._reframe = partial(self.show_area, area)
         self.zoom = min(self._zoom_to_fit(area), MAX_ZOOM)
         bounds = self._bounds()
         # The centre may stray from the photo's only as far as the photo still fills the view.
@@ -89,7 +91,7 @@ class PhotoView(Canvas):
 
     def hold(self, point: QPointF, at: QPointF, zoom: float) -> None:
         """Put that point of the photo at that place in the view."""
-        self.zoom, self._framed = zoom, None
+        self.zoom, self._reframe = zoom, None
         self._centre += point - self.to_photo(at)
         self.update()
 
@@ -120,8 +122,8 @@ class PhotoView(Canvas):
         painter.restore()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if self._framed:
-            self.show_area(self._framed)
+        if self._reframe:
+            self._reframe()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._magnify(ZOOM_STEP ** (event.angleDelta().y() / 120), event.position())
@@ -170,7 +172,7 @@ class PhotoView(Canvas):
 
     def _pan(self, step: QPointF) -> None:
         wanted = self.to_photo(QRectF(self.rect()).center() + step)
-        self._centre, self._framed = nearest_within(wanted, self._bounds()), None
+        self._centre, self._reframe = nearest_within(wanted, self._bounds()), None
         self.update()
         self.moved.emit()
 
