@@ -1,9 +1,12 @@
 """A case's records as the window says them."""
 
+from collections.abc import Sequence
+
 from canthus.casework.amendments import disputed, outdated, resolution_holds
 from canthus.casework.claims import review_claim
 from canthus.casework.contents import Contents
 from canthus.casework.records import BlindReview, Examination, Probe, Search
+from canthus.matchers.families import FAMILIES
 from canthus_app.report.wording import outcome, percent
 from canthus_app.widgets.text import counted
 
@@ -19,10 +22,18 @@ def probe_title(probe: Probe) -> str:
     return f"{probe.number}. {prepared}{probe.picture.name}"
 
 
+def set_title(contents: Contents, numbers: Sequence[int]) -> str:
+    """Of the probes that are searched together, which may be just one."""
+    first, *more = numbers
+    others = f", and {counted(len(more), 'more image')}" * bool(more)
+    return probe_title(contents.probes[first]) + others
+
+
 def search_title(search: Search) -> str:
     """With what commonly sets it apart from the other searches of its probe."""
     settings, pins = search.settings, len(search.marking.pins) if search.marking else 0
-    marks = [settings.matcher, percent(settings.false_alarm_rate), settings.limits]
+    title = FAMILIES[settings.matcher].title if settings.matcher in FAMILIES else settings.matcher
+    marks = [title, percent(settings.false_alarm_rate), settings.limits]
     marks.append(counted(len(search.faces), "image") if search.faces else "")
     marks.append(counted(pins, "pin") if pins else "")
     return f"Search {search.number} ({', '.join(filter(None, marks))})"

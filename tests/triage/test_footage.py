@@ -28,6 +28,7 @@ def test_the_demo_clip_shows_three_people_of_whom_two_are_found(engine, entrance
     assert [person.lead and person.lead.subject for person in found.people] == [oak, None, holly]
     assert found.expected_false_alarms == pytest.approx(0.03)
     assert "3 people were searched, and 2 raised" in found.false_alarm_note
+    assert found.false_alarm_note.endswith("any false alarm is at most about 3%.")
     orders = {"lead": 2, "frequency": 3, "time": 3}
     assert {order: sorted_people(found, order)[-1].number for order in orders} == orders
     assert [line.split()[0] for line in repr(found).splitlines()[2:5]] == ["1", "3", "2"]

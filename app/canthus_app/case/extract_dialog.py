@@ -7,13 +7,12 @@ from PySide6.QtWidgets import QCheckBox, QFileDialog, QWidget
 
 from canthus.casework.disclosure import Disclosure, ReportOptions
 from canthus.casework.extraction import CHECKSUMS, extract
+from canthus_app.case.probe_list import ProbeList
 from canthus_app.case_state import CaseState
-from canthus_app.case_wording import probe_title
 from canthus_app.jobs import Job
 from canthus_app.widgets.progress import JobProgress
 from canthus_app.widgets.prompt import Prompt
 from canthus_app.widgets.text import Label, counted
-from canthus_app.widgets.tick_list import TickList
 
 _WHAT = (
     "The questioned photos, and those of the people whom a report would name, are written byte for"
@@ -29,14 +28,13 @@ class ExtractDialog(Prompt):
         super().__init__(parent, "Extract the originals", "Extract…")
         self.setWindowTitle("Originals")
         self._case = case_state.case
-        titles = {number: probe_title(each) for number, each in self._case.contents.probes.items()}
-        self.probes = TickList("Probes", titles, titles)
+        self.probes = ProbeList(self._case.contents)
         self.name_others = QCheckBox("Include the other candidates too")
         self.count, self.job = Label(role="muted"), Job(self)
         parts = Label(_WHAT, wrap=True), self.probes, self.name_others, self.count
         for part in (*parts, JobProgress(self.job)):
             self.body.addWidget(part)
-        self.probes.setVisible(len(titles) > 1)
+        self.probes.setVisible(self.probes.offers_choice)
         self.job.failed.connect(self.notice.error)
         self.job.busy_changed.connect(self._enable)
         self.job.ended.connect(case_state.refresh)
@@ -45,8 +43,7 @@ class ExtractDialog(Prompt):
         self._follow()
 
     def options(self) -> ReportOptions:
-        numbers, ticked = list(self._case.contents.probes), self.probes.ticked()
-        return ReportOptions(None if ticked == numbers else ticked, self.name_others.isChecked())
+        return ReportOptions(self.probes.numbers(), self.name_others.isChecked())
 
     def go_on(self) -> None:
         case, options = self._case, self.options()

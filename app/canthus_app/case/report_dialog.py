@@ -13,8 +13,9 @@ from canthus.casework.disclosure import Disclosure, ReportOptions
 from canthus.casework.leads import sheet_options, sheet_searches
 from canthus.casework.records import Search
 from canthus.casework.reveals import reveals
+from canthus_app.case.probe_list import ProbeList
 from canthus_app.case_state import CaseState
-from canthus_app.case_wording import probe_title
+from canthus_app.case_wording import set_title
 from canthus_app.jobs import Job
 from canthus_app.report.evidential import write_report
 from canthus_app.report.laboratory_dialog import LaboratoryDialog
@@ -23,8 +24,7 @@ from canthus_app.widgets.controls import button, column, combo, holder
 from canthus_app.widgets.progress import JobProgress
 from canthus_app.widgets.prompt import Prompt
 from canthus_app.widgets.saving import ask_for_name
-from canthus_app.widgets.text import Label, counted
-from canthus_app.widgets.tick_list import TickList
+from canthus_app.widgets.text import Label
 
 _UNNAMED = (
     "Otherwise only those who were examined or put forward blind are named and shown, or, before"
@@ -56,14 +56,13 @@ class ReportDialog(Prompt):
         self.search.setSizeAdjustPolicy(
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
-        titles = {number: probe_title(probe) for number, probe in contents.probes.items()}
-        self.probes = TickList("Probes", titles, titles)
+        self.probes = ProbeList(contents)
         self.name_others = QCheckBox("Name the other candidates too")
         explained = Label(_UNNAMED, "caption", wrap=True)
         explained.setIndent(23)
         naming = column(self.name_others, explained, spacing=2)
         self._scope = holder(column(self.probes, naming))
-        self.probes.setVisible(len(titles) > 1)
+        self.probes.setVisible(self.probes.offers_choice)
         self.job = Job(self)
         self.body.addLayout(column(self.pdf, self.lead, self.csv))
         self.body.addLayout(column(self.search, self._scope, JobProgress(self.job), None))
@@ -83,9 +82,7 @@ class ReportDialog(Prompt):
         contents = self._case_state.case.contents
         if self.lead.isChecked():
             return sheet_options(contents, contents.searches[self.search.currentData()])
-        ticked = self.probes.ticked()
-        whole = ticked == list(contents.probes)
-        return ReportOptions(None if whole else ticked, self.name_others.isChecked())
+        return ReportOptions(self.probes.numbers(), self.name_others.isChecked())
 
     def go_on(self) -> None:
         case = self._case_state.case
@@ -124,6 +121,4 @@ class ReportDialog(Prompt):
 
 def _title(contents: Contents, search: Search) -> str:
     """It gives no result, since the list may be hidden."""
-    first, *more = (contents.probes[number] for number in search.probes)
-    others = f", and {counted(len(more), 'more image')}" * bool(more)
-    return f"Search {search.number}, of probe {probe_title(first)}{others}"
+    return f"Search {search.number}, of probe {set_title(contents, search.probes)}"

@@ -4,6 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTreeWidgetItem
 
 from canthus.casework.contents import Contents
+from canthus.casework.probes import probe_groups
 from canthus.casework.records import Examination, Probe, Record, Search
 from canthus_app import case_wording as wording
 from canthus_app.case_state import CaseState
@@ -73,9 +74,14 @@ class WorkPanel(Panel):
         return next((k for k, item in self.items.items() if item is self.tree.currentItem()), None)
 
     def _list_work(self, contents: Contents) -> None:
-        for probe in contents.probes.values():
-            state = "Reviewed" if probe.reviewed else "To review"
-            self._add(probe, wording.probe_title(probe), state, None)
+        searched = {number for search in contents.searches.values() for number in search.probes}
+        for first, *more in ([contents.probes[n] for n in each] for each in probe_groups(contents)):
+            state = "" if first.number in searched else "Not searched"
+            state = "Marked as reviewed" if first.reviewed else state
+            self._add(first, wording.probe_title(first), state, None)
+            for probe in more:
+                state = f"Searched together with {first.number}"
+                self._add(probe, wording.probe_title(probe), state, self.items[Probe, first.number])
         for search in contents.searches.values():
             under = self.items.get((Probe, search.probe or 0))
             self._add(search, wording.search_title(search), wording.result(contents, search), under)

@@ -35,7 +35,7 @@ class ScoresPage(QWidget):
         self._asked: object = None  # what the comparison is of
         self.job = Job(self)
         self.facts, self.empty = Facts(), EmptyState("peak", "", "")
-        self.ratio, self.caveats = RatioView(), Label(role="caption", wrap=True)
+        self.ratio, self.caveat = RatioView(), Label(NOT_THE_SEARCH, "caption", wrap=True)
         self.reason = QLineEdit(placeholderText="Your reason, for the report")
         self.reason.setAccessibleName("Reason for scoring an unsuitable face")
         self.override = button("Score it anyway", self._override)
@@ -43,7 +43,7 @@ class ScoresPage(QWidget):
         self._overriding = holder(row(self.reason, self.override))
         self._pages = QStackedWidget()
         self._pages.addWidget(self.empty)
-        parts = column(self.facts, self.caveats, self.ratio, spacing=MARGIN)
+        parts = column(self.facts, self.caveat, self.ratio, spacing=MARGIN)
         self._pages.addWidget(scrolling(parts))
         self.setLayout(column(self._pages, self._overriding, JobProgress(self.job, "Comparing…")))
         self.reason.textChanged.connect(lambda text: self.override.setEnabled(bool(text.strip())))
@@ -130,10 +130,9 @@ class ScoresPage(QWidget):
         if comparison is not self._drawn:
             self._drawn = comparison
             self.facts.state(_facts(comparison) if comparison else ())
-            self.ratio.display(comparison)
-            caveats = [NOT_THE_SEARCH, *[SELECTED] * bool(comparison and comparison.ratio)]
-            self.caveats.setText(" ".join(caveats))
-            self.caveats.setVisible(examine_state.lineup is not None)
+            searched = examine_state.lineup is not None
+            self.ratio.display(comparison, SELECTED * searched)
+            self.caveat.setVisible(searched)
         refused = bool(self._unsuitable) and not examine_state.blind
         self._overriding.setVisible(refused and examine_state.editable)
         if examine_state.blind:

@@ -13,8 +13,8 @@ from canthus_app.wording import signed
 NOT_RECORDED = "Not recorded"
 OPINION_ONLY = "This reports opinions and measurements. The software identifies no one."
 NOT_THE_SEARCH = (
-    "The score can differ from the search's, since here the poorer photo, or else each in turn, is"
-    " taken as the probe."
+    "The score can differ from the search's. Here the poorer photo is scored against the better"
+    " one, and photos of like quality are scored both ways."
 )
 SELECTED = (
     "This person was picked by a search, as one of the most alike among many. The ratio takes no"

@@ -4,7 +4,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from canthus.casework.probes import probe_groups
-from canthus_app.case_wording import probe_title
+from canthus_app.case_wording import set_title
 from canthus_app.search.state import SearchState
 from canthus_app.theme import icon
 from canthus_app.widgets.controls import action, button, column, row, tool_button
@@ -44,8 +44,7 @@ class ProbeQueue(QWidget):
         waiting = self._waiting()
         for group in groups:
             mark = QIcon() if group in waiting else icon("check")
-            more = f", and {counted(len(group) - 1, 'more image')}" * bool(group[1:])
-            self.probes.addItem(mark, probe_title(probes[group[0]]) + more, group[0])
+            self.probes.addItem(mark, set_title(contents, group), group[0])
         place = next((place for place, group in enumerate(groups) if number in group), -1)
         self.probes.setCurrentIndex(place)
         self.previous.setEnabled(place > 0)

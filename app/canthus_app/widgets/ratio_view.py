@@ -22,20 +22,21 @@ class RatioView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.figure, self.words = Label(role="heading", wrap=True), Label(role="strong", wrap=True)
-        self.meaning = _paragraph("")
+        self.meaning, self.caution = _paragraph(""), Label(role="warning", wrap=True)
         self.distributions = PairDistributions()
         self._facts = QFormLayout(horizontalSpacing=MARGIN, verticalSpacing=3)
         self._facts.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         scale = Facts()
         scale.state(SCALE)
         title = Label(
-            "The words for a ratio, which are not the examiner's scale", "strong", wrap=True
+            "How a ratio is put into words. Examiners use another scale.", "strong", wrap=True
         )
         self._basis = holder(column(self._facts, column(title, scale, spacing=4), spacing=MARGIN))
-        top = column(self.figure, self.words, self.meaning, spacing=2)
+        top = column(self.figure, self.words, self.meaning, self.caution, spacing=2)
         self.setLayout(column(top, self.distributions, self._basis, spacing=MARGIN))
 
-    def display(self, comparison: ComparisonResult | None) -> None:
+    def display(self, comparison: ComparisonResult | None, caution: str = "") -> None:
+        """The `caution` stands under the ratio, if there is one."""
         ratio, notes = (comparison.ratio, comparison.notes) if comparison else (None, ())
         self.distributions.display(comparison)
         self._basis.setVisible(ratio is not None)
@@ -43,6 +44,8 @@ class RatioView(QWidget):
         self.figure.setText(f"Likelihood ratio {ratio.figure}" if ratio else "No likelihood ratio")
         self.words.setText(f"The score alone gives {ratio.verbal.lower()}" if ratio else "")
         self.meaning.setText(" ".join([ratio.meaning, *notes] if ratio else notes))
+        self.caution.setText(caution)
+        self.caution.setVisible(bool(ratio and caution))
         self._state(ratio.facts[HEADLINE:] if ratio else ())
 
     def _state(self, facts: Sequence[tuple[str, str]]) -> None:

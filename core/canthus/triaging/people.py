@@ -169,11 +169,12 @@ class Triage:
         expected = self.expected_false_alarms
         searched = "1 person was" if count == 1 else f"{count:,} people were"
         leads = sum(bool(person.lead) for person in (*self.people, *self.discarded))
-        figure = f"{expected:,.0f}" if expected >= 10 else f"{expected:.2g}"
-        return (
-            f"{searched} searched, and {leads:,} raised a candidate. Expect up to about {figure}"
-            " false alarms in so many searches."
-        )
+        if expected < 0.5:  # it bounds the chance of any at all, which is easier to picture
+            risk = f"The chance of any false alarm is at most about {100 * expected:.2g}%."
+        else:
+            alarms = max(round(expected), 1)
+            risk = f"Expect up to about {alarms:,} false alarm{'s' * (alarms > 1)} among them."
+        return f"{searched} searched, and {leads:,} raised a candidate. {risk}"
 
     def __repr__(self) -> str:
         failed = [source for source in self.sources if source.status == "unreadable"]

@@ -173,7 +173,7 @@ def test_a_candidate_is_scored_by_the_matcher_that_listed_them(
     scores = under_examination(window).findings.scores
     wait(lambda: scores.shown)
     assert dict(scores.facts.shown)["Matcher"] == "Spartans"
-    assert scores.caveats.text().startswith("The score can differ from the search's")
+    assert not scores.caveat.isHidden() and "picked by a search" in scores.ratio.caution.text()
     assert abs(scores.shown.score - listed.search.record.candidates[0].measure.score) < 0.005
 
 

@@ -2,7 +2,7 @@ import csv
 
 import pytest
 from pypdf import PdfReader
-from PySide6.QtCore import QPoint, QPointF
+from PySide6.QtCore import QPoint, QPointF, Qt
 
 from canthus.workflows.demo import CLIP, CLIP_SUBJECTS
 from canthus_app.case.questioned_photos_dialog import QuestionedPhotosDialog
@@ -42,7 +42,7 @@ def test_clicks_lead_from_the_demos_clip_to_a_report(
         ("Person 3", f"1 appearance\n{HOLLY}"),
     ]
     assert "3 people were searched, and 2 raised" in triage.status.note.text()
-    assert "0.03 false alarms" in triage.status.note.text()
+    assert "at most about 3%" in triage.status.note.text()
 
     footage, timeline = triage.footage, triage.sources.timeline
     player = footage.player
@@ -83,7 +83,7 @@ def test_clicks_lead_from_the_demos_clip_to_a_report(
     triage.exports.sheet.trigger()
     settle(triage)
     case = window.state.case_state.case
-    for said in (OAK, HOLLY, "Person 2", "0.03 false alarms", case.contents.log_hash):
+    for said in (OAK, HOLLY, "Person 2", "about 3%", case.contents.log_hash):
         assert said in text_of(sheet)
     table = save_as(tmp_path / "people.csv")
     triage.exports.table.trigger()
@@ -99,14 +99,22 @@ def test_clicks_lead_from_the_demos_clip_to_a_report(
     assert questioned.picture.name.startswith("entrance.mp4#t=") and known.subject == OAK
     view = shown(window, "Examine").photos.views[0]
     assert view.zoom * questioned.face.box[2] > view.width() / 3  # the face, not the whole frame
+    photos = shown(window, "Examine").photos
+    window.resize(1366, 760)
+    wait(lambda: window.height() == 760)
+    first = view.zoom
+    photos.faces.trigger()
+    assert view.zoom == pytest.approx(first)
 
     details = turn_to(window, "Case").details
     click(details.report)
     dialog, report = window.findChild(ReportDialog), save_as(tmp_path / "report.pdf")
+    assert dialog.probes.list.count() == 2 and dialog.options().probes is None
+    dialog.probes.list.item(1).setCheckState(Qt.CheckState.Unchecked)  # all of that person's views
     click(dialog.proceed)
     wait(details.made.text)
     assert OAK in text_of(report) and "entrance.mp4" in text_of(report)
-    assert window.close()
+    assert HOLLY not in text_of(report) and window.close()
 
     again = new_window()
     again.open_file(file)
