@@ -19,6 +19,10 @@ if TYPE_CHECKING:
     from canthus.media.video import Frame, Video
 
 
+class SeveralPagesError(InputError):
+    """The file holds several pages or faces, and none was named."""
+
+
 @dataclass(frozen=True, eq=False)
 class Original:
     """`data` is an image file of one page: the file itself, or a transaction's embedded image.
@@ -139,7 +143,7 @@ def _unwrap_image(data: bytes, name: str, page: int | None) -> Original:
 def _page_index(count: int, page: int | None, name: str) -> int:
     check_pages(min(count, page or count), name)
     if page is None and count > 1:
-        raise InputError(f"{name} holds {count} pages. Choose one, as in {name}#page=2.")
+        raise SeveralPagesError(f"{name} holds {count} pages. Choose one, as in {name}#page=2.")
     if page is not None and not 1 <= page <= count:
         raise InputError(f"{name} has no page {page}: it holds {count}.")
     return (page or 1) - 1

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from canthus.media.container import is_video
 from canthus.media.entry import Entry, plain_text
 from canthus.media.files import read_file
 from canthus.media.nist import is_transaction
-from canthus.media.original import Original, page_count, read_original, unwrap
+from canthus.media.original import Original, SeveralPagesError, page_count, read_original, unwrap
 from canthus.media.preparation import Preparation
 from canthus.media.still import working_memory
 
@@ -84,9 +85,9 @@ def open_entry(gallery: Gallery, entry: Entry) -> OpenedFile:
         if Address.parse(path).file != path or is_video(path):
             return OpenedFile(entry, [_look_up(gallery, entry, path, read_original(path))])
         data = read_file(path)
-        count = page_count(data, path.name)
-        if count == 1:
+        with suppress(SeveralPagesError):
             return OpenedFile(entry, [_look_up(gallery, entry, path, unwrap(data, path.name))])
+        count = page_count(data, path.name)
         if count > MOST_PAGES or entry.face:
             raise InputError(f"{path.name} holds {count} pages. Name one: {path.name}#page=2.")
     except InputError as error:
