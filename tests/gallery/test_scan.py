@@ -147,6 +147,25 @@ def test_an_empty_gallery(tmp_path):
         assert len(search.owners(gallery)) == len(kinds.lacking(gallery, ["deep-1"])) == 0
 
 
+def test_exact_templates_are_held_only_once_that_repays_and_stay_the_same(gallery):
+    add_photos(gallery, [made_up(f"Person {number}") for number in range(40)])
+    rows, held, found = np.array([30, 2, 7]), [], []
+    for _ in range(5):
+        found.append(search.templates(gallery, "deep-1", rows))
+        held.append(("vectors.column", "deep-1") in gallery.column_cache._columns)
+    assert (held[0], held[-1]) == (False, True)
+    assert all(np.array_equal(each, found[0]) for each in found)
+
+
+def test_originals_come_in_the_order_asked_and_only_by_a_living_id(gallery):
+    ids = [gallery.find(name)[0].photo_ids[0] for name in ("Cy", "Bob", "Cy")]
+    assert gallery.originals(ids) == [made_up(name).data for name in ("Cy", "Bob", "Cy")]
+    assert gallery.originals([]) == []
+    for wrong in ("", f"s{ids[0][1:]}", f"p9999{ids[0][2:]}", f"p0{ids[0][2:]}", "p9-00000000"):
+        with pytest.raises(InputError, match="No photo has the id"):
+            gallery.originals([ids[1], wrong])
+
+
 def test_a_gallery_that_outgrows_the_limits_is_no_longer_held_in_memory(gallery, monkeypatch):
     def held_after_a_search():
         query = search.templates(gallery, "spartans-1", np.array([0]))

@@ -1,6 +1,7 @@
 """Columns kept in memory for scanning and sorting. The log says which rows to read again."""
 
 import weakref
+from collections import Counter
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias, TypeVar
@@ -18,6 +19,7 @@ Value = TypeVar("Value")
 
 MOST_ENTRIES = 20_000  # beyond that, reading everything again is quicker
 MOST_DERIVED = 32
+SCATTERED_COST = 4  # of reading a row by itself, in rows that are read in a run
 
 
 @dataclass
@@ -31,6 +33,7 @@ class ColumnCache:
     def __init__(self) -> None:
         self._columns: dict[Hashable, _CachedColumn] = {}
         self._derived: dict[Hashable, Any] = {}
+        self._asked: Counter[Hashable] = Counter()
         self._revision = 0
         self._hash = ""
         self._compared: weakref.ref[GalleryLayout] | None = None  # the layout that gave those two
@@ -46,6 +49,11 @@ class ColumnCache:
                 values[rows[0] : rows[-1] + 1] = load(layout, rows)
             self._columns[key] = _CachedColumn(table, load, values)
         return self._columns[key].values[:count]
+
+    def repays(self, key: Hashable, asked: int, rows: int) -> bool:
+        """Whether the rows asked for so far, with these, have cost as much as reading them all."""
+        self._asked[key] += asked
+        return self._asked[key] * SCATTERED_COST >= rows
 
     def derived(self, layout: GalleryLayout, key: Hashable, derive: Callable[[], Value]) -> Value:
         """Kept until the gallery next changes. It is shared: do not change it."""

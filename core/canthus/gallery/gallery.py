@@ -1,6 +1,7 @@
 """An open gallery, and looking things up in it. The modules beside this one change and scan it."""
 
 import os
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Literal, Self
@@ -113,8 +114,11 @@ class Gallery:
             return photos.read(layout, photos.row_of(layout, photo_id))
 
     def original(self, photo_id: str) -> bytes:
+        return self.originals([photo_id])[0]
+
+    def originals(self, photo_ids: Sequence[str]) -> list[bytes]:
         with self.reading() as layout:
-            return layout.images[layout.photos[photos.row_of(layout, photo_id)].original]
+            return [layout.images[photo.original] for photo in photos.named(layout, photo_ids)]
 
     def thumbnail(self, photo_id: str) -> bytes:
         with self.reading() as layout:

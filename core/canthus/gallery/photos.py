@@ -20,6 +20,7 @@ from canthus.gallery.layout import (
     State,
     living_row,
     new_tag,
+    parse_id,
     photo_id,
     subject_id,
 )
@@ -93,8 +94,22 @@ def lookup(layout: GalleryLayout, identifier: str) -> int | None:
 def row_of(layout: GalleryLayout, identifier: str) -> int:
     row = lookup(layout, identifier)
     if row is None:
-        raise InputError(f"No photo has the id {identifier}. It may have been removed.")
+        raise _no_photo(identifier)
     return row
+
+
+def named(layout: GalleryLayout, identifiers: Sequence[str]) -> list[PhotoRow]:
+    """Their rows' contents, in one read."""
+    rows = [parse_id(identifier)[1] for identifier in identifiers]
+    stored = layout.photos.rows(np.array(rows, int))
+    for identifier, row, photo in zip(identifiers, rows, stored):
+        if photo.state == State.ERASED or photo_id(row, photo.tag) != identifier:
+            raise _no_photo(identifier)
+    return stored
+
+
+def _no_photo(identifier: str) -> InputError:
+    return InputError(f"No photo has the id {identifier}. It may have been removed.")
 
 
 def id_of(layout: GalleryLayout, row: int) -> str:

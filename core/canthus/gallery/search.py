@@ -122,7 +122,8 @@ def templates(gallery: Gallery, kind: str, rows: Integers) -> Floats:
         if kind not in layout.totals.kinds or not holding(gallery, kind)[rows].all():
             raise GalleryError(f"Some photos have no template of {kind}. Rebuild the gallery.")
         store = layout.store(kind)
-        if len(layout.photos) * store.size > MOST_EXACT:
+        fits = len(layout.photos) * store.size <= MOST_EXACT
+        if not (fits and gallery.column_cache.repays(kind, len(rows), len(layout.photos))):
             return np.ascontiguousarray(store.vectors.take(rows)["vector"])
         held = _cached(gallery, layout, kind, "vectors.column")[rows]
         return np.ascontiguousarray(store.vectors.verified(rows, held)["vector"])

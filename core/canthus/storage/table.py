@@ -52,6 +52,11 @@ class Column:
         return self._dataset.get_type()
 
     @cached_property
+    def _spaces(self) -> tuple[Any, Any]:
+        """In memory and in the file. They are used again, since making them takes half a read."""
+        return h5py.h5s.create_simple((1,)), self._dataset.get_space()
+
+    @cached_property
     def length(self) -> int:
         return int(self._dataset.shape[0])
 
@@ -99,16 +104,19 @@ class Column:
             with hdf5_errors(self.name):
                 self._dataset.set_extent((length,))
             self.length = length
+            vars(self).pop("_spaces", None)
 
     def _run(self, start: int, count: int) -> tuple[Any, Any]:
-        space = self._dataset.get_space()
-        space.select_hyperslab((start,), (count,))
-        return h5py.h5s.create_simple((count,)), space
+        memory, file = self._spaces
+        memory.set_extent_simple((count,))
+        file.select_hyperslab((start,), (count,))
+        return memory, file
 
     def _points(self, rows: Integers) -> tuple[Any, Any]:
-        space = self._dataset.get_space()
-        space.select_elements(rows.astype(np.uint64)[:, None])
-        return h5py.h5s.create_simple((len(rows),)), space
+        memory, file = self._spaces
+        memory.set_extent_simple((len(rows),))
+        file.select_elements(rows.astype(np.uint64)[:, None])
+        return memory, file
 
 
 def _is_run(rows: Integers) -> bool:

@@ -64,9 +64,10 @@ def search_described(
     with gallery.reading():  # the copies must be of the very state that was searched
         result = rank(engine, gallery, samples, settings)
         if faces:
+            originals = gallery.originals([each.photo_id for each in result.candidates])
             copied = tuple(
-                replace(each, photo=replace(each.photo, data=gallery.original(each.photo_id)))
-                for each in result.candidates
+                replace(each, photo=replace(each.photo, data=data))
+                for each, data in zip(result.candidates, originals)
             )
             result = replace(result, candidates=copied, planes=PlaneCache(faces))
         result = replace(result, gallery=gallery_state(gallery))

@@ -1,6 +1,6 @@
 """Searching with files: every core describes them, and the caller ranks each probe in turn."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
@@ -16,6 +16,7 @@ from canthus.matchers.sample import Sample
 from canthus.media.original import Original
 from canthus.media.preparation import UNPREPARED, Preparation
 from canthus.progress import finish
+from canthus.workers.pool import attempt
 from canthus.workers.tasks import Task, run_tasks
 from canthus.workflows.locate import Located, Refusal, locate
 from canthus.workflows.search import SearchResult, SearchSettings, search_described
@@ -76,8 +77,8 @@ def search_files(
     if together:
         require_size(len(paths))
     asked = wanted, preparation, settings.matcher, with_pixels
-    tasks = (Task[Path, ProbeFile](_path(each), partial(_describe, each, *asked)) for each in paths)
-    with closing(run_tasks(engine, tasks, len(paths))) as outcomes:
+    calls = [(_path(each), partial(_describe, each, *asked)) for each in paths]
+    with closing(_outcomes(engine, calls)) as outcomes:
         files = (
             ProbeFile(path, Refusal("unreadable", str(file)))
             if isinstance(file, InputError)
@@ -86,6 +87,16 @@ def search_files(
         )
         for probe in [tuple(files)] if together else zip(files):
             yield _search(engine, gallery, probe, settings)
+
+
+def _outcomes(
+    engine: Engine, calls: Sequence[tuple[Path, Callable[[Engine], ProbeFile]]]
+) -> Generator[tuple[Path, ProbeFile | InputError] | None, None, None]:
+    """One file needs no other thread, which would have to set each network up for itself."""
+    if len(calls) == 1:
+        yield from ((path, attempt(call, engine)) for path, call in calls)
+    else:
+        yield from run_tasks(engine, (Task[Path, ProbeFile](*each) for each in calls), len(calls))
 
 
 def _search(
