@@ -36,7 +36,7 @@ def start(gallery: Path | None, demo: bool) -> Window:
     application.setDesktopFileName("canthus")
     application.setWindowIcon(icon("canthus"))
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt would swallow Ctrl+C; the gallery is safe
-    sys.setswitchinterval(0.0005)  # each Qt event waits this long for a busy worker
+    sys.setswitchinterval(0.0001)  # each Qt event waits this long for a busy worker
     _collect_garbage_here(application)
     state = AppState()
     window = Window(state)

@@ -31,6 +31,7 @@ from canthus_app.application import start
 from canthus_app.jobs import Job
 from canthus_app.report.contact_sheet import write_contact_sheet
 from speed_table import HEAD, duration, row, verdict
+from window_speed import for_seconds
 
 HOUR = 3600.0
 VISITS = 4  # of each person in the footage
@@ -56,16 +57,6 @@ def step(work, act, condition):
         ours = f"{duration(ticks[-1][0] - ticks[0][0])}, longest stall {1000 * stall:.0f} ms"
         met = verdict("stall of 50 ms", stall <= 0.05)
         row(f"Triage: {work}", ours, f"processor {1000 * own:.0f} and {1000 * whole:.0f} ms", met)
-
-
-def for_seconds(seconds, each_tick=lambda: None):
-    end = time.monotonic() + seconds
-
-    def over():
-        each_tick()
-        return time.monotonic() > end
-
-    return over
 
 
 def made_up(real, photo, people, photos):

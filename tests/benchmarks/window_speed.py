@@ -61,6 +61,16 @@ def idle(*owners):
     return lambda: not any(job.busy for job in jobs)
 
 
+def for_seconds(seconds, each_tick=lambda: None):
+    end = time.monotonic() + seconds
+
+    def over():
+        each_tick()
+        return time.monotonic() > end
+
+    return over
+
+
 def frame_rate(view):
     frames, began = [], time.perf_counter()
 
@@ -153,6 +163,9 @@ def measure(inputs):
     )
     searching(window, inputs)
     other_workspaces(window, inputs)
+    for scheme in ("dark", "light"):
+        work = f"Window: switching to {scheme}, with five workspaces made"
+        step(work, for_seconds(1), lambda scheme=scheme: window.set_scheme(scheme))
     window.hide()  # as closing does. Qt would otherwise send it events while Python shuts down.
     state.shut_down()
 

@@ -29,6 +29,7 @@ from canthus.workflows.case_search import record_search
 from canthus.workflows.ranking import rank
 from canthus.workflows.search import SearchResult, SearchSettings, search_described
 
+_VIEWS_AT_ONCE = 500
 _SHOW_EVERY, _SAVE_EVERY = 0.5, 20.0  # seconds
 
 
@@ -96,7 +97,10 @@ def find_person(
     owners = np.repeat(np.arange(len(people)), [len(person.views) for person in people])
     _require_present_models(engine, triage)
     probe = ProbeSet.of(engine.matcher(), [sample])
-    references = stack(samples, engine.kinds)
+    # In pieces, since no other thread can run while numpy reads a list.
+    starts = range(0, len(samples), _VIEWS_AT_ONCE)
+    parts = [stack(samples[start : start + _VIEWS_AT_ONCE], engine.kinds) for start in starts]
+    references = {kind: np.concatenate([each[kind] for each in parts]) for kind in engine.kinds}
     rows, verdict = judge_scores(
         probe, scores := probe.scores(references), references, owners, rate
     )
