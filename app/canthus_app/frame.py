@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QChildEvent, Qt, QTimer
 from PySide6.QtGui import QUndoGroup
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtWidgets import QMainWindow, QWidget
 
 from canthus_app.header import WindowHeader
 from canthus_app.state import AppState
@@ -20,13 +20,22 @@ class WindowFrame(QMainWindow):
         super().__init__()
         self.state = state
         theme().choose(self.scheme())
-        theme().changed.connect(self._apply_theme)
-        self._apply_theme()
+        theme().dress(self)
+        self._restyling = QTimer(self, interval=0)
+        self._restyling.timeout.connect(self._restyle_one)
+        theme().changed.connect(self._restyling.start)
         self.setWindowTitle("Canthus")
         self.setAcceptDrops(True)
         self.undo_group = QUndoGroup(self)
         self.header, self.notice = WindowHeader(state), Notice()
         self.tabs = [Tab(state, title) for title in WORKSPACES]
+        self.top = QWidget()  # for the header and the banners
+
+    def childEvent(self, event: QChildEvent) -> None:
+        """A new dialog inherits the scheme that the window started in, which may have changed."""
+        child = event.child() if event.polished() and self._overriding_sheet() else None
+        if isinstance(child, QWidget) and child.isWindow():
+            child.setStyleSheet(self._overriding_sheet())
 
     def scheme(self) -> str:
         return str(self.state.settings.value("appearance", "system"))
@@ -58,8 +67,18 @@ class WindowFrame(QMainWindow):
         """`change`, which ends the use of this gallery, once the user agrees to what it stops."""
         return lambda: change() if self._may_leave() else None
 
-    def _apply_theme(self) -> None:
-        theme().dress(self)
+    def _overriding_sheet(self) -> str:
+        """The window keeps its first sheet, since another would restyle every widget at once."""
+        return "" if theme().sheet == self.styleSheet() else theme().sheet
+
+    def _restyle_one(self) -> None:
+        """One part in each turn of the event loop, and those in sight first."""
+        dialogs = [x for x in self.children() if isinstance(x, QWidget) and x.isWindow()]
+        parts, sheet = (self.menuBar(), self.top, *self.tabs, *dialogs), self._overriding_sheet()
+        if outdated := [each for each in parts if each.styleSheet() != sheet]:
+            max(outdated, key=QWidget.isVisible).setStyleSheet(sheet)
+        else:
+            self._restyling.stop()
 
     def _may_leave(self) -> bool:
         for tab in self.tabs:

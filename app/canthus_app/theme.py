@@ -89,7 +89,7 @@ class Theme(QObject):
     def __init__(self) -> None:
         super().__init__()
         self.colours = LIGHT
-        self._scheme = self._sheet = ""
+        self._scheme = self.sheet = ""
 
     def choose(self, scheme: str) -> None:
         """Apply one of SCHEMES."""
@@ -112,18 +112,18 @@ class Theme(QObject):
         ancestors, both while a panel is put together and when the scheme changes. Until a
         widget is inside the window, though, its size hint and its icons are the bare style's.
         """
-        window.setStyleSheet(self._sheet)
+        window.setStyleSheet(self.sheet)
 
     def _apply(self) -> None:
         system_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = self._scheme == "dark" or (self._scheme == "system" and system_dark)
         wanted = DARK if dark else LIGHT
-        if wanted is self.colours and self._sheet:
+        if wanted is self.colours and self.sheet:
             return
         self.colours = wanted
         QApplication.setPalette(_palette(wanted))
         sheet = Template(Path(__file__).with_name("theme.qss").read_text(encoding="utf-8"))
-        self._sheet = sheet.substitute(asdict(wanted), icons=ICONS.as_posix())
+        self.sheet = sheet.substitute(asdict(wanted), icons=ICONS.as_posix())
         self.changed.emit()
 
 

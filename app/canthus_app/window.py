@@ -80,7 +80,7 @@ class Window(WindowFrame):
         for tab in self.tabs:
             self._pages.addWidget(tab)
         self.tabs[0].setCurrentIndex(self.tabs[0].addWidget(self.welcome))
-        banners = column(spacing=0)
+        banners = column(self.header, spacing=0)
         for banner in (
             self.notice,
             self.wait_banner,
@@ -91,7 +91,8 @@ class Window(WindowFrame):
         ):
             banner.setProperty("banner", True)
             banners.addWidget(banner)
-        layout = column(self.header, banners, self._pages, spacing=0)
+        self.top.setLayout(banners)
+        layout = column(self.top, self._pages, spacing=0)
         layout.setStretchFactor(self._pages, 1)
         self.setCentralWidget(holder(layout))
         saved = self.state.settings.value("layout/window")

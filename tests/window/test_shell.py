@@ -20,6 +20,7 @@ from canthus_app.examine.workspace import ExamineWorkspace
 from canthus_app.search import loading
 from canthus_app.search.workspace import SearchWorkspace
 from canthus_app.theme import DARK, LIGHT
+from canthus_app.widgets.prompt import Prompt
 
 
 def drop(window, *paths, onto=None):
@@ -262,7 +263,10 @@ def test_appearance_and_recent_galleries_are_remembered(new_window, gallery_file
     assert QApplication.palette().color(QPalette.ColorRole.Text).name() == DARK.text
     second.set_scheme("light")
     assert QApplication.palette().color(QPalette.ColorRole.Text).name() == LIGHT.text
-    assert LIGHT.window in second.styleSheet()
+    dialog = Prompt(second, "A question", "Go on")
+    dialog.open()
+    for part, colour in ((second.tabs[0], LIGHT.window), (dialog.cancel, LIGHT.panel)):
+        wait(lambda x=part, wanted=colour: x.grab().toImage().pixelColor(5, 12).name() == wanted)
 
 
 LOADING_EVERYTHING = """

@@ -139,7 +139,7 @@ class PersonPanel(Panel):
         if not (lead and search):
             return wording.STATUSES[person.status], person.message if search else person.poor or ""
         if not self._names.shows(person):
-            return "A candidate, not named", "Examine begins a blind review of this person's list."
+            return "A candidate, not named", "Examine opens the list, blind if it is still unseen."
         assert search.threshold is not None
         others = sum(each.above_threshold for each in search.candidates) - 1
         return f"Candidate: {lead.subject}" + (f", and {others} more" if others else ""), (
