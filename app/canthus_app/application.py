@@ -12,6 +12,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from canthus.errors import CanthusError
+from canthus_app.jobs import SWITCH_INTERVAL
 from canthus_app.log import explain
 from canthus_app.state import AppState
 from canthus_app.theme import icon
@@ -36,7 +37,7 @@ def start(gallery: Path | None, demo: bool) -> Window:
     application.setDesktopFileName("canthus")
     application.setWindowIcon(icon("canthus"))
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt would swallow Ctrl+C; the gallery is safe
-    sys.setswitchinterval(0.0001)  # each Qt event waits this long for a busy worker
+    sys.setswitchinterval(SWITCH_INTERVAL)
     _collect_garbage_here(application)
     state = AppState()
     window = Window(state)

@@ -17,6 +17,7 @@ from canthus_app.log import explain
 Result = TypeVar("Result")
 
 PROGRESS_INTERVAL = 0.05  # seconds
+SWITCH_INTERVAL = 0.0001  # seconds for which each call to Qt can wait for a busy worker
 TURN = 0.005  # seconds of handing over results, before the window may paint and take input again
 
 

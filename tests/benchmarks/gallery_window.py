@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication
 from canthus.gallery.browse import SortColumn
 from canthus.gallery.gallery import Gallery
 from canthus_app.gallery.workspace import GalleryWorkspace
+from canthus_app.jobs import SWITCH_INTERVAL
 from canthus_app.state import AppState
 from canthus_app.theme import theme
 from speed_table import row
@@ -41,7 +42,7 @@ def scroll(view, name, stride):
 
 def measure(path):
     application = QApplication([])
-    sys.setswitchinterval(0.0005)  # both as the application does
+    sys.setswitchinterval(SWITCH_INTERVAL)  # both as the application does
     gc.disable()
     theme().choose("light")
     state = AppState()

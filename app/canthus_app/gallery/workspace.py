@@ -68,7 +68,10 @@ class GalleryWorkspace(Workspace):
         self._find = action(self, "&Find a subject", self._start_finding, keys.Find)
         self._export_listed = action(self, "Export those &listed…", self._ask_to_export_listed)
         self._lay_out()
-        yield
+        queues = self.review, self.duplicates, self.hits, self.unsolved
+        for page in (self.subjects, self.imports, *queues, self.log):
+            self._pages.addWidget(page)  # which styles all that it holds
+            yield
         self._connect()
         self._follow_gallery()
 
@@ -110,9 +113,6 @@ class GalleryWorkspace(Workspace):
 
     def _lay_out(self) -> None:
         state = self.state
-        queues = self.review, self.duplicates, self.hits, self.unsolved
-        for page in (self.subjects, self.imports, *queues, self.log):
-            self._pages.addWidget(page)
         closed = EmptyState(
             "gallery",
             "No gallery is open",

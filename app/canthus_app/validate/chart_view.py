@@ -5,7 +5,7 @@ from functools import partial
 
 from pyqtgraph import mkPen
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from canthus.evaluation.charts import Chart
@@ -30,6 +30,7 @@ class ChartView(QWidget):
         self.job = Job(self)
         self.job.failed.connect(self._fail)
         theme().changed.connect(self._draw)
+        self._outdated = False
 
     def show_chart(self, make: Callable[[], Chart], front: int) -> None:
         """`make` runs in a worker, since it goes over every pair.
@@ -37,6 +38,10 @@ class ChartView(QWidget):
         Series number `front` lies on top, so that a curve under another can be brought up.
         """
         self.job.start(make, partial(self._take, front))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._outdated:
+            self._draw()
 
     def _take(self, front: int, chart: Chart) -> None:
         self._chart, self._front = chart, front
@@ -48,7 +53,8 @@ class ChartView(QWidget):
         self.title.setText(problem)
 
     def _draw(self) -> None:
-        if not (chart := self._chart):
+        self._outdated = not self.isVisible()  # drawing all the charts at once would stall
+        if self._outdated or not (chart := self._chart):
             return
         self.title.setText(chart.title)
         self.plot.setAccessibleName(chart.title)

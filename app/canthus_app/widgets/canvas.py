@@ -1,6 +1,6 @@
 """A widget that paints its own picture, usually on a rounded ground."""
 
-from PySide6.QtCore import QEvent, QPoint, QRectF, Qt
+from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtGui import QColor, QFocusEvent, QPainter, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -30,10 +30,9 @@ class Canvas(QWidget):
     def draw(self, painter: QPainter) -> None:
         raise NotImplementedError
 
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QFocusEvent):
-            self._ringed = event.gotFocus() and event.reason() in _BY_KEYBOARD
-        return super().event(event)
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._ringed = event.reason() in _BY_KEYBOARD
+        super().focusInEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         outline = QPainterPath()
@@ -49,6 +48,6 @@ class Canvas(QWidget):
             painter.restore()
             if self._on_ground:
                 painter.fillPath(corners - outline, QColor(colours().panel))
-            if self._ringed:
+            if self._ringed and self.hasFocus():
                 painter.setPen(QPen(QColor(colours().accent), 2))
                 painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 5, 5)

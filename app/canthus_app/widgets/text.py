@@ -3,8 +3,8 @@
 import html
 from typing import Literal, TypeAlias
 
-from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtGui import QEnterEvent, QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QMessageBox, QToolTip, QWidget
 
 from canthus_app.theme import font
@@ -42,11 +42,18 @@ class ElidedLabel(Label):
         with QPainter(self) as painter:
             painter.drawText(self.contentsRect(), self.alignment(), self._fitted())
 
-    def event(self, event: QEvent) -> bool:
+    def enterEvent(self, event: QEnterEvent) -> None:
+        """Events pass through Python only under the mouse, since each waits for busy workers."""
+        self.installEventFilter(self)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.removeEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and not self.toolTip() and self._fitted() != self.text():
             QToolTip.showText(event.globalPos(), plain_tip(self.text()), self)
             return True
-        return super().event(event)
+        return False
 
     def _fitted(self) -> str:
         line, width = " ".join(self.text().splitlines()), self.contentsRect().width() + 1
