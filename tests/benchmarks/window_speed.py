@@ -3,22 +3,27 @@
 It is the `window` part of speed.py. Run alone, it opens the window and ends once that is painted.
 """
 
+import gc
 import itertools
 import os
 import subprocess
 import sys
 import time
+from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QPointF, Qt, QTimer
 
 from canthus_app.application import start
 from canthus_app.jobs import Job
+from canthus_app.widgets.prompt import Prompt
 from speed_table import row, stall_row, timed_row, typical, verdict
 
 TURNING = 2.0  # seconds
 PATIENCE = 120
 IMPORTED = 200
 EVALUATED = 50
+PROBES = 1000  # in the large case, as after a triage with 250 leads
 
 
 class Paints(QObject):
@@ -146,6 +151,43 @@ def other_workspaces(window, inputs):
     step(work, idle(importing), lambda: importing.start(plan))
 
 
+def large_case(window, inputs):
+    """Every fourth probe has a copy of the quick search's last search."""
+    from canthus.media.photo import read_photo
+
+    case_state, file = window.state.case_state, inputs.scratch / "large.case"
+    case_state.settle()
+    case, search = case_state.case, list(case_state.case.contents.searches.values())[-1]
+    for place, photos in enumerate(inputs.people[:PROBES]):
+        number = case.add_probe(read_photo(photos[0])).number
+        if not place % 4:
+            case.show_list(case.add("search", replace(search, probe=number)).number)
+    case.save_as(file)
+    case_state.close()
+    gc.collect()
+
+    def timed(work, act):
+        soon, done = for_seconds(0.5), idle(window, window.state)
+        step(f"Window: {work}", lambda: soon() and done(), act)
+
+    timed(f"opening a case of {PROBES:,} probes", lambda: case_state.open(file))
+    panels = window.tabs[3].workspace
+    describe = partial(case_state.case.edit_details, reference="2027-014")
+    timed("saving its reference", partial(case_state.write, describe))
+    for place, page in ((1, "log"), (0, "probes")):
+        timed(f"listing its {page}", partial(panels.work.tabs.setCurrentIndex, place))
+    timed("listing its exhibits", partial(panels.details.tabs.setCurrentIndex, 2))
+    timed("its report dialog", panels.details.report.click)
+    window.findChild(Prompt).reject()
+    timed("a probe of it in Search", partial(case_state.probe_wanted.emit, search.probe))
+    timed("a blind review in it", partial(case_state.review_wanted.emit, search.number))
+    examine = window.tabs[2].workspace
+    timed("uncovering the candidates", examine.examine_state.uncover)
+    timed("the next candidate", examine.lineup.next.trigger)
+    timed("turning back to Case", partial(window.show_workspace, "Case"))
+    timed("closing it", case_state.close)
+
+
 def run_until_painted(_):
     with subprocess.Popen([sys.executable, __file__], stdout=subprocess.PIPE) as child:
         assert child.stdout.readline()
@@ -163,6 +205,7 @@ def measure(inputs):
     )
     searching(window, inputs)
     other_workspaces(window, inputs)
+    large_case(window, inputs)
     for scheme in ("dark", "light"):
         work = f"Window: switching to {scheme}, with five workspaces made"
         step(work, for_seconds(1), lambda scheme=scheme: window.set_scheme(scheme))

@@ -110,7 +110,7 @@ def test_a_triage_gives_its_expected_false_alarms(engine, gallery, sheet, tmp_pa
     with Case.create(tmp_path / "a.case") as case:
         note = finish(triage(engine, paths, gallery, case)).false_alarm_note
         finish(write_report(case, tmp_path / "a.pdf", ReportOptions()))
-        assert "0.02" in note and note in sheet(case, 1)
+        assert "about 2%" in note and note in sheet(case, 1)
     assert note in text_of(tmp_path / "a.pdf") and "bad.jpg" in text_of(tmp_path / "a.pdf")
 
 

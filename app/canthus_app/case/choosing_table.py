@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import QHideEvent, QShowEvent
 
 from canthus.casework.contents import Contents
 from canthus_app.case_state import CaseState
@@ -25,14 +26,25 @@ class ChoosingTable(TextTable):
         case_state.changed.connect(self._refresh)
         self._start_afresh()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        """It is not kept up out of sight, and an erased photo's name must not linger."""
+        self._listed = {}
+        with QSignalBlocker(self):
+            self.clear()
+
     def _start_afresh(self) -> None:
         self._chosen = ""
         self._tell("")
         self._refresh()
 
     def _refresh(self) -> None:
+        if not self.isVisible():
+            return
         listed = self._rows(self._case_state.case.contents)
-        if listed != self._listed or not self._chosen:
+        if not (listed and self._chosen and listed == self._listed):
             self._listed = listed
             with QSignalBlocker(self):
                 self.clear()

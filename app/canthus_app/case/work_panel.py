@@ -6,12 +6,14 @@ from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTreeWidgetItem
 from canthus.casework.contents import Contents
 from canthus.casework.probes import probe_groups
 from canthus.casework.records import Examination, Probe, Record, Search
+from canthus.casework.steps import Step
 from canthus_app import case_wording as wording
 from canthus_app.case_state import CaseState
 from canthus_app.theme import icon
 from canthus_app.widgets.controls import Segments
 from canthus_app.widgets.empty import EmptyState
 from canthus_app.widgets.panel import Panel
+from canthus_app.widgets.row_table import RowTable, TextModel
 from canthus_app.widgets.table import TextTable
 from canthus_app.widgets.text import counted
 
@@ -30,7 +32,9 @@ class WorkPanel(Panel):
         self.tabs = Segments("View", "By probe", "Log")
         self.tree = TextTable("Work", "Record", "Outcome", wide=1)
         self.tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.log = TextTable("Log", "No.", "Time", "User", "Action", "Record", wide=4)
+        self._steps = TextModel(self, _log_cells, "No.", "Time", "User", "Action", "Record")
+        self.log = RowTable("Log", self._steps, 24)
+        self.log.horizontalHeader().setResizeContentsPrecision(0)  # the rows in sight
         advice = "Search for a probe or examine two photos. Each step is recorded here."
         self._idle = EmptyState("case", "Nothing has been done yet", advice)
         advice = "Save the quick search as a case, and its log lists every step with its time."
@@ -71,7 +75,8 @@ class WorkPanel(Panel):
         self.selected.emit()
 
     def _key(self) -> tuple[type[Record], int] | None:
-        return next((k for k, item in self.items.items() if item is self.tree.currentItem()), None)
+        current = self.tree.currentItem()
+        return next((key for key, item in self.items.items() if item is current), None)
 
     def _list_work(self, contents: Contents) -> None:
         searched = {number for search in contents.searches.values() for number in search.probes}
@@ -97,11 +102,15 @@ class WorkPanel(Panel):
         item.setIcon(0, icon(_ICONS[type(record)]))
 
     def _turn(self) -> None:
-        self.log.clear()
         steps = self._case_state.case.contents.steps if self.tabs.currentIndex() else ()
-        for step in reversed(steps):
-            if entry := step.entry:
-                self.log.add([str(entry.number), step.moment, entry.user, entry.action, step.item])
+        self._steps.replace([step for step in reversed(steps) if step.entry])
         work = self.tree if self.items else self._idle
-        log = self.log if self.log.topLevelItemCount() else self._unlogged
+        log = self.log if self._steps.rows else self._unlogged
         self._pages.setCurrentWidget(log if self.tabs.currentIndex() else work)
+        for column in range(len(self._steps.headings) - 1):
+            self.log.resizeColumnToContents(column)
+
+
+def _log_cells(step: Step) -> list[str]:
+    assert step.entry
+    return [str(step.entry.number), step.moment, step.entry.user, step.entry.action, step.item]

@@ -1,5 +1,6 @@
 """The inspector's ways of looking at one correlation."""
 
+import cv2
 import numpy as np
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QImage, QPainter, QResizeEvent
@@ -124,10 +125,12 @@ class RegionPicture(Canvas):
 
 def tinted(regions: Regions) -> Pixels:
     """Grey, so that the only colour is that of the parts, and the face shows through them."""
-    shares = regions.parts[..., None] / (np.abs(regions.parts).max() or 1)
-    grey = regions.picture.mean(2, keepdims=True)
-    colour = np.where(shares > 0, RAISES, LOWERS) * (0.45 + 0.55 * grey / 255)
-    return np.asarray(grey + 0.85 * np.abs(shares) * (colour - grey), np.uint8)
+    shares = (regions.parts / (np.abs(regions.parts).max() or 1)).astype(np.float32)
+    grey = cv2.cvtColor(regions.picture, cv2.COLOR_RGB2GRAY).astype(np.float32)
+    light, strength = 0.45 + 0.55 / 255 * grey, 0.85 * np.abs(shares)
+    pairs = np.array([RAISES, LOWERS], np.float32).T
+    colours = (np.where(shares > 0, *pair) * light for pair in pairs)
+    return np.dstack([(grey + strength * (each - grey)).astype(np.uint8) for each in colours])
 
 
 class RegionsPage(Page):

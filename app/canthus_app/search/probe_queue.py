@@ -1,6 +1,5 @@
 """The case's probes, to review in turn."""
 
-from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from canthus.casework.probes import probe_groups
@@ -17,6 +16,7 @@ class ProbeQueue(QWidget):
     def __init__(self, parent: QWidget, search: SearchState) -> None:
         super().__init__(parent)  # with none, it would show itself as a window
         self._search, self._case_state = search, search.app.case_state
+        self._entries: list[tuple[int, str, bool]] = []  # first probe, title, whether it is due
         self.probes = QComboBox(placeholderText="Choose a probe")
         self.probes.setAccessibleName("Queue of probes")
         policy = QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
@@ -31,7 +31,7 @@ class ProbeQueue(QWidget):
         line = row(self.probes, *steps, self.done, spacing=2)
         line.setStretch(0, 1)
         self.setLayout(column(line, self.left, spacing=2))
-        self.probes.activated.connect(lambda: search.resume(self.probes.currentData()))
+        self.probes.activated.connect(lambda: self._step(0))
         self._case_state.changed.connect(self._follow)
         search.probe_changed.connect(self._follow)
         self._follow()
@@ -40,11 +40,15 @@ class ProbeQueue(QWidget):
         contents, number = self._case_state.case.contents, self._search.number
         probes, groups = contents.probes, probe_groups(contents)
         self.setVisible(bool(probes.keys() - self._at_hand()))
-        self.probes.clear()
         waiting = self._waiting()
-        for group in groups:
-            mark = QIcon() if group in waiting else icon("check")
-            self.probes.addItem(mark, set_title(contents, group), group[0])
+        firsts = {group[0] for group in waiting}
+        entries = [(each[0], set_title(contents, each), each[0] in firsts) for each in groups]
+        if entries != self._entries:
+            self._entries = entries
+            self.probes.clear()
+            self.probes.addItems([title for _, title, _ in entries])
+            for place in (place for place, (*_, due) in enumerate(entries) if not due):
+                self.probes.setItemIcon(place, icon("check"))
         place = next((place for place, group in enumerate(groups) if number in group), -1)
         self.probes.setCurrentIndex(place)
         self.previous.setEnabled(place > 0)
@@ -65,7 +69,7 @@ class ProbeQueue(QWidget):
         return [each for each in groups if not all(contents.probes[n].reviewed for n in each)]
 
     def _step(self, step: int) -> None:
-        self._search.resume(self.probes.itemData(self.probes.currentIndex() + step))
+        self._search.resume(self._entries[self.probes.currentIndex() + step][0])
 
     def _finish(self) -> None:
         case, done = self._case_state.case, self._at_hand()

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHeaderView, QTableView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QHelpEvent
+from PySide6.QtWidgets import QHeaderView, QTableView, QToolTip, QTreeWidget, QTreeWidgetItem
 
 from canthus_app.widgets.text import plain_tip
 
@@ -34,11 +35,17 @@ class TextTable(QTreeWidget):
         self.setMinimumHeight(self.fontMetrics().height() + 8)
         self.setAllColumnsShowFocus(True)
         self.header().setStretchLastSection(False)
+        self.header().setResizeContentsPrecision(50)  # rows, beside those in sight
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.header().setSectionResizeMode(wide, QHeaderView.ResizeMode.Stretch)
 
     def add(self, cells: Sequence[str], under: QTreeWidgetItem | None = None) -> QTreeWidgetItem:
-        item = QTreeWidgetItem(under or self.invisibleRootItem(), list(cells))
-        for place, cell in enumerate(cells):
-            item.setData(place, Qt.ItemDataRole.ToolTipRole, plain_tip(cell))
-        return item
+        return QTreeWidgetItem(under or self.invisibleRootItem(), list(cells))
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        """A cell's tooltip is its whole text, which its column may cut short."""
+        if isinstance(event, QHelpEvent):
+            text = self.indexAt(event.pos()).data() or ""
+            QToolTip.showText(event.globalPos(), plain_tip(text), self)
+            return True
+        return super().viewportEvent(event)

@@ -1,10 +1,11 @@
 """A case as it stood after some step. It never changes, so any thread may read it."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import takewhile
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from canthus.casework.checklist import CURRENT
 from canthus.casework.pictures import one_face, same_questioned
@@ -42,10 +43,16 @@ REOPEN = "reopen"  # and the one that shows the first examiner's work before any
 @dataclass(frozen=True)
 class Contents:
     steps: tuple[Step, ...]
+    _latest: dict[type[Record], Mapping[int, Any]] = field(
+        default_factory=dict, init=False, repr=False, compare=False
+    )
 
     def latest(self, kind: type[Kind]) -> Mapping[int, Kind]:
         """The last state of each record, by number."""
-        return {s.record.number: s.record for s in self.steps if isinstance(s.record, kind)}
+        if kind not in self._latest:
+            records = (step.record for step in self.steps)
+            self._latest[kind] = {each.number: each for each in records if isinstance(each, kind)}
+        return self._latest[kind]
 
     @cached_property
     def details(self) -> Details:
@@ -170,14 +177,28 @@ class Contents:
 
         A blind review ends by showing them. A triage counts for every face in its files.
         """
-        for step in self.list_reveals:
-            shown = step.record
-            assert isinstance(shown, Showing | BlindReview)
-            faces = self.faces_of(self.searches[shown.search]) if shown.search else []
+        about = self._reveals_by_hash
+        for place in sorted({*about.get(picture.sha256, ()), *about.get(picture.file_sha256, ())}):
+            shown = (step := self.list_reveals[place]).record
             if (isinstance(shown, Showing) and picture.file_sha256 in shown.files) or any(
-                each.face and one_face(each.picture, each.face, picture, face) for each in faces
+                each.face and one_face(each.picture, each.face, picture, face)
+                for each in self._faces_revealed(step)
             ):
                 yield step
+
+    def _faces_revealed(self, step: Step) -> list[Exhibit]:
+        assert isinstance(step.record, Showing | BlindReview)
+        return self.faces_of(self.searches[step.record.search]) if step.record.search else []
+
+    @cached_property
+    def _reveals_by_hash(self) -> Mapping[str, list[int]]:
+        """The places in `list_reveals` of those that concern each original or whole file."""
+        places = defaultdict(list)
+        for place, step in enumerate(self.list_reveals):
+            files = step.record.files if isinstance(step.record, Showing) else ()
+            for sha256 in (*files, *(each.picture.sha256 for each in self._faces_revealed(step))):
+                places[sha256].append(place)
+        return places
 
     @cached_property
     def list_reveals(self) -> list[Step]:

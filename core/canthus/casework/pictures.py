@@ -51,7 +51,7 @@ def one_face(picture: Picture, face: Face, other_picture: Picture, other: Face) 
     if picture.sha256 != other_picture.sha256:
         return False
     if picture.same_pixels(other_picture):
-        return face.coincides(other)
+        return face is other or face.coincides(other)
     # Eyes are found less surely in a squashed or dithered face, so they may lie twice as far off.
     there = _matrix(other_picture) @ np.linalg.inv(_matrix(picture))
     return _near(there, face, other) or _near(np.linalg.inv(there), other, face)

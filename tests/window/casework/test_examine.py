@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
-from PySide6.QtWidgets import QLabel, QMenu
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt
+from PySide6.QtGui import QHelpEvent
+from PySide6.QtWidgets import QApplication, QLabel, QMenu, QToolTip
 
 from canthus.casework.records import Observation
 from canthus.media.tone import Tone
@@ -157,8 +158,11 @@ def test_what_an_examiner_types_stays_text(window, pair, page, opine, qtbot, tur
     qtbot.keyClicks(page(pair, "Opinion").form.reasons, "<b>Ears</b>")
     opine(pair, 0, "<b>A</b>")
     contents()
-    item = turn_to(window, "Case").work.tree.currentItem()
-    assert "&lt;b&gt;A" in item.toolTip(1)
+    tree = turn_to(window, "Case").work.tree
+    place = tree.visualRect(tree.currentIndex().siblingAtColumn(1)).center()
+    QApplication.sendEvent(tree.viewport(), QHelpEvent(QEvent.Type.ToolTip, place, place))
+    assert "&lt;b&gt;A" in QToolTip.text()
+    QToolTip.hideText()
     labels = [each for each in window.findChildren(QLabel) if "<b>" in each.text()]
     assert len(labels) >= 3 and {each.textFormat() for each in labels} == {Qt.TextFormat.PlainText}
 

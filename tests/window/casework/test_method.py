@@ -189,10 +189,12 @@ def test_the_request_is_typed_in_and_the_originals_are_extracted(
     details = turn_to(window, "Case").details
     qtbot.keyClicks(details.fields["analyst"], "A. Novak")
     details.request.setPlainText("Who is it?")
+    details.tabs.setCurrentIndex(2)
     qtbot.keyClicks(details.exhibits.label, "EX/1")
     details.exhibits.list.setCurrentItem(details.exhibits.list.topLevelItem(1))
     qtbot.keyClicks(details.exhibits.label, "EX/2")
     contents()
+    details.tabs.setCurrentIndex(3)
     details.examiners.qualifications.setPlainText("Trained")
     exhibits = contents().examinations[1].exhibits
     labels = [contents().continuity_of(each.picture.sha256).label for each in exhibits]
