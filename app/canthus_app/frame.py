@@ -21,7 +21,7 @@ class WindowFrame(QMainWindow):
         self.state = state
         theme().choose(self.scheme())
         theme().dress(self)
-        self._restyling = QTimer(self, interval=0)
+        self._restyling = QTimer(self, singleShot=True, interval=5)
         self._restyling.timeout.connect(self._restyle_one)
         theme().changed.connect(self._restyling.start)
         self.setWindowTitle("Canthus")
@@ -72,13 +72,12 @@ class WindowFrame(QMainWindow):
         return "" if theme().sheet == self.styleSheet() else theme().sheet
 
     def _restyle_one(self) -> None:
-        """One part in each turn of the event loop, and those in sight first."""
+        """One part at a time, with a pause for painting and input. Those in sight come first."""
         dialogs = [x for x in self.children() if isinstance(x, QWidget) and x.isWindow()]
         parts, sheet = (self.menuBar(), self.top, *self.tabs, *dialogs), self._overriding_sheet()
         if outdated := [each for each in parts if each.styleSheet() != sheet]:
             max(outdated, key=QWidget.isVisible).setStyleSheet(sheet)
-        else:
-            self._restyling.stop()
+            self._restyling.start()
 
     def _may_leave(self) -> bool:
         for tab in self.tabs:

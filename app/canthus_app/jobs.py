@@ -4,6 +4,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Any, TypeVar, overload
@@ -36,6 +37,7 @@ class _Relay(QObject):
     def __init__(self) -> None:
         super().__init__()
         self.running: dict[Job, threading.Thread] = {}
+        self.starter = ThreadPoolExecutor(1)  # starting a thread waits until that has had a turn
         self.due: deque[Callable[[], None]] = deque()
         self.posted.connect(self._queue, Qt.ConnectionType.QueuedConnection)
         self._turn = QTimer(self, singleShot=True, interval=0)
@@ -123,7 +125,7 @@ class Job(QObject):
         self._current = run
         thread = threading.Thread(target=self._work, args=(run, _relay()), name="job")
         _relay().running[self] = thread
-        thread.start()
+        _relay().starter.submit(thread.start)
 
     def _work(self, run: _Run, relay: _Relay) -> None:
         result, problem = None, None
@@ -183,6 +185,7 @@ def drain() -> None:
     while running := dict(relay.running):
         for job in running:
             job.cancel()
+        relay.starter.submit(lambda: None).result()
         for thread in running.values():
             thread.join()
         QCoreApplication.sendPostedEvents(relay, QEvent.Type.MetaCall)

@@ -46,10 +46,10 @@ def until(condition, act=lambda: None):
         if condition() or ticks[-1] - ticks[0] > PATIENCE:
             loop.quit()
 
-    act()
     timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
     timer.timeout.connect(tick)
-    timer.start()
+    timer.start()  # first, since `act` may wait in an event loop of its own
+    act()
     loop.exec()
     timer.stop()
     assert ticks[-1] - ticks[0] <= PATIENCE, "the window never finished"
@@ -164,6 +164,7 @@ def large_case(window, inputs):
             case.show_list(case.add("search", replace(search, probe=number)).number)
     case.save_as(file)
     case_state.close()
+    del case
     gc.collect()
 
     def timed(work, act):

@@ -7,7 +7,7 @@ from shiboken6 import delete
 
 from canthus.errors import InputError
 from canthus.progress import Progress
-from canthus_app.jobs import Job, drain
+from canthus_app.jobs import Job, _relay, drain
 from canthus_app.log import log_file
 from canthus_app.widgets.progress import JobProgress
 
@@ -123,9 +123,9 @@ def test_results_that_arrive_together_leave_turns_for_the_window(qapp, wait, mon
     owner, seen = Owner(), []
     for _ in range(3):
         Job(owner).start(lambda: None, done)
-    for thread in threading.enumerate():
-        if thread.name == "job":
-            thread.join()
+    _relay().starter.submit(lambda: None).result()
+    for thread in _relay().running.values():
+        thread.join()
     wait(lambda: len(seen) == 6)
     assert seen == ["result", "event"] * 3
 

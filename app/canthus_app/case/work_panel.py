@@ -28,6 +28,7 @@ class WorkPanel(Panel):
         super().__init__("Work")
         self._case_state = case_state
         self.items: dict[tuple[type[Record], int], QTreeWidgetItem] = {}
+        self._listed: Contents | None = None
         self._last: tuple[type[Record], int] | None = None
         self.tabs = Segments("View", "By probe", "Log")
         self.tree = TextTable("Work", "Record", "Outcome", wide=1)
@@ -53,13 +54,15 @@ class WorkPanel(Panel):
         return self._case_state.case.contents.latest(key[0]).get(key[1]) if key else None
 
     def clear(self) -> None:
-        self._last, self.items = self._key(), {}
+        self._last, self.items, self._listed = self._key(), {}, None
         self.tree.clear()
         self.selected.emit()
 
     def refresh(self) -> None:
         contents, key = self._case_state.case.contents, self._key() or self._last
-        scrolled = self.tree.verticalScrollBar().value()
+        if contents is self._listed:
+            return
+        self._listed, scrolled = contents, self.tree.verticalScrollBar().value()
         self.tree.blockSignals(True)
         self.tree.clear()
         self.items = {}
