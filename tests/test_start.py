@@ -9,7 +9,7 @@ import pytest
 # Each takes from 10 ms to half a second, and a still photo needs none of them.
 UNNEEDED = {
     *("PySide6", "av", "huggingface_hub", "joblib", "matplotlib", "openpyxl", "psutil"),
-    *("scipy.fft", "sklearn", "canthus.casework.case", "canthus.gallery.scan_loop"),
+    *("numba", "scipy", "sklearn", "canthus.casework.case", "canthus.gallery.scan_loop"),
     *("canthus.workflows.enrol", "canthus.workflows.triage"),
 }
 FOR_GALLERIES = {"cryptography", "h5py", "portalocker"}

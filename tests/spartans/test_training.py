@@ -48,7 +48,8 @@ def test_every_choice_of_stages_trains_matches_and_survives_its_file(featured, r
     model.save(tmp_path / "model.npz")
     loaded = Model.load(tmp_path / "model.npz")
     assert loaded.recipe == recipe
-    assert np.sum(loaded.templates(both) * templates, axis=1).min() > 0.98
+    # Not the training photos: the axis that the compaction drops can be all that one of them has.
+    assert np.sum(loaded.templates(both[12:]) * templates[12:], axis=1).min() > 0.98
 
 
 @pytest.fixture(scope="module")

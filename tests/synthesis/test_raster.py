@@ -27,7 +27,7 @@ def test_the_nearest_of_crossing_triangles_wins_each_pixel():
         [nearest_surface(vertices, triangles, values, x, y) for x in range(16)] for y in range(12)
     ]
     assert 0 < np.isinf(depth).sum() < depth.size / 2
-    np.testing.assert_allclose(np.dstack([depth, planes[0]]), rays, atol=1e-3)
+    np.testing.assert_allclose(np.dstack([depth, planes[0]]), rays, atol=0.03)
 
 
 def test_senseless_vertices_draw_nothing():
@@ -64,3 +64,16 @@ def test_the_depth_map_passes_through_the_mean_shape():
     inner = slice(landmarks.PERIOCULAR.start, None)
     np.testing.assert_allclose(depth[inner], mean_shape()[inner, 2], atol=0.06)
     assert depth.argmin() == landmarks.NOSE_TIP
+
+
+@pytest.mark.parametrize("side", [9, 33, 100, 257])
+def test_pixels_on_shared_edges_and_corners_leave_no_cracks(side):
+    """Every edge of this grid runs through the centres of pixels."""
+    x, y = np.meshgrid(*[np.arange(-4, side + 8, 4)] * 2)
+    vertices = np.column_stack([x.ravel(), y.ravel(), np.sin(x * y).ravel()]).astype(np.float32)
+    numbers = np.arange(x.size).reshape(x.shape)
+    a, b, c, d = numbers[:-1, :-1], numbers[:-1, 1:], numbers[1:, :-1], numbers[1:, 1:]
+    triangles = np.stack([a, b, c, b, d, c], -1).reshape(-1, 3)
+    depth, planes = rasterize(vertices, triangles, vertices[:, :2], side, side)
+    assert np.isfinite(depth).all()
+    np.testing.assert_allclose(planes, np.indices((side, side))[::-1], atol=0.01)

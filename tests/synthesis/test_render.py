@@ -7,8 +7,9 @@ import pytest
 from canthus.face import landmarks
 from canthus.face.face import Face
 from canthus.face.shape import Pose, mean_shape
+from canthus.synthesis.mesh import generic_face
 from canthus.synthesis.model import DETAIL, build_model
-from canthus.synthesis.render import MAX_PITCH, MAX_YAW, render
+from canthus.synthesis.render import MAX_PITCH, MAX_YAW, generic_part, render, render_on_generic
 from canthus.synthesis.stamp import stamp
 from canthus.synthesis.window import WINDOWS, RenderWindow, level_window
 
@@ -156,3 +157,13 @@ def test_the_stamp_marks_a_copy_in_its_corner(shape):
     assert stamped.min() == 0
     assert stamped.max() > 200
     assert (stamped[: shape[0] // 2] == 128).all()
+
+
+@pytest.mark.parametrize("pose", [(0, 0, 0), (50, 10, 0), (-20, -25, 170)])
+def test_the_quick_view_on_the_generic_face_is_the_rendered_one(photo, pose):
+    face, window = posed(*pose), WINDOWS["periocular"]
+    whole = replace(build_model(photo, face), vertices=generic_face()[1])
+    wanted = render(whole, region=window)
+    view = render_on_generic(build_model(photo, face, part=generic_part(window)), window)
+    assert np.abs(view.pixels.astype(int) - wanted.pixels).max() <= 2
+    np.testing.assert_allclose([view.own, view.mirrored], [wanted.own, wanted.mirrored], atol=0.01)

@@ -17,6 +17,12 @@ SUBDIVISIONS = 3
 
 
 @dataclass(frozen=True, eq=False)
+class MeshPart:
+    vertices: Integers  # their numbers
+    triangles: Integers  # all that touch one of them
+
+
+@dataclass(frozen=True, eq=False)
 class Mesh:
     """Triangles whose vertices are fixed blends of the landmarks, so that they fit any face."""
 
@@ -27,6 +33,12 @@ class Mesh:
     def warp(self, values: Floats | Booleans) -> Floats:
         """The piecewise affine warp: values at the landmarks (79, d) -> at the vertices."""
         return self.weights @ values.astype(np.float32)
+
+    def part(self, vertices: Integers) -> MeshPart:
+        """Those vertices, and their twins on the face's other half."""
+        chosen = np.zeros(len(self.weights), bool)
+        chosen[vertices] = chosen[self.mirror[vertices]] = True
+        return MeshPart(np.flatnonzero(chosen), self.triangles[chosen[self.triangles].any(1)])
 
     def subdivided(self) -> "Mesh":
         """Every triangle split in four at the middles of its edges."""

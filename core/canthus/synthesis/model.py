@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from canthus.arrays import Floats, Pixels
+from canthus.arrays import Floats, Integers, Pixels
 from canthus.face import landmarks
 from canthus.face.face import Face
 from canthus.face.frame import inside, similarity, transform
 from canthus.face.shape import mean_shape
-from canthus.synthesis.mesh import generic_face
+from canthus.synthesis.mesh import MeshPart, generic_face
 from canthus.synthesis.raster import rasterize, vertex_areas
 from canthus.synthesis.window import cut_out
 
@@ -35,26 +35,36 @@ class FaceModel:
     seen: Floats  # (n,), 0 to 1; 0 where covered, or hidden behind another part of the face
 
 
-def build_model(pixels: Pixels, face: Face, detail: float = DETAIL) -> FaceModel:
-    """Eq. 1-2. A turned photo's landmarks are first turned frontal on the generic depth."""
+def build_model(
+    pixels: Pixels, face: Face, detail: float = DETAIL, part: MeshPart | None = None
+) -> FaceModel:
+    """Eq. 1-2. A turned photo's landmarks are first turned frontal on the generic depth.
+
+    With `part`, the rest of the face counts as not seen, which saves time.
+    """
     mesh, generic = generic_face()
+    part = part or MeshPart(np.arange(len(generic)), mesh.triangles)
     camera = face.camera
     offsets = (face.points - camera.project(mean_shape())) / camera.scale
     turned = generic @ camera.rotation.T.astype(np.float32)
-    turned[:, :2] += mesh.warp(offsets)
+    # The renderer cuts at the photo's edge to the pixel, so points beyond it cover nothing.
+    shown = face.visible | ~inside(face.points, pixels)
+    frontal = _frontal_landmarks(offsets, camera.rotation)
+    warped = mesh.warp(np.column_stack([offsets, frontal, shown]))
+    for axis in (0, 1):
+        turned[:, axis] += warped[:, axis]
     zoom = min(detail / camera.scale, 1)
     in_photo = [camera.scale * turned[:, axis] + camera.offset[axis] for axis in (0, 1)]
     texture, places = cut_out(pixels, np.transpose(in_photo), zoom)
-    # The renderer cuts at the photo's edge to the pixel, so points beyond it cover nothing.
-    uncovered = np.clip(4 * mesh.warp(face.visible | ~inside(face.points, pixels)) - 1.8, 0, 1)
+    uncovered = np.clip(4 * warped[:, 4] - 1.8, 0, 1)
     return FaceModel(
-        np.column_stack([mesh.warp(_frontal_landmarks(offsets, camera.rotation)), generic[:, 2]]),
+        np.column_stack([warped[:, 2], warped[:, 3], generic[:, 2]]),
         texture,
         zoom * camera.scale,
         face.pose.yaw,
         places,
-        vertex_areas(turned, mesh.triangles),
-        uncovered * _unhidden(turned, face.pose.yaw),
+        vertex_areas(turned, part.triangles),
+        uncovered * _unhidden(turned, face.pose.yaw, part.vertices),
     )
 
 
@@ -70,21 +80,22 @@ def _frontal_landmarks(offsets: Floats, rotation: Floats) -> Floats:
     return transform(points, similarity(landmarks.anchors(points)[:2], _EYES))
 
 
-def _unhidden(turned: Floats, yaw: float) -> Floats:
-    """(n,): 1 for the vertices that the camera sees, fading to 0 behind a nearer surface."""
+def _unhidden(turned: Floats, yaw: float, wanted: Integers) -> Floats:
+    """(n,): 1 for the wanted vertices that the camera sees, fading to 0 behind a nearer surface."""
     x, y, z = turned.T
     flat = np.array([x - x.min(), y - y.min()])
     zoom = (_SHADOW_MAP - 1) / flat.max()
     flat *= zoom
-    on_map = np.column_stack([*flat, z])
-    no_values = np.empty((len(turned), 0), np.float32)
-    nearest, _ = rasterize(on_map, generic_face()[0].triangles, no_values, _SHADOW_MAP, _SHADOW_MAP)
-    columns, rows = np.rint(flat).astype(int)
-    behind = z - nearest[rows, columns]
-    unhidden: Floats = np.clip(2 - 2 * behind / _CLEARANCE, 0, 1)
+    columns, rows = np.rint(places := flat.take(wanted, 1)).astype(int)
+    on_map, no_values = np.vstack([flat, z]).T, np.empty((len(turned), 0), np.float32)
+    size = _SHADOW_MAP, int(rows.max()) + 1
+    nearest, _ = rasterize(on_map, generic_face()[0].triangles, no_values, *size)
+    shares = np.clip(2 - 2 * (z[wanted] - nearest[rows, columns]) / _CLEARANCE, 0, 1)
     if (margin := float(np.interp(abs(yaw), *_MARGINS))) > 0:
         across = np.arange(_SHADOW_MAP) * np.sign(yaw)
         outline = np.where(np.isfinite(nearest), across, -np.inf).max(1)
-        within = (outline[rows] - np.sign(yaw) * flat[0]) / zoom
-        unhidden *= np.clip(3 * within / margin - 2, 0, 1)
+        within = (outline[rows] - np.sign(yaw) * places[0]) / zoom
+        shares *= np.clip(3 * within / margin - 2, 0, 1)
+    unhidden = np.zeros(len(turned), np.float32)
+    unhidden[wanted] = shares
     return unhidden

@@ -1,15 +1,17 @@
 """A face model seen from another direction."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import cv2
 import numpy as np
 
 from canthus.arrays import Booleans, Floats, Pixels
+from canthus.face.frame import GREY
 from canthus.face.shape import Pose
-from canthus.synthesis.mesh import generic_face
+from canthus.synthesis.mesh import MeshPart, generic_face
 from canthus.synthesis.model import FaceModel
-from canthus.synthesis.raster import blend, rasterize, vertex_areas
+from canthus.synthesis.raster import Coverage, rasterize, vertex_areas
 from canthus.synthesis.window import WINDOWS, Region, RenderWindow, cut_out
 
 MAX_YAW = 60.0  # degrees either way; the generic depth is not to be trusted further
@@ -44,27 +46,71 @@ def render(
     window = region if isinstance(region, RenderWindow) else WINDOWS[region]
     if size is not None:
         window = window.resized(*size)
-    mesh, _ = generic_face()
+    turned = _turned(model.vertices, yaw, pitch, window)
+    triangles = generic_face()[0].triangles
+    texture, values = _paint(model, _areas(turned, window), yaw, window)
+    return _view(texture, *rasterize(turned, triangles, values, window.width, window.height))
+
+
+def render_on_generic(model: FaceModel, window: RenderWindow) -> View:
+    """What `render` gives for this texture on the generic face, seen from the front, but sooner."""
+    coverage, areas = _generic_view(window)
+    texture, values = _paint(model, areas, 0, window)
+    return _view(texture, coverage.depth, coverage.interpolate(values))
+
+
+@cache
+def generic_part(window: RenderWindow) -> MeshPart:
+    """All that `render_on_generic` reads of a model."""
+    coverage, _ = _generic_view(window)
+    return generic_face()[0].part(coverage.corners[:, np.isfinite(coverage.depth)])
+
+
+@cache
+def _generic_view(window: RenderWindow) -> tuple[Coverage, Floats]:
+    mesh, generic = generic_face()
+    turned = _turned(generic, 0, 0, window)
+    return Coverage.of(turned, mesh.triangles, window.width, window.height), _areas(turned, window)
+
+
+def _turned(vertices: Floats, yaw: float, pitch: float, window: RenderWindow) -> Floats:
+    """(n, 3): the column and row in the window, and the depth in eye distances."""
     pivot = np.array([0, 0, window.pivot_depth], np.float32)
     rotation = Pose(yaw, pitch).rotation.astype(np.float32)
-    turned = model.vertices @ rotation.T
-    needed = vertex_areas(turned, mesh.triangles)
+    turned: Floats = vertices @ rotation.T + (pivot - rotation @ pivot)
+    for axis in (0, 1):
+        turned[:, axis] = window.eye_distance * turned[:, axis] + window.origin[axis]
+    return turned
+
+
+def _areas(turned: Floats, window: RenderWindow) -> Floats:
+    """(n,): how much of the view lies around each vertex, in square eye distances."""
+    return vertex_areas(turned, generic_face()[0].triangles) / window.eye_distance**2
+
+
+def _paint(
+    model: FaceModel, needed: Floats, yaw: float, window: RenderWindow
+) -> tuple[Pixels, Floats]:
+    """The texture, and (n, 6): each vertex's place there and its trust, and its mirror twin's."""
+    mirror = generic_face()[0].mirror
     texture, places = model.texture, model.places
     if model.scale > 1.2 * window.eye_distance:
         texture, places = cut_out(texture, places, window.eye_distance / model.scale)
     own = _trust(model.seen, model.areas, needed)
-    mirrored = _trust(model.seen[mesh.mirror], model.areas[mesh.mirror], needed)
-    own *= 1 - mirrored * _far_side(model, yaw)
-    values = np.column_stack([places, own, places[mesh.mirror], mirrored])
-    turned += pivot - rotation @ pivot
-    for axis in (0, 1):
-        turned[:, axis] = window.eye_distance * turned[:, axis] + window.origin[axis]
-    depth, planes = rasterize(turned, mesh.triangles, values, window.width, window.height)
+    mirrored = _trust(model.seen[mirror], model.areas[mirror], needed)
+    if model.yaw:
+        own *= 1 - mirrored * _far_side(model, yaw)
+    return texture, np.vstack([places.T, own, places.T.take(mirror, 1), mirrored]).T
+
+
+def _view(texture: Pixels, depth: Floats, planes: Floats) -> View:
     own_pixels, own = _sample(texture, *planes[:3])
     mirrored_pixels, mirrored = _sample(texture, *planes[3:])
     mirrored *= 1 - own
-    depth[np.isinf(depth)] = np.nan
-    return View(blend(own_pixels, own, mirrored_pixels, mirrored), depth, own, mirrored)
+    grey = np.float32(GREY[0])
+    mixed = (own_pixels - grey) * cv2.merge([own] * 3) + (grey + 0.5)
+    mixed += (mirrored_pixels - grey) * cv2.merge([mirrored] * 3)
+    return View(mixed.astype(np.uint8), np.where(np.isinf(depth), np.nan, depth), own, mirrored)
 
 
 def _trust(seen: Floats, available: Floats, needed: Floats) -> Floats:

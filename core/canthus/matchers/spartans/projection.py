@@ -1,9 +1,9 @@
 """A linear map that can be stored, and applied, at one byte a weight."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from numba import njit
 
 from canthus.arrays import Floats, Integers
 
@@ -28,9 +28,11 @@ class Projection:
     def __call__(self, rows: Floats) -> Floats:
         """(n, inputs) -> (n, outputs)."""
         centred = np.asarray(rows - self.centre, np.float32)
-        if len(rows) == 1 and self.weights.dtype == np.int8:
-            return np.asarray(_times_bytes(centred[0], self.weights)[None] * self.scales)
-        return centred @ self.weights.astype(np.float32, copy=False) * self.scales
+        return centred @ self._floats * self.scales
+
+    @cached_property
+    def _floats(self) -> Floats:
+        return self.weights.astype(np.float32, copy=False)
 
     def quantized(self) -> "Projection":
         """The same map with each weight rounded to a byte."""
@@ -39,17 +41,6 @@ class Projection:
         steps = np.abs(self.weights).max(0) / 127 + 1e-30
         weights = np.rint(self.weights / steps).astype(np.int8)
         return Projection(self.centre, weights, (self.scales * steps).astype(np.float32))
-
-
-@njit(cache=True, nogil=True)  # type: ignore[untyped-decorator]
-def _times_bytes(row: Floats, weights: Integers) -> Floats:
-    """One face's product is bound by memory, so reading bytes beats BLAS on floats."""
-    product = np.zeros(weights.shape[1], np.float32)
-    for i in range(len(row)):
-        value, line = row[i], weights[i]
-        for j in range(len(line)):
-            product[j] += value * np.float32(line[j])
-    return product
 
 
 def unit(rows: Floats) -> Floats:

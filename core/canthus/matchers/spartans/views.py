@@ -10,7 +10,7 @@ from canthus.face.face import Face
 from canthus.matchers.spartans.recipe import Features
 from canthus.synthesis.mesh import generic_face
 from canthus.synthesis.model import FaceModel, build_model
-from canthus.synthesis.render import View, render
+from canthus.synthesis.render import View, generic_part, render, render_on_generic
 from canthus.synthesis.window import WINDOWS, RenderWindow, level_window
 
 WIDE = RenderWindow(96, 48, eye_distance=40, eye_row=28)  # from above the brows to the cheekbones
@@ -33,6 +33,10 @@ def window_of(features: Features) -> RenderWindow:
 
 def periocular(pixels: Pixels, face: Face, features: Features) -> Periocular:
     window = window_of(features)
+    if features.alignment == "shape-free":
+        model = build_model(pixels, face, window.eye_distance, generic_part(window))
+        view = render_on_generic(replace(model, yaw=0.0), window)  # see `_render` for the yaw
+        return _framed(view.pixels, view.own, model, face)
     model = build_model(pixels, face, window.eye_distance)
     if features.alignment == "levelled":
         levelled = level_window(pixels, face, window)
