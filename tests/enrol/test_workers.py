@@ -12,7 +12,7 @@ import pytest
 from canthus.errors import CanthusError, InputError
 from canthus.gallery.gallery import Gallery
 from canthus.gallery.search import photos_at, templates
-from canthus.workers import batches, lockstep, tasks
+from canthus.workers import batches, groups, tasks
 from canthus.workers.cores import Cores
 from canthus.workers.tasks import Task, run_tasks
 
@@ -40,7 +40,7 @@ def assert_same(gallery, reference):
 def test_processes_give_the_same_gallery_and_end_with_the_job(
     gallery, reference, people, rows_of, monkeypatch
 ):
-    monkeypatch.setattr(lockstep, "MOST_ITEMS", 3)
+    monkeypatch.setattr(groups, "MOST_ITEMS", 3)
     monkeypatch.setattr(tasks, "TASKS_PER_PROCESS", 1)
     monkeypatch.setattr(tasks, "core_count", lambda: 2)
     before = psutil.Process().children()
@@ -90,17 +90,17 @@ def test_a_group_that_ends_its_process_is_tried_part_by_part(engine, monkeypatch
 
 
 def test_only_small_photos_are_grouped(monkeypatch):
-    monkeypatch.setattr(lockstep, "MOST_ITEMS", 3)
-    monkeypatch.setattr(lockstep, "MOST_MEMORY", 10)
-    groups = lockstep.in_groups([1, 1, 1, 4, 6, 1, 50, 2], int)
-    assert list(groups) == [[1, 1, 1], [4, 6], [1], [50], [2]]
+    monkeypatch.setattr(groups, "MOST_ITEMS", 3)
+    monkeypatch.setattr(groups, "MOST_MEMORY", 10)
+    found = groups.in_groups([1, 1, 1, 4, 6, 1, 50, 2], int)
+    assert list(found) == [[1, 1, 1], [4, 6], [1], [50], [2]]
 
 
 def test_files_that_are_slow_to_open_do_not_wait_for_each_other(monkeypatch):
     drawn = []
-    monkeypatch.setattr(lockstep, "monotonic", lambda: sum(drawn))
+    monkeypatch.setattr(groups, "monotonic", lambda: sum(drawn))
     files = (drawn.append(seconds) or seconds for seconds in (1, 2, 0, 0, 3, 0))
-    assert list(lockstep.in_groups(files, lambda _: 0)) == [[1], [2], [0, 0, 3], [0]]
+    assert list(groups.in_groups(files, lambda _: 0)) == [[1], [2], [0, 0, 3], [0]]
 
 
 def test_tasks_are_drawn_only_as_memory_allows(engine):
@@ -121,7 +121,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_gallery(
 ):
     distributed = pytest.importorskip("distributed")
     monkeypatch.setattr(batches, "MOST_ITEMS", 1)
-    monkeypatch.setattr(lockstep, "MOST_ITEMS", 1)
+    monkeypatch.setattr(groups, "MOST_ITEMS", 1)
     monkeypatch.setattr(tasks, "QUEUED_PER_WORKER", 2)  # so that work is left when one dies
     with distributed.LocalCluster(
         host="127.0.0.1",

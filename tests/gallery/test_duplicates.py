@@ -22,9 +22,7 @@ def gallery(demo, tmp_path):
 
 def each_face(engine, path, label):
     photo = read_photo(path)
-    found = (
-        finish(analyse(engine, photo.pixels, face)) for face in engine.finder.find(photo.pixels)
-    )
+    found = (analyse(engine, photo.pixels, face) for face in engine.finder.find(photo.pixels))
     return [NewPhoto(Claim(label), photo.data, Origin(path.name), each) for each in found]
 
 

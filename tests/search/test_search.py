@@ -39,7 +39,7 @@ def ranked(engine, gallery, oak):
 
 
 def add_copies(engine, gallery, face, labels):
-    found = finish(analyse(engine, *face))
+    found = analyse(engine, *face)
     add_photos(
         gallery,
         [

@@ -46,7 +46,7 @@ def spoil(engine):
 def enrol_spoilt(engine, gallery, spoil, handicap, names):
     for name in names:
         pixels, face = spoil(PEOPLE / f"Demo {name}/neutral.jpg", handicap)
-        found = finish(analyse(engine, pixels, face))
+        found = analyse(engine, pixels, face)
         add_photos(gallery, [NewPhoto(Claim(f"Spoilt {name}"), png(pixels), Origin(name), found)])
 
 

@@ -1,7 +1,7 @@
 """Naming what is wrong with a face, from how it excites the descriptor's layers."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal, TypeAlias, get_args
 
 import numpy as np
@@ -52,6 +52,7 @@ def _weights() -> Floats:
     return weights
 
 
+@lru_cache(maxsize=4)  # quality and traits both ask
 def causes_of(face: Face, measures: Measures) -> Causes:
     outputs = _weights() @ np.append(features(face, measures), np.float32(1))
     beliefs, aspect = 0.5 + np.tanh(outputs[:-1] / 2) / 2, np.exp(outputs[-1].clip(-2, 2))

@@ -7,7 +7,7 @@ import numpy as np
 
 from canthus.arrays import Booleans, Floats
 from canthus.face import landmarks
-from canthus.face.shape import Camera, Pose, fit_camera, mean_shape, surface_normals
+from canthus.face.shape import Camera, Pose, fit_camera, surface_normals
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,10 +32,15 @@ class Face:
         """(79,): the points that the photo shows. The others are estimates."""
         return self.visible & ~self.turned_away
 
+    @cached_property
+    def anchors(self) -> Floats:
+        """(5, 2): as `landmarks.anchors` has them."""
+        return landmarks.anchors(self.points)
+
     @property
     def eyes(self) -> Floats:
         """(2, 2): each midway between an eye's corners; the left one of the upright face first."""
-        return landmarks.anchors(self.points)[:2]
+        return self.anchors[:2].copy()
 
     @property
     def eye_distance(self) -> float:
@@ -54,8 +59,8 @@ class Face:
 
     @cached_property
     def camera(self) -> Camera:
-        return fit_camera(mean_shape(), self.points)
+        return fit_camera(self.points)
 
-    @property
+    @cached_property
     def pose(self) -> Pose:
         return Pose.from_rotation(self.camera.rotation)

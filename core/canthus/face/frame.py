@@ -49,15 +49,17 @@ class CropFrame:
 def similarity(source: Floats, target: Floats) -> Floats:
     """(2, 3): the least-squares shift, turn and scale from one set of points (n, 2) to another."""
     a, b = source @ (1, 1j), target @ (1, 1j)
-    factor = np.vdot(a - a.mean(), b - b.mean()) / np.sum(np.abs(a - a.mean()) ** 2)
-    shift = b.mean() - factor * a.mean()
+    start, end = a.sum() / len(a), b.sum() / len(b)
+    a, b = a - start, b - end
+    factor = np.vdot(a, b) / np.vdot(a, a).real
+    shift = end - factor * start
     return np.array(
         [[factor.real, -factor.imag, shift.real], [factor.imag, factor.real, shift.imag]]
     )
 
 
 def inverse(affine: Floats) -> Floats:
-    return np.linalg.inv(np.vstack([affine, (0, 0, 1)]))[:2]
+    return np.asarray(cv2.invertAffineTransform(affine), float)
 
 
 def transform(points: Floats, affine: Floats) -> Floats:
@@ -72,7 +74,8 @@ def inside(points: Floats, pixels: Pixels) -> Booleans:
 
 def crop(pixels: Pixels, to_photo: Floats, width: int, height: int) -> Pixels:
     """Resample through an affine map, averaging where one new pixel covers several old ones."""
-    step = float(np.sqrt(abs(np.linalg.det(to_photo[:, :2]))))
+    (a, b, _), (c, d, _) = to_photo.tolist()
+    step = abs(a * d - b * c) ** 0.5
     factor = int(step + 0.5)
     if factor > 1:
         pixels, to_photo = _reduce(pixels, to_photo, width, height, factor)

@@ -10,6 +10,7 @@ from canthus.face.face import Face
 from canthus.face.frame import crop
 
 BLOCK = 8
+_BEFORE, _AFTER = (np.roll(np.arange(BLOCK), step) for step in (1, -1))
 LARGEST_PATCH = 256  # pixels a side, around the eyes
 
 Exposure = Literal["good", "dark", "washed out", "flat", "blank"]
@@ -40,7 +41,9 @@ def level_grey(
 
 def exposure(patch: Floats) -> Exposure:
     """By the range of tones and not by their mean, so that dark skin is not called dark."""
-    darkest, brightest = np.percentile(patch[::2, ::2], [2, 98])
+    tones = np.sort(patch[::2, ::2], None)  # `percentile` takes several times as long
+    places = np.arange(len(tones))
+    darkest, brightest = np.interp((0.02 * places[-1], 0.98 * places[-1]), places, tones)
     if brightest - darkest < 6:
         return "blank"
     if np.mean(patch > 250) > 0.35:
@@ -58,6 +61,6 @@ def compression(patch: Floats) -> Compression:
         if len(steps) < 3 * BLOCK:
             return "not visible"
         by_phase = steps[: len(steps) // BLOCK * BLOCK].reshape(-1, BLOCK).mean(0)
-        ratios.append(np.max(2 * by_phase / (np.roll(by_phase, 1) + np.roll(by_phase, -1))))
-    blockiness = np.mean(ratios)
+        ratios.append((2 * by_phase / (by_phase[_BEFORE] + by_phase[_AFTER])).max())
+    blockiness = sum(ratios) / 2
     return "heavy" if blockiness > 2.4 else "visible" if blockiness > 1.6 else "not visible"

@@ -78,11 +78,19 @@ class Camera:
         return pixels
 
 
-def fit_camera(shape: Floats, points: Floats) -> Camera:
-    """The rigid view of `shape` (n, 3) nearest to the best affine fit to `points` (n, 2)."""
-    centre, middle = shape.mean(0), points.mean(0)
-    affine = np.linalg.lstsq(shape - centre, points - middle)[0].T
-    left, stretch, right = np.linalg.svd(affine, full_matrices=False)
-    across, down = left @ right
-    rotation, scale = np.array([across, down, np.cross(across, down)]), float(stretch.mean())
+def fit_camera(points: Floats) -> Camera:
+    """The rigid view of the mean shape that is nearest to its best affine fit to `points`."""
+    centre, solver = _affine_solver()
+    middle = points.mean(0)
+    left, stretch, right = np.linalg.svd((solver @ (points - middle)).T, full_matrices=False)
+    (a, b, c), (d, e, f) = across, down = (left @ right).tolist()
+    rotation = np.array([across, down, (b * f - c * e, c * d - a * f, a * e - b * d)])
+    scale = float(stretch.sum() / 2)
     return Camera(rotation, scale, middle - scale * rotation[:2] @ centre)
+
+
+@cache
+def _affine_solver() -> tuple[Floats, Floats]:
+    """The mean shape's centre, and (3, 79) the least-squares inverse of the shape about it."""
+    centre = mean_shape().mean(0)
+    return centre, np.linalg.pinv((mean_shape() - centre).astype(float))

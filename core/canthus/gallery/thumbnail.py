@@ -1,8 +1,8 @@
 """The small picture that stands for a photo in lists."""
 
-import io
-
-from PIL import Image
+import cv2
+import numpy as np
+import simplejpeg
 
 from canthus.arrays import Pixels
 from canthus.face.face import Face
@@ -22,8 +22,8 @@ def make_thumbnail(pixels: Pixels, face: Face | None = None) -> bytes:
         )
         if pixels[rows, columns].size:
             pixels = pixels[rows, columns]
-    image = Image.fromarray(pixels)
-    image.thumbnail((SIDE, SIDE))
-    file = io.BytesIO()
-    image.save(file, "JPEG", quality=85)
-    return file.getvalue()
+    height, width = pixels.shape[:2]
+    if (zoom := SIDE / max(height, width)) < 1:
+        size = max(round(width * zoom), 1), max(round(height * zoom), 1)
+        pixels = np.asarray(cv2.resize(pixels, size, interpolation=cv2.INTER_AREA), np.uint8)
+    return bytes(simplejpeg.encode_jpeg(np.ascontiguousarray(pixels), 85, colorsubsampling="420"))

@@ -8,7 +8,7 @@ from canthus.arrays import Floats, Pixels
 from canthus.errors import InputError
 from canthus.face import descriptor
 from canthus.face.face import Face
-from canthus.matchers.describer import template_kind
+from canthus.matchers.describer import Describer, template_kind
 from canthus.models.descriptor import DescriptorSpec
 from canthus.runtime.network import Network, as_batch
 
@@ -16,7 +16,7 @@ REVISION = 1
 OWN = DescriptorSpec("deep", descriptor.FILE, descriptor.SIZE)
 
 
-class DeepDescriber:
+class DeepDescriber(Describer):
     """It loads its network on first use."""
 
     def __init__(self, spec: DescriptorSpec, threads: int = 0) -> None:

@@ -1,25 +1,27 @@
 """What every maker of templates offers."""
 
 import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Protocol
 
 from canthus.arrays import Floats, Pixels
 from canthus.face.face import Face
 
 
-class Describer(Protocol):
+class Describer(ABC):
     """Turns a face into a unit vector. The dot product of two of them is their similarity."""
 
-    @property
-    def kind(self) -> str:
-        """Name and version, from `template_kind`. Only templates of one kind can be compared."""
+    kind: str  # name and version, from `template_kind`. Only templates of one kind can be compared.
+    size: int
 
-    @property
-    def size(self) -> int: ...
-
+    @abstractmethod
     def describe(self, pixels: Pixels, face: Face) -> Floats:
         """(size,) float32."""
+
+    def describe_all(self, faces: Sequence[tuple[Pixels, Face]]) -> list[Floats]:
+        """The same for several, which some describers make sooner together."""
+        return [self.describe(*each) for each in faces]
 
 
 def template_kind(name: str, revision: int | str, *files: Path) -> str:

@@ -13,7 +13,7 @@ from canthus.face.causes import CAUSES, Cause, causes_of
 from canthus.face.face import Face
 from canthus.face.measures import Measures, measure
 from canthus.face.quality import CONDITIONS, TURNED, Quality, judge
-from canthus.matchers.describer import describer_of, template_kind
+from canthus.matchers.describer import Describer, describer_of, template_kind
 from canthus.matchers.sample import Sample, Templates
 from canthus_resources import FOLDER
 
@@ -119,7 +119,13 @@ def traits_template(face: Face, measures: Measures, quality: Quality) -> Floats:
     return np.concatenate([scalars, found.beliefs, found.style], dtype=np.float32)
 
 
-class TraitsDescriber:
+def quality_and_traits(pixels: Pixels, face: Face) -> tuple[Quality, Floats]:
+    """Both follow from the same measures."""
+    quality = judge(face, measures := measure(pixels, face))
+    return quality, traits_template(face, measures, quality)
+
+
+class TraitsDescriber(Describer):
     size = _SCALARS + len(CAUSES) + style.SIZE
 
     def __init__(self) -> None:
@@ -127,5 +133,4 @@ class TraitsDescriber:
         self.kind = template_kind(NAME, REVISION, *files)
 
     def describe(self, pixels: Pixels, face: Face) -> Floats:
-        measures = measure(pixels, face)
-        return traits_template(face, measures, judge(face, measures))
+        return quality_and_traits(pixels, face)[1]

@@ -29,7 +29,7 @@ def correct(
 ) -> StoredPhoto:
     """A waiting photo whose face clearly differs from its subject's is refused the first time."""
     gallery.require_writable()
-    analysis = finish(analyse(engine, stored_pixels(gallery, photo_id), face))
+    analysis = analyse(engine, stored_pixels(gallery, photo_id), face)
     confirm_face(gallery, photo_id, analysis, seen)
     finish(find_hits(engine, gallery))
     return gallery.photo(photo_id)

@@ -20,7 +20,7 @@ from canthus.media.entry import Entry
 from canthus.media.preparation import Preparation
 from canthus.progress import Progress, Workflow
 from canthus.workers.batches import in_batches
-from canthus.workers.lockstep import in_groups
+from canthus.workers.groups import in_groups
 from canthus.workers.tasks import Task, run_tasks
 from canthus.workflows.enrol_faces import AnalysedPhoto, Request, examine_all
 from canthus.workflows.enrol_files import OpenedFile, SettledPhoto, claim_of, open_entry, rejected

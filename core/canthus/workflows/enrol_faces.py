@@ -3,19 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import TypeAlias
 
+from canthus.arrays import Pixels
 from canthus.engine import Engine
 from canthus.errors import InputError
-from canthus.face.quality import assess
+from canthus.face.face import Face
 from canthus.gallery.records import Analysis, Undecided
 from canthus.gallery.thumbnail import make_thumbnail
 from canthus.media.original import Original
 from canthus.media.photo import decode
 from canthus.media.preparation import Preparation
-from canthus.progress import Progress, Workflow
-from canthus.workers.lockstep import in_groups, in_lockstep
-from canthus.workflows.analysis import analyse
+from canthus.workers.groups import in_groups
+from canthus.workflows.analysis import analyse_all
 from canthus.workflows.locate import Refusal, Wanted, pick_face
+
+_Chosen: TypeAlias = tuple[Pixels, Face]
 
 
 @dataclass(frozen=True)
@@ -35,19 +38,33 @@ class AnalysedPhoto:
 def examine_all(requests: Sequence[Request], engine: Engine) -> list[AnalysedPhoto | InputError]:
     results: list[AnalysedPhoto | InputError] = []
     for group in in_groups(requests, lambda request: request.memory):
-        results += in_lockstep([_examine(engine, each) for each in group])
+        chosen = [_choose_face(engine, request) for request in group]
+        analysed = iter(_analyse(engine, [each for each in chosen if isinstance(each, tuple)]))
+        results += [next(analysed) if isinstance(each, tuple) else each for each in chosen]
     return results
 
 
-def _examine(engine: Engine, request: Request) -> Workflow[AnalysedPhoto]:
-    photo, wanted = decode(request.original, Preparation(aspect=request.aspect)), request.wanted
-    central = isinstance(wanted, str) and wanted == "centre"
-    yield Progress("Finding faces")
+def _choose_face(engine: Engine, request: Request) -> _Chosen | AnalysedPhoto | InputError:
+    """The face to describe, or else the photo's result."""
+    central = isinstance(request.wanted, str) and request.wanted == "centre"
     find = partial(engine.finder.find, until_central=central)
-    face, found = pick_face(engine, photo, wanted, find)
+    try:
+        photo = decode(request.original, Preparation(aspect=request.aspect))
+        face, found = pick_face(engine, photo, request.wanted, find)
+    except InputError as error:
+        return error
     if isinstance(face, Refusal):
         return AnalysedPhoto(Undecided(face.message, found, make_thumbnail(photo.pixels)))
-    yield Progress("Assessing the face")
-    quality = assess(photo.pixels, face)
-    analysis = yield from analyse(engine, photo.pixels, face, quality)
-    return AnalysedPhoto(analysis, " ".join((quality.unsuitable or "", *quality.warnings)).strip())
+    return photo.pixels, face
+
+
+def _analyse(engine: Engine, faces: list[_Chosen]) -> list[AnalysedPhoto | InputError]:
+    """A face that a model refuses does not stop the others."""
+    try:
+        analysed = analyse_all(engine, faces)
+    except InputError as error:
+        return [_analyse(engine, [face])[0] for face in faces] if faces[1:] else [error]
+    return [
+        AnalysedPhoto(analysis, " ".join((quality.unsuitable or "", *quality.warnings)).strip())
+        for analysis, quality in analysed
+    ]

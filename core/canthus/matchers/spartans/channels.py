@@ -39,7 +39,9 @@ def soft_bits(grey: Floats, pattern: Pattern) -> Floats:
     margins = walsh_margins(_detail(grey, pattern), pattern)
     energy = np.einsum("chw,chw->hw", margins, margins) / len(margins)
     margins /= np.sqrt(_blur(energy, max(pattern.dilation, 2))) + _FLAT
-    planes: Floats = np.maximum(np.concatenate([margins, -margins]), 0)
+    planes = np.empty((2 * len(margins), *grey.shape), np.float32)
+    above = np.maximum(margins, np.zeros_like(margins), out=planes[: len(margins)])
+    np.subtract(above, margins, out=planes[len(margins) :])
     return planes
 
 

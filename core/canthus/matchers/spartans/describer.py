@@ -2,14 +2,14 @@
 
 import hashlib
 import zlib
-from dataclasses import dataclass
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 
 from canthus.arrays import Booleans, Floats, Pixels
 from canthus.face.face import Face
-from canthus.matchers.describer import template_kind
+from canthus.matchers.describer import Describer, template_kind
 from canthus.matchers.spartans.features import extract
 from canthus.matchers.spartans.metric import learn_metric
 from canthus.matchers.spartans.model import Model
@@ -23,10 +23,9 @@ PAPER_FILE = FOLDER / "spartans_paper.npz"
 REVISION = 1  # raise it when a change to the code changes templates
 
 
-@dataclass(frozen=True, eq=False)
-class Spartans:
-    model: Model
-    kind: str
+class Spartans(Describer):
+    def __init__(self, model: Model, kind: str) -> None:
+        self.model, self.kind, self.size = model, kind, model.size
 
     @classmethod
     @cache
@@ -50,17 +49,19 @@ class Spartans:
         kind = template_kind(name, f"{REVISION} {digest.hexdigest()}", DEPTH_FILE)
         return cls(Model.from_arrays(arrays), kind)
 
-    @property
-    def size(self) -> int:
-        return self.model.size
-
     def describe(self, pixels: Pixels, face: Face) -> Floats:
-        features = self.model.recipe.features
-        feature = extract(periocular(pixels, face, features), features)
-        if not self.model.can_describe(feature):
-            return self._like_nobody(face)
-        template: Floats = self.model.templates(feature[None])[0]
-        return template
+        return self.describe_all([(pixels, face)])[0]
+
+    def describe_all(self, faces: Sequence[tuple[Pixels, Face]]) -> list[Floats]:
+        """One product serves them all, and most of its time goes on reading the weights."""
+        recipe = self.model.recipe.features
+        views = [periocular(pixels, face, recipe) for pixels, face in faces]
+        features = [extract(view, recipe) for view in views]
+        templates = self.model.templates(np.array(features)) if features else ()
+        return [
+            template if self.model.can_describe(feature) else self._like_nobody(face)
+            for (_, face), feature, template in zip(faces, features, templates)
+        ]
 
     def refit(self, a: Floats, b: Floats, same: Booleans) -> Projection:
         """Learn the metric anew from pairs of templates (P, size), with no trace of the old one.
