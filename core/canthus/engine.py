@@ -9,11 +9,9 @@ from typing import Self
 
 from canthus.arrays import Floats, Pixels
 from canthus.errors import InputError
-from canthus.face import descriptor
+from canthus.face import descriptor, detail
 from canthus.face.face import Face
 from canthus.face.finder import Finder
-from canthus.face.measures import measure
-from canthus.face.quality import judge
 from canthus.matchers import traits
 from canthus.matchers.deep import OWN, DeepDescriber, OwnDescriber
 from canthus.matchers.describer import Describer, describer_of
@@ -75,7 +73,7 @@ class Engine:
 
         What cannot be loaded raises its error on first use, as it would without this.
         """
-        _ = self.finder, descriptor.network()
+        _ = self.finder, descriptor.network(), detail.network()
         _ = [each.network for name, each in self._networks.items() if name != OWN.name]
         import canthus.matchers.spartans.describer  # noqa: F401 (only one thread should import)
 
@@ -151,8 +149,7 @@ class Engine:
         """All that the matchers need to know of a face. Name any that makes templates on demand."""
         judged = self.named_kinds[traits.NAME]
         templates = self.templates(pixels, face, {*self.kinds_for(*matchers).values()} - {judged})
-        quality = judge(face, measures := measure(pixels, face))
-        templates[judged] = traits.traits_template(face, measures, quality)
+        quality, templates[judged] = traits.quality_and_traits(pixels, face)
         return Sample(templates, quality.condition, quality, fingerprint(pixels, face))
 
     def templates(

@@ -24,6 +24,8 @@ from canthus_resources import FOLDER
 from networks import Descriptor, DetailGauge, Detector, Landmarker
 
 PHOTOS = 100
+# The weights that are stored as bytes: a convolution's have four axes, and a linear layer's two.
+BYTE_RANKS = {"descriptor": (4, 2), "landmarker": (4,)}
 OUTPUT_LAYER = re.compile(r"/heads\.\d/heads\.\d\.1/")
 
 
@@ -50,12 +52,13 @@ NETWORKS: dict[str, tuple[type[nn.Module], tuple[int, int, int]]] = {
 }
 
 
-def shrink(graph: onnx.GraphProto, to_bytes: bool) -> None:
+def shrink(graph: onnx.GraphProto, byte_ranks: tuple[int, ...]) -> None:
     """Store the weights as float16, or as int8 with a scale for each output channel."""
     for item in [item for item in graph.initializer if len(item.dims) > 1]:
         name, weight = item.name, numpy_helper.to_array(item)
         largest = np.abs(weight).max(tuple(range(1, weight.ndim)), keepdims=True)
         scale = np.maximum(largest, np.float32(1e-12)) / 127
+        to_bytes = weight.ndim in byte_ranks
         codes = np.round(weight / scale).astype(np.int8) if to_bytes else np.float16(weight / scale)
         graph.initializer.remove(item)
         graph.initializer.append(numpy_helper.from_array(np.asarray(codes), f"{name}.codes"))
@@ -122,7 +125,7 @@ def main() -> None:
     if kind is YuNetFormat:
         save_in_bytes(model, Photos(arguments.photos), target)
     else:
-        shrink(model.graph, to_bytes=kind is Descriptor)
+        shrink(model.graph, BYTE_RANKS.get(arguments.network, ()))
         onnx.save(model, target)
 
 

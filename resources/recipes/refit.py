@@ -13,6 +13,7 @@ from fitting import add_arguments
 EVERYTHING = ("data", "fairface", "models", "cache")
 # Each recipe and its arguments. One reads what those before it wrote, so each has its own process.
 STEPS = {
+    "measure_ranges": EVERYTHING,
     "fit_causes": EVERYTHING,
     "fit_cohort": EVERYTHING,
     "make_cosine_matchers": EVERYTHING,
@@ -32,7 +33,9 @@ STEPS = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_arguments(parser)
-    parser.add_argument("--start", choices=STEPS, default="fit_causes", help="skip those before it")
+    parser.add_argument(
+        "--start", choices=STEPS, default=next(iter(STEPS)), help="skip those before it"
+    )
     arguments, names = vars(parser.parse_args()), list(STEPS)
     for name in names[names.index(arguments["start"]) :]:
         print(f"== {name}", flush=True)

@@ -176,3 +176,16 @@ def test_a_turned_face_is_found_when_it_is_also_smeared_dark_and_small(engine):
     small = cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     (found,) = engine.finder.find((cv2.blur(small, (9, 1)) * 0.2 + 15).astype(np.uint8))
     assert eye_error(found, (face.eyes + 0.5) * scale - 0.5) < 0.25
+
+
+def test_stopping_at_the_central_face_does_not_change_it(engine, portrait):
+    pixels, face = portrait
+    (central,) = engine.finder.find(pixels, until_central=True)
+    assert np.array_equal(central.points, face.points)
+
+
+def test_a_small_face_beside_a_portrait_is_found_too(engine, portrait):
+    pixels, face = portrait[0].copy(), portrait[1]
+    pixels[:75, :60] = cv2.resize(pixels, (60, 75), interpolation=cv2.INTER_AREA)
+    large, small = engine.finder.find(pixels)
+    assert large.coincides(face) and (small.eyes < 60).all()

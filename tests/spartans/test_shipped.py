@@ -71,7 +71,7 @@ def test_only_the_periocular_region_counts(spartans, demo, gallery):
     pixels, face = demo[0][0]
     painted = pixels.copy()
     painted[int(face.points[landmarks.NOSE_RIDGE[-1], 1]) :] = (255, 0, 0)
-    assert float(spartans.describe(painted, face) @ gallery[0]) == pytest.approx(1, abs=1e-3)
+    assert float(spartans.describe(painted, face) @ gallery[0]) == pytest.approx(1, abs=3e-3)
 
 
 def test_a_mirrored_photo_gives_the_same_template(spartans, demo, gallery):

@@ -10,9 +10,15 @@ from canthus_resources import FOLDER
 
 REVISION = 1  # raise it when the code around these files changes what they give
 _SHIPPED = {
-    "finder": ("detector.onnx", "landmarker.onnx", "profile_landmarker.onnx", "masm.npz"),
-    "quality": ("detail.onnx", "causes.npz", "style.npz"),
-    "correlation": ("correlation_maps.npz", "descriptor.onnx"),
+    "finder": (
+        "detector.onnx",
+        "landmarker.onnx",
+        "profile_landmarker.onnx",
+        "masm.npz",
+        "ranges.json",
+    ),
+    "quality": ("detail.onnx", "causes.npz", "style.npz", "ranges.json"),
+    "correlation": ("correlation_maps.npz", "descriptor.onnx", "ranges.json"),
     "calibration": tuple(sorted(f"{SHIPPED.name}/{file.name}" for file in SHIPPED.glob("*.npz"))),
 }
 

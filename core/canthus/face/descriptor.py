@@ -6,9 +6,9 @@ from functools import cache, cached_property, lru_cache
 import numpy as np
 
 from canthus.arrays import Floats, Pixels
-from canthus.face import landmarks
 from canthus.face.face import Face
 from canthus.face.frame import ARCFACE, DESCRIPTOR_SIDE, crop, inverse, similarity
+from canthus.face.ranges import shipped_ranges
 from canthus.runtime.network import Network, as_batch
 from canthus_resources import FOLDER
 
@@ -39,20 +39,27 @@ class Description:
         parts = []
         for stage in self.maps:
             face = _region(stage, _FACE)
-            parts += [face.mean((1, 2)), face.std((1, 2))]
-        parts += [_region(x, rows).mean((1, 2)) for x in self.maps[1:3] for rows in (_EYES, _MOUTH)]
+            mean = _means(face)
+            parts += [mean, np.sqrt(_means(np.square(face - mean[:, None])))]
+        parts += [_means(_region(x, rows)) for x in self.maps[1:3] for rows in (_EYES, _MOUTH)]
         return np.asarray(np.sqrt(np.concatenate(parts)))
 
 
 def _region(stage: Floats, rows: tuple[int, int]) -> Floats:
+    """(channels, cells)."""
     top, bottom, left, right = (edge * stage.shape[1] // 14 for edge in (*rows, *_COLUMNS))
-    return stage[:, top:bottom, left:right]
+    return stage[:, top:bottom, left:right].reshape(len(stage), -1)
+
+
+def _means(rows: Floats) -> Floats:
+    """As a product, since `mean` is slow over many short rows."""
+    return rows @ np.full(rows.shape[1], 1 / rows.shape[1], np.float32)
 
 
 def to_photo(face: Face, side: int = DESCRIPTOR_SIDE) -> Floats:
     """(2, 3): the affine map from the ArcFace crop to the photo."""
     template = (ARCFACE + 0.5) * side / DESCRIPTOR_SIDE - 0.5
-    return inverse(similarity(landmarks.anchors(face.points), template))
+    return inverse(similarity(face.anchors, template))
 
 
 def aligned(pixels: Pixels, face: Face, side: int = DESCRIPTOR_SIDE) -> Pixels:
@@ -72,7 +79,8 @@ def network() -> Network:
 
 @cache
 def _network(threads: int) -> Network:
-    return Network(FILE, (1, 3, DESCRIPTOR_SIDE, DESCRIPTOR_SIDE), threads=threads, inner=STAGES)
+    shape, ranges = (1, 3, DESCRIPTOR_SIDE, DESCRIPTOR_SIDE), shipped_ranges(FILE.stem)
+    return Network(FILE, shape, threads=threads, inner=STAGES, ranges=ranges)
 
 
 def describe(view: Pixels) -> Description:

@@ -21,9 +21,9 @@ def eye_patch(pixels: Pixels, face: Face) -> Floats:
 
 
 @cache
-def _network() -> Network:
+def network() -> Network:
     return Network(FOLDER / "detail.onnx", (1, 1, HEIGHT, WIDTH), exact=True, threads=1)
 
 
 def detail(pixels: Pixels, face: Face) -> float:
-    return float(MOST * np.exp(_network()(eye_patch(pixels, face)[None])[0][0]))
+    return float(MOST * np.exp(network()(eye_patch(pixels, face)[None])[0][0]))

@@ -12,10 +12,10 @@ from numpy.typing import ArrayLike
 from canthus.arrays import Floats, Pixels
 from canthus.errors import InputError
 from canthus.face.choice import off_centre
-from canthus.face.detector import Detector
+from canthus.face.detector import Detector, Proposal
 from canthus.face.face import Face
 from canthus.face.frame import CropFrame, inside
-from canthus.face.landmarker import Landmarker, LandmarkFit
+from canthus.face.landmarker import SHARP, Landmarker, LandmarkFit
 from canthus.face.profile import ProfileLandmarker, doubt
 from canthus.face.shape import PROFILE
 from canthus_resources import FOLDER
@@ -35,6 +35,8 @@ CROWD = 4  # faces
 CENTRAL = 0.2  # eye distances from the centre. A nearer face would overlap this one.
 SURE_WAY_UP = 0.98  # a confidence that a whole face seldom gets when it is fitted upside down
 SURE_SCORE = 0.8  # a proposal this good is also tried on its sides and upside down
+# A portrait's face has at least this score, and this share of the photo's longer side.
+PORTRAIT_SCORE, PORTRAIT_SHARE = 0.98, 0.3
 
 
 class Finder:
@@ -73,8 +75,12 @@ class Finder:
         enlarged = float(np.clip(LEAST_SIDE / max(height, width), 1, 2))
         scale = min(enlarged, (SEARCHED_AREA / (height * width)) ** 0.5)
         taken: list[CropFrame] = []
-        proposals = self._detector.propose(pixels, scale)
-        yield from self._confirm(pixels, proposals, taken)
+        # A portrait's face shows at the coarsest level, so a caller who stops there saves the rest.
+        stages = self._detector.propose_by_stages(pixels, scale)
+        if (coarse := next(stages)) and (portrait := self._portrait(pixels, *coarse[0])):
+            taken.append(CropFrame.of(portrait.camera))
+            yield portrait
+        yield from self._confirm(pixels, proposals := next(stages), taken)
         if not taken and scale < 1:
             yield from self._confirm(pixels, self._detector.propose(pixels, 1), taken)
         if (not taken or len(taken) >= CROWD) and self._second:
@@ -116,8 +122,17 @@ class Finder:
             face = replace(face, confidence=seen.confidence)
         return face, seen.confidence
 
+    def _portrait(self, pixels: Pixels, frame: CropFrame, score: float) -> Face | None:
+        """A large, sharp and nearly frontal face. A finer level frames any other one better."""
+        if score < PORTRAIT_SCORE or frame.height < PORTRAIT_SHARE * max(pixels.shape[:2]):
+            return None
+        if (rough := self._landmarker.fit(pixels, frame)).error > SHARP:
+            return None
+        fit = self._landmarker.refine(pixels, rough)
+        return fit.face if _is_face(fit, score) and abs(fit.face.pose.yaw) < MAYBE_PROFILE else None
+
     def _confirm(
-        self, pixels: Pixels, proposals: list[tuple[CropFrame, float]], taken: list[CropFrame]
+        self, pixels: Pixels, proposals: list[Proposal], taken: list[CropFrame]
     ) -> Iterator[Face]:
         """The new faces among the proposals. Their frames are added to `taken`."""
         for frame, score in proposals:
@@ -143,11 +158,11 @@ class Finder:
     def _settle(
         self, pixels: Pixels, frame: CropFrame, score: float, most_error: float = math.inf
     ) -> Face | None:
-        """Fit roughly, then again in the frame that this gives, to the photo and to its mirror."""
+        """Fit roughly, and then again in the frame that this gives."""
         rough = self._landmarker.fit(pixels, frame)
         if rough.face.confidence < 0.1 or rough.frame.height < LEAST_HEIGHT:
             return None
-        if not _is_face(fit := self._landmarker.fit_both_ways(pixels, rough.frame), score):
+        if not _is_face(fit := self._landmarker.refine(pixels, rough), score):
             return None
         if abs(fit.face.pose.yaw) > MAYBE_PROFILE or fit.error > MOST_ERROR:
             other = self._profiles.fit(pixels, frame)
@@ -160,7 +175,7 @@ class Finder:
                 return replace(other.face, confidence=fit.face.confidence)
         return fit.face if fit.error < most_error else None
 
-    def _doubtful(self, pixels: Pixels, proposals: list[tuple[CropFrame, float]]) -> Iterator[Face]:
+    def _doubtful(self, pixels: Pixels, proposals: list[Proposal]) -> Iterator[Face]:
         """In a photo with no sure face, the one that can be placed on a head that fills it."""
         height, width = pixels.shape[:2]
         heads = [frame for frame, _ in proposals if frame.height > HEAD_SHARE * min(height, width)]

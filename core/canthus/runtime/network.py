@@ -4,7 +4,9 @@ import hashlib
 import os
 import sys
 import threading
+from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +14,7 @@ import numpy as np
 
 from canthus.arrays import Floats, Pixels
 from canthus.errors import loading
+from canthus.runtime.eight_bits import round_to_bytes
 from canthus.runtime.network_cache import NetworkCache, users_cache
 from canthus.runtime.threads import Threads
 
@@ -38,6 +41,14 @@ def as_batch(pixels: Pixels) -> Floats:
     return np.ascontiguousarray(pixels.transpose(2, 0, 1)[None], np.float32)
 
 
+@dataclass(frozen=True)
+class _Options:
+    shape: tuple[int, ...]
+    settings: dict[str, Any]
+    inner: tuple[str, ...]
+    ranges: dict[str, float]
+
+
 class Network:
     """An ONNX model with one input. Any thread may call it.
 
@@ -49,6 +60,8 @@ class Network:
         exact: compute in float32 even where the processor has the faster bfloat16.
         threads: 0 for every core.
         inner: the names of tensors to return after the model's own outputs.
+        ranges: by name, the largest values of the tensors that are to be rounded to 8 bits.
+            The others are then computed in float32.
     """
 
     def __init__(
@@ -59,13 +72,17 @@ class Network:
         exact: bool = False,
         threads: int = 0,
         inner: tuple[str, ...] = (),
+        ranges: Mapping[str, float] | None = None,
     ) -> None:
         settings: dict[str, Any] = {"INFERENCE_NUM_THREADS": threads, "ENABLE_CPU_PINNING": False}
         if -1 in shape:  # it keeps 2 MB for each size that it has seen. This allows some forty.
             settings["CPU_RUNTIME_CACHE_CAPACITY"] = 300
-        if exact or _CAPS:
+        if exact or ranges or _CAPS:
             settings["INFERENCE_PRECISION_HINT"] = "f32"
-        self._compiled = _LOADER.submit(_load, path, shape, settings, inner, users_cache())
+        if ranges:  # or else it would round the last layer's input too, in a way of its own
+            settings["DYNAMIC_QUANTIZATION_GROUP_SIZE"] = 0
+        options = _Options(shape, settings, inner, dict(ranges or {}))
+        self._compiled = _LOADER.submit(_load, path, options, users_cache())
         self._local = threading.local()
 
     def __call__(self, batch: Floats) -> list[Floats]:
@@ -74,43 +91,36 @@ class Network:
         return list(self._local.request.infer(batch, share_inputs=True).to_tuple())
 
 
-def _load(
-    path: Path,
-    shape: tuple[int, ...],
-    settings: dict[str, Any],
-    inner: tuple[str, ...],
-    cache: NetworkCache | None,
-) -> Any:
+def _load(path: Path, options: _Options, cache: NetworkCache | None) -> Any:
     with loading(path):
         model = path.read_bytes() if path.stat().st_size <= LARGEST_CACHED else b""
         # ONNX names weights that lie in other files by this word. The key would not cover those.
         if not (cache and model) or b"location" in model:
-            return _compile(path, shape, settings, inner)
-        key = _cache_key(model, shape, settings, inner)
+            return _compile(path, options)
+        key = _cache_key(model, options)
         if (entry := cache.read(key)) is not None:
             with suppress(RuntimeError):  # the runtime refuses it
                 tensor = openvino.Tensor(entry, shared_memory=True)
-                imported = _CORE.import_model(tensor, "CPU", settings)
+                imported = _CORE.import_model(tensor, "CPU", options.settings)
                 imported.entry = entry  # it reads its weights from there, but does not own them
                 return imported
-        compiled = _compile(model, shape, settings, inner)  # the very bytes that the key stands for
+        compiled = _compile(model, options)  # the very bytes that the key stands for
     with suppress(RuntimeError):  # not every network can be exported
         cache.write(key, compiled.export_model().getbuffer())
     return compiled
 
 
-def _compile(
-    source: Path | bytes, shape: tuple[int, ...], settings: dict[str, Any], inner: tuple[str, ...]
-) -> Any:
+def _compile(source: Path | bytes, options: _Options) -> Any:
     model = _CORE.read_model(source)
     # Some files list their weights as further inputs, which nothing uses.
     model = openvino.Model(model.get_results(), model.get_parameters()[:1])
-    model.add_outputs(list(inner))
-    model.reshape(list(shape))
-    return _CORE.compile_model(model, "CPU", settings)
+    model.add_outputs(list(options.inner))
+    round_to_bytes(model, options.ranges)
+    model.reshape(list(options.shape))
+    return _CORE.compile_model(model, "CPU", options.settings)
 
 
-def _cache_key(model: bytes, *recipe: object) -> str:
+def _cache_key(model: bytes, options: _Options) -> str:
     """All that a compiled network depends on. Several computers may share one home folder."""
     processor = [
         *(_CORE.get_property("CPU", x) for x in ("FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES")),
@@ -118,6 +128,6 @@ def _cache_key(model: bytes, *recipe: object) -> str:
         os.cpu_count(),
         _CAPS,
     ]
-    digest = hashlib.sha256(repr((REVISION, openvino.__version__, processor, recipe)).encode())
+    digest = hashlib.sha256(repr((REVISION, openvino.__version__, processor, options)).encode())
     digest.update(model)
     return digest.hexdigest()

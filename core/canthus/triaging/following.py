@@ -12,10 +12,11 @@ import numpy as np
 
 from canthus.arrays import Floats, Pixels
 from canthus.engine import Engine
+from canthus.face.detector import Proposal
 from canthus.face.face import Face
 from canthus.face.frame import CropFrame, crop, transform
 from canthus.triaging.changes import Change, change, shrunk, travel
-from canthus.triaging.looking import FrameFinder, Proposal, look
+from canthus.triaging.looking import FrameFinder, look
 from canthus.triaging.material import FaceView, Track
 
 LONGEST_PIECE, LONGEST_STILL = 2.0, 10.0  # seconds; the latter for a face that has not changed

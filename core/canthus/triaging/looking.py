@@ -7,12 +7,12 @@ import cv2
 import numpy as np
 
 from canthus.arrays import Booleans, Pixels
+from canthus.face.detector import Proposal
 from canthus.face.face import Face
 from canthus.face.finder import Finder
 from canthus.face.frame import CropFrame
 from canthus.triaging.changes import CELL
 
-Proposal: TypeAlias = tuple[CropFrame, float]  # with the detector's score
 Window: TypeAlias = tuple[int, int, int, int]  # left, top, right and bottom
 
 # The detector finds faces from 16 pixels high, and one that can be searched is 27 or more.
