@@ -17,9 +17,7 @@ from canthus_app.case.probe_list import ProbeList
 from canthus_app.case_state import CaseState
 from canthus_app.case_wording import set_title
 from canthus_app.jobs import Job
-from canthus_app.report.evidential import write_report
 from canthus_app.report.laboratory_dialog import LaboratoryDialog
-from canthus_app.report.lead_sheet import write_lead_sheet
 from canthus_app.widgets.controls import button, column, combo, holder
 from canthus_app.widgets.progress import JobProgress
 from canthus_app.widgets.prompt import Prompt
@@ -85,6 +83,10 @@ class ReportDialog(Prompt):
         return ReportOptions(self.probes.numbers(), self.name_others.isChecked())
 
     def go_on(self) -> None:
+        # With the workspace, these would load in one step that is long enough to stall it.
+        from canthus_app.report.evidential import write_report
+        from canthus_app.report.lead_sheet import write_lead_sheet
+
         case = self._case_state.case
         assert case.path
         write: Callable[[Path], object]

@@ -15,8 +15,9 @@ from canthus_app.workspace import Workspace
 class CaseWorkspace(Workspace):
     def build(self) -> Iterator[None]:
         case_state = self.state.case_state
-        self.details, self.work = DetailsPanel(self.state), WorkPanel(case_state)
-        self.record = RecordPanel(case_state)
+        self.details = DetailsPanel(self.state)
+        yield
+        self.work, self.record = WorkPanel(case_state), RecordPanel(case_state)
         yield
         parts = (self.details, 30), (self.work, 37), (self.record, 33)
         self.setLayout(row(self.splitter("case", Qt.Orientation.Horizontal, *parts)))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QIODevice, QLineF, QMarginsF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QBuffer, QByteArray, QIODevice, QLineF, QMarginsF, QRectF, QSizeF, Qt
 from PySide6.QtGui import (
     QColor,
     QFontDatabase,
@@ -27,6 +27,7 @@ from canthus_app.report.flow import HEIGHT, WIDTH, Strip, paginate
 from canthus_app.report.typesetting import Lines, Style
 
 # Positions on an A4 page, which is 1190 by 1684 half points.
+_PIECE = 1 << 22  # bytes
 LEFT, HEAD, TOP = 120.0, 56.0, 184.0
 LOGO = QSizeF(220, 60)
 
@@ -65,11 +66,14 @@ def write_pdf(document: Document, path: Path) -> Workflow[None]:
     laboratory = read_laboratory()
     laboratory = replace(laboratory, name=laboratory.name or document.laboratory)
     content = yield from _pdf(document, laboratory, paginate(document.strips, HEIGHT))
-    with failing_to("write", path), draft(path) as partial:
-        partial.write_bytes(content)
+    with failing_to("write", path), draft(path) as partial, partial.open("wb") as file:
+        for start in range(0, content.size(), _PIECE):  # copying it whole would stall the window
+            file.write(content.mid(start, _PIECE).data())
 
 
-def _pdf(document: Document, laboratory: Laboratory, pages: list[list[Strip]]) -> Workflow[bytes]:
+def _pdf(
+    document: Document, laboratory: Laboratory, pages: list[list[Strip]]
+) -> Workflow[QByteArray]:
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
@@ -93,7 +97,7 @@ def _pdf(document: Document, laboratory: Laboratory, pages: list[list[Strip]]) -
             section = next((each.section for each in reversed(strips) if each.section), section)
             _draw_strips(painter, strips)
             _draw_foot(painter, document, f"Page {done + 1} of {len(pages)}")
-    return bytes(buffer.data().data())
+    return buffer.data()
 
 
 def _draw_strips(painter: QPainter, strips: list[Strip]) -> None:
