@@ -1,7 +1,7 @@
 """The face finder, the describers and the matchers, as one machine's models allow."""
 
 import threading
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from os import PathLike
 from pathlib import Path
@@ -147,19 +147,28 @@ class Engine:
 
     def sample(self, pixels: Pixels, face: Face, *matchers: str) -> Sample:
         """All that the matchers need to know of a face. Name any that makes templates on demand."""
-        judged = self.named_kinds[traits.NAME]
-        templates = self.templates(pixels, face, {*self.kinds_for(*matchers).values()} - {judged})
-        quality, templates[judged] = traits.quality_and_traits(pixels, face)
-        return Sample(templates, quality.condition, quality, fingerprint(pixels, face))
+        kinds = self.kinds_for(*matchers)
+        own, judged = kinds[OWN.name], kinds[traits.NAME]
+        # The project's descriptor and the traits share one pass, and the rest are made meanwhile.
+        others = self._start_templates(pixels, face, {*kinds.values()} - {own, judged})
+        quality, template = traits.quality_and_traits(pixels, face)
+        templates = {own: self._networks[OWN.name].describe(pixels, face), judged: template}
+        copy_check = fingerprint(pixels, face)
+        return Sample(templates | dict(others), quality.condition, quality, copy_check)
 
     def templates(
         self, pixels: Pixels, face: Face, kinds: Collection[str] | None = None
     ) -> dict[str, Floats]:
         """By kind: those that enrolment makes, or those asked for that this engine can make."""
-        asked = self.kinds if kinds is None else sorted(filter(self.makes, kinds))
-        wanted = {kind: each for kind in asked if (each := self.describer(describer_of(kind)))}
+        asked = self.kinds if kinds is None else filter(self.makes, kinds)
+        return dict(self._start_templates(pixels, face, asked))
+
+    def _start_templates(
+        self, pixels: Pixels, face: Face, kinds: Iterable[str]
+    ) -> Iterator[tuple[str, Floats]]:
+        wanted = {k: each for k in sorted(kinds) if (each := self.describer(describer_of(k)))}
         made = self._side_by_side(lambda each: each.describe(pixels, face), wanted.values())
-        return dict(zip(wanted, made))
+        return zip(wanted, made)
 
     def adopt(self, matcher: Matcher) -> Matcher:
         """Engines that are made from now on use it for its family. This one stays as it is."""

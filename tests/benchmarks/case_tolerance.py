@@ -1,4 +1,4 @@
-"""How far scores move on an x86 processor without bfloat16, or without AVX-512.
+"""How far scores move on an x86 processor without bfloat16 or AVX-512, and without 8 bits.
 
     python tests/benchmarks/case_tolerance.py PHOTOS [--models FOLDER] [--count 80]
 
@@ -17,10 +17,12 @@ import numpy as np
 
 from canthus.correlation.pairs import planes_against
 from canthus.engine import Engine
+from canthus.face import descriptor, landmarker
 from canthus.matchers.families import FAMILIES
 from canthus.matchers.sample import stack
 from canthus.workflows.locate import locate
 
+FLOATS = "in floating point, as release 0.2.0 computed"
 PROCESSORS = {
     "no bfloat16": {"ONEDNN_MAX_CPU_ISA": "AVX512_CORE"},
     "no AVX-512": {
@@ -29,6 +31,7 @@ PROCESSORS = {
         "OPENCV_CPU_DISABLE": "AVX512-SKX",
         "NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR",
     },
+    FLOATS: {},
 }
 
 
@@ -45,7 +48,9 @@ def figures(engine, faces):
     return scores | {"PSR": np.array([plane_of(*face).psr for face in faces[1:]])}
 
 
-def _both_ways(models, paths, faces):
+def _both_ways(models, paths, faces, floats):
+    if floats:
+        descriptor.shipped_ranges = landmarker.shipped_ranges = lambda _: {}
     engine = Engine(models)
     return figures(engine, faces), figures(engine, faces_of(engine, paths))
 
@@ -57,7 +62,7 @@ def gaps(engine, paths, processor):
         patch.dict(os.environ, PROCESSORS[processor]),
         ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as other,
     ):
-        theirs = other.submit(_both_ways, engine.models, paths, faces)
+        theirs = other.submit(_both_ways, engine.models, paths, faces, processor == FLOATS)
         ours = figures(engine, faces)
         return [{name: np.abs(way[name] - ours[name]) for name in ours} for way in theirs.result()]
 

@@ -24,11 +24,11 @@ FAMILIES = {
     DEFAULT: Family(
         "Fused", "The learned descriptors and Spartans, weighed by what the probe shows.", 0.35
     ),
-    "deep": Family("Deep", "The learned descriptor alone.", 0.02),
+    "deep": Family("Deep", "The learned descriptor alone.", 0.04),
     "spartans": Family(
         "Spartans", "The periocular region alone, with no learned descriptor.", 0.02
     ),
-    "pls": Family("PLS", "An ensemble of regressions on the difference of two descriptors.", 0.03),
+    "pls": Family("PLS", "An ensemble of regressions on the difference of two descriptors.", 0.05),
     "spartans-paper": Family(
         "Spartans (paper)",
         "Spartans with every stage of its paper. A gallery's first search with it is slow.",
