@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -73,7 +73,12 @@ class TriageOverview:
     """
 
     def __init__(
-        self, engine: Engine, triage: Triage, arrangement: Arrangement, rate: float
+        self,
+        engine: Engine,
+        triage: Triage,
+        arrangement: Arrangement,
+        rate: float,
+        before: "TriageOverview | None",
     ) -> None:
         self.triage, self.arrangement = triage, arrangement
         everyone = (*triage.people, *triage.discarded)
@@ -82,11 +87,17 @@ class TriageOverview:
         self.false_alarm_note = triage.false_alarm_note
         self.resemblances: Mapping[Person, Resemblance] = {}
         self.sought_thumbnail = b""
+        self._compared: object = None  # all that the resemblances depend on
         self.listed: Sequence[Person]
         if arrangement.sought:
             photo, face = arrangement.sought
             self.sought_thumbnail = make_thumbnail(photo.pixels, face)
-            found = find_person(engine, triage, photo.pixels, face, rate)
+            self._compared = engine, photo, face, rate, [each.tracks for each in triage.people]
+            if before and before._compared == self._compared:  # they have only been searched since
+                now = dict(zip(before.triage.people, triage.people))
+                found = [replace(x, person=now[x.person]) for x in before.resemblances.values()]
+            else:
+                found = find_person(engine, triage, photo.pixels, face, rate)
             self.resemblances = {each.person: each for each in found}
             self.listed = list(self.resemblances)
         elif arrangement.discarded:

@@ -207,7 +207,7 @@ class TriageState(QObject):
             self._outdated, app = False, self.app
             if not self.triage.discarded:
                 self.arrangement = replace(self.arrangement, discarded=False)
-            wanted = self.triage, self.arrangement, self.settings.false_alarm_rate
+            wanted = self.triage, self.arrangement, self.settings.false_alarm_rate, self.overview
             self.arranging.start(lambda: TriageOverview(app.engine(), *wanted), self._set_overview)
 
     def _give_up_finding(self) -> None:

@@ -82,10 +82,14 @@ def test_a_photo_finds_its_person_who_goes_to_search_and_the_unsolved(
 ):
     triage.receive_files([demo.probes["stranger"].path])
     click(triage.findChild(MoreMaterialDialog).proceed)
-    assert said(triage) == [
+    likenesses = [
         "Person 2 1 appearance, Above threshold",
         "Person 1 2 appearances, Below threshold",
     ]
+    assert said(triage) == likenesses
+    triage.searching.search(again=True)
+    assert said(triage) == likenesses
+    assert set(triage.triage.overview.listed) == set(triage.triage.triage.people)
     assert triage.person.title.text() == "Person 2"
     click(triage.person.unsolved)
     wait(lambda: triage.findChild(KeepUnsolvedDialog))
