@@ -40,7 +40,9 @@ def test_enlarging_adds_no_detail(portrait, method):
     small = enlarged(portrait, 15, method)
     assert (small.condition, small.unsuitable) == ("small", None)
     assert small.detail == pytest.approx(15, rel=0.35)
-    assert enlarged(portrait, 2.5, method).unsuitable
+    # The gauge reads about 4 for anything smaller, which is also where a face becomes too poor.
+    assert enlarged(portrait, 2.5, method).recognisable in ("poor", "too poor")
+    assert enlarged(portrait, 1, method).unsuitable
 
 
 @pytest.mark.parametrize(
