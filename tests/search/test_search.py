@@ -106,7 +106,7 @@ def test_a_rows_stranger_rate_is_the_rate_at_which_it_would_just_pass(ranked):
     ("rate", "words"),
     [
         (None, "unknown"),
-        (0.9, "mostly"),
+        (0.9, "over 1 in 2"),
         (0.26, "1 in 3"),
         (0.021, "1 in 40"),
         (1e-5, "under 1 in 1,000"),

@@ -16,4 +16,4 @@ def frequency(rate: float | None) -> str:
         return f"under 1 in {1 / RAREST:,.0f}"
     count = int(1 / rate)
     step = 10 ** (len(str(count)) - 1)
-    return "mostly" if count < 2 else f"1 in {count // step * step:,}"
+    return "over 1 in 2" if count < 2 else f"1 in {count // step * step:,}"

@@ -138,10 +138,9 @@ def _distinct(
         return np.arange(len(scores))
     among = matcher.score(faces, held)
     line = (matcher.strangers("clean") or strangers).floor(1, ALIAS_CHANCE)
-    groups: list[list[int]] = []
-    for place in range(high):
-        if group := next((each for each in groups if among[place, each].mean() > line), None):
-            group.append(place)
-        else:
-            groups.append([place])
-    return np.array([*(group[0] for group in groups), *range(high, len(scores))])
+    groups = np.zeros(high, int)
+    for place in range(1, high):
+        before = groups[:place]
+        matched = np.bincount(before, among[place, :place]) / np.bincount(before) > line
+        groups[place] = matched.argmax() if matched.any() else len(matched)
+    return np.r_[np.unique(groups, return_index=True)[1], high : len(scores)]
