@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from canthus.evaluation.handicaps import HANDICAPS
 from canthus.media.playback import Playback
 from canthus.progress import finish
 from canthus.triaging.browsing import companions, sorted_people
@@ -50,6 +51,20 @@ def test_someone_who_takes_anothers_very_place_is_someone_else(run, film, head, 
     frames = [[(head(name), 100)] for name in ("Oak", "Pine", "Oak") for _ in range(12)]
     found = run(film(tmp_path / "cuts.mp4", frames))
     assert spans(found) == [[(0, 2.2), (4.8, 7)], [(2.4, 4.6)]]
+
+
+def test_faces_that_get_no_scores_are_followed_and_kept_apart(engine, run, film, head, tmp_path):
+    """Two drawings are never scored, and a piece ends after ten seconds at the latest."""
+
+    def drawn(name):
+        pixels = np.asarray(head(name))
+        random, (face,) = np.random.default_rng(0), engine.finder.find(pixels)
+        return Image.fromarray(HANDICAPS["drawn"](pixels, face, random))
+
+    frames = [[(drawn("Oak"), 100)]] * 60 + [[(drawn("Pine"), 100)]] * 10
+    found = run(film(tmp_path / "drawn.mp4", frames))
+    assert all("drawing" in each.tracks[0].views[0].quality.causes for each in found.people)
+    assert spans(found) == [[(0, 11.8)], [(12, 13.8)]]
 
 
 def test_people_who_cross_and_turn_back_are_not_exchanged(run, film, head, tmp_path):

@@ -143,4 +143,4 @@ def _distinct(
         before = groups[:place]
         matched = np.bincount(before, among[place, :place]) / np.bincount(before) > line
         groups[place] = matched.argmax() if matched.any() else len(matched)
-    return np.r_[np.unique(groups, return_index=True)[1], high : len(scores)]
+    return np.append(np.unique(groups, return_index=True)[1], np.arange(high, len(scores)))

@@ -49,7 +49,7 @@ class Gathering:
         source = self._sources[-1]
         if source.status == "reading":
             self._sources[-1] = replace(source, status="unreadable" if source.message else "read")
-        self._tracks += self._numbered(self._linker.tracks)
+        self._tracks += self._numbered(self._linker.finished_tracks())
         self._linker = Linker(self._likeness)
 
     def material(self) -> Material:

@@ -10,7 +10,7 @@ import numpy as np
 from canthus.arrays import Floats
 from canthus.triaging.likeness import Likeness
 from canthus.triaging.material import LOOK_INTERVAL, Track
-from canthus.triaging.views import best_and_varied
+from canthus.triaging.views import best_and_varied, vector_of
 
 LONGEST_GAP = 2.0  # seconds for which a face can be hidden
 # How often a look-alike who took a face's place would pass for it: after a gap; at once; and at
@@ -19,6 +19,7 @@ CHANCE_AFTER_GAP, CHANCE_AT_ONCE, CHANCE_IN_STRIDE = 0.005, 0.02, 0.5
 CHANCE_IN_PASSING = 0.1  # the last, but with someone else near
 _REACH, _DRIFT = 1.0, 1.5  # face heights from where it is expected, and more for each second
 _SMOOTH, _EXACT = 0.5, 0.3  # face heights from there
+_SAME_LOOK = 0.8  # a cosine that no two strangers of an unmeasured kind reached, in 33,000 pairs
 _STRIDE = 0.8  # face heights a second
 
 
@@ -44,8 +45,8 @@ class _OpenTrack:
 class Linker:
     """Give it each stretch's pieces in turn."""
 
-    def __init__(self, likeness: Likeness) -> None:
-        self._likeness = likeness
+    def __init__(self, likeness: Likeness, in_stride: float = CHANCE_IN_STRIDE) -> None:
+        self._likeness, self._in_stride = likeness, in_stride
         self._open: list[_OpenTrack] = []
         self._ended: list[Track] = []
 
@@ -54,6 +55,13 @@ class Linker:
         """So far, in order of their start."""
         tracks = [*self._ended, *(each.track for each in self._open)]
         return sorted(tracks, key=lambda track: (track.times[0], track.boxes[0, 0]))
+
+    def finished_tracks(self) -> list[Track]:
+        """Linked once more, since a track can show who it is where its first piece could not."""
+        # A track's best view does not tell whether someone else was near as it began.
+        again = Linker(self._likeness, CHANCE_IN_PASSING)
+        again.add(self.tracks)
+        return again.tracks
 
     def add(self, pieces: Iterable[Track]) -> None:
         ordered = sorted(pieces, key=lambda piece: (piece.times[0], piece.boxes[0, 0]))
@@ -76,7 +84,7 @@ class Linker:
         )
         claims = Counter(end for *ends, course in pairs if course.off < _REACH for end in ends)
         margins = [
-            self._margin(each.track, piece, course, claims[each] == claims[piece] == 1, score)
+            self._margin(each, piece, course, claims[each] == claims[piece] == 1, score)
             for (each, piece, course), score in zip(pairs, scores)
         ]
         linked: set[Track | _OpenTrack] = set()
@@ -88,19 +96,30 @@ class Linker:
         self._open += (_OpenTrack(piece, piece) for piece in pieces if piece not in linked)
 
     def _margin(
-        self, track: Track, piece: Track, course: _Course, unrivalled: bool, scores: Floats
+        self, track: _OpenTrack, piece: Track, course: _Course, unrivalled: bool, scores: Floats
     ) -> float:
         """By how much the piece's claim to go on with the track exceeds what it needs."""
         if np.isnan(scores).all():
-            # Faces that cannot be told apart go by their places alone. A usable face never joins
-            # them, or one person could be handed on to the next through a poor stretch.
-            both_poor = all(each.views[0].quality.unsuitable for each in (track, piece))
-            return 0 if course.smooth and unrivalled and both_poor else -1
+            return 0 if _goes_on_unscored(track, piece, course.smooth and unrivalled) else -1
         chance = CHANCE_AT_ONCE if course.smooth else CHANCE_AFTER_GAP
         if course.in_stride:
             alone = unrivalled and not piece.views[0].overlapped
-            chance = CHANCE_IN_STRIDE if alone else CHANCE_IN_PASSING
+            chance = self._in_stride if alone else CHANCE_IN_PASSING
         return float(np.nanmax(scores) + np.nanmean(scores)) / 2 - self._likeness.line(1, chance)
+
+
+def _goes_on_unscored(track: _OpenTrack, piece: Track, only_it: bool) -> bool:
+    """For faces whose scores mean nothing, because they are too poor or unusual in the same way.
+
+    Args:
+        only_it: the piece lies on the track's very course, and no other does.
+    """
+    poor = [each.views[0].quality.unsuitable for each in (track.track, piece)]
+    if any(poor):
+        # Faces that cannot be told apart go by their places alone. A usable face never joins
+        # them, or one person could be handed on to the next through a poor stretch.
+        return all(poor) and only_it
+    return float(vector_of(track.last.views[0]) @ vector_of(piece.views[0])) > _SAME_LOOK
 
 
 def _course(track: Track, piece: Track) -> _Course | None:
