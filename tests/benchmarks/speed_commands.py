@@ -50,9 +50,14 @@ def commands(inputs):
     fitting = "--name", "Timed", "--population", "LFW", "--output", new("timed.npz")
     name = inputs.people[-1][0].parent.name
     for work, words in {
-        "`inspect`": ("inspect", probe),
         "`compare`": ("compare", probe, inputs.people[0][0], *CENTRE),
         f"`search`, one probe, {among}": ("search", gallery, probe, *CENTRE),
+    }.items():
+        for name, models in ("", None), (", as installed", new("no models")):
+            run = partial(canthus, *words, models=models)
+            timed_row(work + name, typical(lambda _, run=run: run(), range(7)), most=0.6)
+    for work, words in {
+        "`inspect`": ("inspect", probe),
         f"`search`, {PROBES} probes": ("search", gallery, *many, *CENTRE),
         "`search --together`, five photos": ("search", gallery, *five, *CENTRE, "--together"),
         f"`fit`, two photos of {PAIRS} people": ("fit", inputs.folder(PAIRS, each=2), *fitting),

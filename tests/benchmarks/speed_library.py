@@ -43,11 +43,11 @@ def _ranked(engine, gallery, path, top=20):
 def probes(inputs):
     engine, peer, paths = Engine(), speed_peer.Peer(inputs.scratch), inputs.probes[:PROBES]
 
-    def race(work, gallery, paths, wanted=None):
+    def race(work, gallery, paths, wanted=None, used=engine):
         held = index.templates(
             gallery, engine.named_kinds["sface"], np.flatnonzero(index.eligible(gallery))
         )
-        ours = typical(partial(_ranked, engine, gallery), paths)
+        ours = typical(partial(_ranked, used, gallery), paths)
         theirs = typical(lambda path: np.argsort(held @ peer.describe(path))[-20:], paths)
         race_row(work, ours, speed_peer.NAME, theirs, wanted)
 
@@ -55,6 +55,7 @@ def probes(inputs):
         race("One probe from file to list, 10 people", gallery, paths)
     with Gallery.open(inputs.everyone, read_only=True) as gallery:
         race(f"The same, {len(inputs.people):,} people", gallery, paths, wanted=1)
+        race("The same, as installed", gallery, paths, 1, Engine(inputs.scratch / "no models"))
         with Gallery.open(inputs.everyone) as logged:
             ours = typical(partial(canthus.search, logged, face="centre", engine=engine), paths)
             timed_row("The same by `canthus.search`, with its entry in the log", ours)
