@@ -111,11 +111,12 @@ def saved_triage(case: Case, key: str | None = None) -> Triage | None:
     return Triage(material, people, discarded)
 
 
-def saved_searches(case: Case) -> Iterator[PersonSearch]:
-    """Every person's search that the case holds, also from before later edits."""
+def saved_candidates(case: Case) -> Iterator[tuple[str, str]]:
+    """The ids of each subject and photo that any search lists, also from before later edits."""
     for digest in {each.people for each in _entries(case) if each.people and each.galleries}:
         for held in unpack(case.value(digest))[0].values():
-            yield from (converter.structure(search, PersonSearch) for *_, search in held if search)
+            listed = (each for *_, search in held if search for each in search["candidates"])
+            yield from ((each["subject_id"], each["photo_id"]) for each in listed)
 
 
 def saved_triages(case: Case) -> list[Triage]:

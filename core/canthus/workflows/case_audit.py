@@ -6,7 +6,7 @@ from canthus.casework.case import Case
 from canthus.casework.records import KnownPhoto
 from canthus.gallery import audit, photos, subjects
 from canthus.gallery.gallery import Gallery
-from canthus.triaging.saving import saved_searches
+from canthus.triaging.saving import saved_candidates
 
 
 def log_saved_case(gallery: Gallery, case: Case, reason: str = "") -> str | None:
@@ -42,5 +42,4 @@ def _copied(case: Case) -> Iterator[tuple[str, str]]:
         *(known.exhibit for known in contents.latest(KnownPhoto).values()),
     ]
     yield from ((each.subject_id, each.photo_id) for each in exhibits if each.subject_id)
-    for search in saved_searches(case):
-        yield from ((each.subject_id, each.photo_id) for each in search.candidates)
+    yield from saved_candidates(case)
