@@ -27,7 +27,7 @@ from canthus_resources import FOLDER
 ANSWERS = FOLDER / "self_test.json"
 
 # Processors round the networks' sums differently, which moves the landmarks and all that follows.
-# These are at least twice the gap between processors with and without bfloat16.
+# These are about twice the gap between processors with and without bfloat16, or more.
 PIXELS = 1.5
 SCORES = {"fused": 0.6, "deep": 0.05, "spartans": 0.05, "pls": 0.07}
 PSR = 5.0
