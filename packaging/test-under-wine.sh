@@ -54,6 +54,7 @@ export PYTHONPATH="Z:$root/app;Z:$root/core;Z:$root/resources"
 export WINEQT_QPA_FONTDIR=Z:/usr/share/fonts/truetype/dejavu
 unset TMPDIR
 # Dask waits for ever for Wine's clock to stand still between two readings, as Windows's does.
-if [ "${1:-}" = python ]; then shift; else set -- -m pytest -k 'not test_a_cluster' "$@"; fi
+without_dask='not test_a_cluster and not test_a_scheduler'
+if [ "${1:-}" = python ]; then shift; else set -- -m pytest -k "$without_dask" "$@"; fi
 # Wine's Python cannot take a terminal or a file as its standard streams, so they are pipes.
 wine "$python/python.exe" "$@" </dev/null 2>&1 | cat

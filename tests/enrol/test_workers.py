@@ -174,3 +174,22 @@ def test_a_scheduler_that_does_not_answer_is_named(gallery, people, rows_of, mon
         address = f"127.0.0.1:{unanswered.getsockname()[1]}"
         with pytest.raises(CanthusError, match=f"{address} does not answer"):
             next(rows_of(gallery, people, scheduler=address))
+
+
+def test_a_face_that_a_model_refuses_leaves_its_group_as_it_would_be(
+    engine, gallery, reference, people, rows_of, monkeypatch
+):
+    own, third = engine.describers["deep"], photos_at(reference, np.array([2]))[0].face
+    describe = own.describe
+
+    def refusing(pixels, face):
+        if np.allclose(face.points, third.points, atol=0.01):
+            raise InputError("No usable descriptor.")
+        return describe(pixels, face)
+
+    monkeypatch.setattr(own, "describe", refusing)
+    statuses = [row.status for row in rows_of(gallery, people[:4])]
+    assert statuses == ["enrolled", "enrolled", "rejected", "enrolled"]
+    for kind in engine.kinds:
+        together = templates(reference, kind, np.array([0, 1, 3]))
+        np.testing.assert_allclose(templates(gallery, kind, np.arange(3)), together, atol=1e-4)
