@@ -42,7 +42,7 @@ def as_batch(pixels: Pixels) -> Floats:
 
 
 @dataclass(frozen=True)
-class _Options:
+class _CompileOptions:
     shape: tuple[int, ...]
     settings: dict[str, Any]
     inner: tuple[str, ...]
@@ -81,7 +81,7 @@ class Network:
             settings["INFERENCE_PRECISION_HINT"] = "f32"
         if ranges:  # or else it would round the last layer's input too, in a way of its own
             settings["DYNAMIC_QUANTIZATION_GROUP_SIZE"] = 0
-        options = _Options(shape, settings, inner, dict(ranges or {}))
+        options = _CompileOptions(shape, settings, inner, dict(ranges or {}))
         self._compiled = _LOADER.submit(_load, path, options, users_cache())
         self._local = threading.local()
 
@@ -91,7 +91,7 @@ class Network:
         return list(self._local.request.infer(batch, share_inputs=True).to_tuple())
 
 
-def _load(path: Path, options: _Options, cache: NetworkCache | None) -> Any:
+def _load(path: Path, options: _CompileOptions, cache: NetworkCache | None) -> Any:
     with loading(path):
         model = path.read_bytes() if path.stat().st_size <= LARGEST_CACHED else b""
         # ONNX names weights that lie in other files by this word. The key would not cover those.
@@ -110,7 +110,7 @@ def _load(path: Path, options: _Options, cache: NetworkCache | None) -> Any:
     return compiled
 
 
-def _compile(source: Path | bytes, options: _Options) -> Any:
+def _compile(source: Path | bytes, options: _CompileOptions) -> Any:
     model = _CORE.read_model(source)
     # Some files list their weights as further inputs, which nothing uses.
     model = openvino.Model(model.get_results(), model.get_parameters()[:1])
@@ -120,7 +120,7 @@ def _compile(source: Path | bytes, options: _Options) -> Any:
     return _CORE.compile_model(model, "CPU", options.settings)
 
 
-def _cache_key(model: bytes, options: _Options) -> str:
+def _cache_key(model: bytes, options: _CompileOptions) -> str:
     """All that a compiled network depends on. Several computers may share one home folder."""
     processor = [
         *(_CORE.get_property("CPU", x) for x in ("FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES")),

@@ -118,8 +118,11 @@ def test_a_reopened_first_opinion_is_hidden_and_a_case_in_use_can_be_changed(
     click(other.tabs[3].workspace.record.open_button)
     findings = under_examination(other).findings
     assert findings.unclaimed.isVisible() and "Strong" not in findings.opinion.cards[0].step.text()
+    case = other.state.case_state.case
+    assert "reopen" not in [entry.action for entry in case.contents.log]
     click(findings.show_work)
-    assert other.state.case_state.case.contents.log[-1].action == "reopen"
+    # The comparison is scored in the background, and may be logged before this or after it.
+    assert [entry.action for entry in case.contents.log].count("reopen") == 1
     assert findings.opinion.cards[0].step.text() == "Strong support for the same person"
     assert findings.checklist.rows["skin"].buttons["similar"].isEnabled()
 
