@@ -4,6 +4,7 @@ python tests/benchmarks/protection_cost.py PEOPLE [--scale FOLDER SIZE]
 
 PEOPLE has a folder of photos for each person, as LFW's. `--scale` also measures the storage alone,
 with no face to analyse, on gallery_scale.py's gallery of that size, which is kept in FOLDER.
+Set OPENBLAS_NUM_THREADS=1, as the commands do. An idle thread would spin, and its time be counted.
 """
 
 import argparse

@@ -26,6 +26,7 @@ PARTS = {
     "pls": ("pls_speed", lambda part, _: part.measure()),
     "commands": ("speed_commands", lambda part, inputs: part.commands(inputs)),
     "window": ("window_speed", lambda part, inputs: part.measure(inputs)),
+    "laboratory": ("laboratory_window", lambda part, inputs: part.measure(inputs)),
     "browse": ("gallery_window", lambda part, inputs: part.measure(inputs.largest)),
     "scale": ("gallery_scale", lambda part, inputs: part.measure(inputs.kept, inputs.sizes)),
     "enrol-all": ("speed_commands", lambda part, inputs: part.enrolment_of_all(inputs)),
