@@ -12,7 +12,7 @@ from canthus.casework.records import Exhibit, Picture
 from canthus.gallery.thumbnail import make_thumbnail
 from canthus.progress import Progress, Workflow
 from canthus_app.jobs import Job
-from canthus_app.widgets.pictures import draw_picture
+from canthus_app.widgets.pictures import draw_picture, read_image
 
 SIDE = 44
 
@@ -63,7 +63,7 @@ class ThumbnailList(QListWidget):
 
     def _add_picture(self, progress: Progress) -> None:
         if isinstance(progress, ThumbnailReady) and progress.picture:
-            icon = self._icons[progress.picture] = _icon(QImage.fromData(progress.thumbnail))
+            icon = self._icons[progress.picture] = _icon(read_image(progress.thumbnail))
             for place, each in enumerate(self.exhibits):
                 if each.picture == progress.picture:
                     self.item(place).setIcon(icon)

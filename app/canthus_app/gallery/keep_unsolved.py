@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from datetime import date
 
-from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from canthus.errors import InputError
@@ -19,6 +18,7 @@ from canthus_app.jobs import Job
 from canthus_app.state import AppState
 from canthus_app.widgets.card_painting import CardTile
 from canthus_app.widgets.cards import Card
+from canthus_app.widgets.pictures import read_image
 from canthus_app.widgets.prompt import form
 from canthus_app.widgets.text import Label, counted
 
@@ -93,5 +93,5 @@ class KeepUnsolvedDialog(ChangeDialog):
 
 def _preview(faces: Sequence[tuple[Photo, Face]]) -> Card:
     shown = (make_thumbnail(photo.pixels, face) for photo, face in faces[:PICTURES_SHOWN])
-    pictures = tuple(map(QImage.fromData, shown))
+    pictures = tuple(map(read_image, shown))
     return Card(None, counted(len(faces), "image"), faces[0][0].name, pictures)

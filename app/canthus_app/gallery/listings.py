@@ -14,6 +14,7 @@ from canthus.gallery.gallery import Gallery
 from canthus.gallery.records import Origin, ReviewItem, StoredPhoto, Subject
 from canthus.gallery.unsolved import UnsolvedFace, unsolved_thumbnail
 from canthus_app.widgets.cards import Card, CardListing
+from canthus_app.widgets.pictures import read_image
 from canthus_app.widgets.text import counted
 
 GLIMPSE = 40  # characters of a field's value
@@ -29,7 +30,7 @@ def file_name(origin: Origin) -> str:
 
 
 def thumbnail(gallery: Gallery, photo_id: str) -> QImage:
-    return QImage.fromData(gallery.thumbnail(photo_id))
+    return read_image(gallery.thumbnail(photo_id))
 
 
 def subject_card(gallery: Gallery, subject: Subject) -> Card:
@@ -64,7 +65,7 @@ def photo_card(gallery: Gallery, photo: StoredPhoto | ReviewItem) -> Card:
 
 
 def unsolved_card(gallery: Gallery, face: UnsolvedFace) -> Card:
-    picture = QImage.fromData(unsolved_thumbnail(gallery, face.id))
+    picture = read_image(unsolved_thumbnail(gallery, face.id))
     review = f"{'Due since' if face.due else 'Review by'} {face.review_by}"
     marks = [review if face.review_by else "No review date", *["On legal hold"] * face.legal_hold]
     return Card(face, face.reference, f"{'  ·  '.join(marks)}\n{face.id}", (picture,))

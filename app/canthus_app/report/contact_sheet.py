@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QRectF, QSizeF
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QPainter
 
 from canthus.casework.case import Case
 from canthus.casework.records import now
@@ -20,7 +20,7 @@ from canthus_app.report.flow import Cell, Drawing, Strips
 from canthus_app.report.pdf import Document, case_document, write_pdf
 from canthus_app.report.typesetting import Lines
 from canthus_app.report.wording import moment, percent, score
-from canthus_app.widgets.pictures import fitted
+from canthus_app.widgets.pictures import fitted, read_image
 from canthus_app.widgets.text import counted
 from canthus_app.wording import span
 
@@ -124,7 +124,7 @@ def _card(triage: Triage, person: Person) -> Drawing:
 
 
 def _draw_face(jpeg: bytes, painter: QPainter, area: QRectF) -> None:
-    image, square = QImage.fromData(jpeg), QRectF(area.topLeft(), QSizeF(_SIDE, _SIDE))
+    image, square = read_image(jpeg), QRectF(area.topLeft(), QSizeF(_SIDE, _SIDE))
     painter.fillRect(square, QColor(t.TINT))
     # It is a JPEG already, and thousands stored without loss would take hundreds of megabytes.
     painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering, False)

@@ -3,12 +3,13 @@
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QImage, QPixmap
+from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
 
 from canthus.casework.laboratory import Laboratory, read_laboratory, read_logo, save_laboratory
 from canthus_app.jobs import Job
 from canthus_app.widgets.controls import button, holder, row
+from canthus_app.widgets.pictures import read_image
 from canthus_app.widgets.prompt import Prompt, form
 from canthus_app.widgets.text import Label
 
@@ -64,6 +65,6 @@ class LaboratoryDialog(Prompt):
             return
         ratio = self.devicePixelRatioF()
         how = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
-        picture = QPixmap.fromImage(QImage.fromData(logo).scaled(PREVIEW * ratio, *how))
+        picture = QPixmap.fromImage(read_image(logo).scaled(PREVIEW * ratio, *how))
         picture.setDevicePixelRatio(ratio)
         self.preview.setPixmap(picture)

@@ -25,6 +25,7 @@ from canthus.storage.drafts import draft
 from canthus_app.report import typesetting as t
 from canthus_app.report.flow import HEIGHT, WIDTH, Strip, paginate
 from canthus_app.report.typesetting import Lines, Style
+from canthus_app.widgets.pictures import read_image
 
 # Positions on an A4 page, which is 1190 by 1684 half points.
 _PIECE = 1 << 22  # bytes
@@ -82,7 +83,7 @@ def _pdf(
     writer.setResolution(t.RESOLUTION)
     writer.setTitle(document.title)
     writer.setCreator("Canthus")
-    logo = QImage.fromData(laboratory.logo)
+    logo = read_image(laboratory.logo)
     with QPainter(writer) as painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         painter.translate(LEFT, 0)

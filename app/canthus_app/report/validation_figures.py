@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 
 from PySide6.QtCore import QRectF, QSizeF
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QPainter
 
 from canthus.evaluation import charts, table
 from canthus.evaluation.intervals import CONFIDENCE, Share
@@ -17,7 +17,7 @@ from canthus.evaluation.wording import percent
 from canthus_app.report import flow
 from canthus_app.report import typesetting as t
 from canthus_app.report.flow import Cell, Drawing, Strips
-from canthus_app.widgets.pictures import fitted
+from canthus_app.widgets.pictures import fitted, read_image
 from canthus_app.widgets.text import counted
 
 MOST_GROUPS = 30  # of one breakdown
@@ -136,5 +136,5 @@ def _plot(chart: charts.Chart, height: float, inches: tuple[float, float]) -> Dr
 def _draw_plot(
     chart: charts.Chart, inches: tuple[float, float], painter: QPainter, area: QRectF
 ) -> None:
-    image = QImage.fromData(chart_png(chart, inches))
+    image = read_image(chart_png(chart, inches))
     painter.drawImage(fitted(QSizeF(image.size()), area), image)

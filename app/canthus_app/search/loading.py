@@ -23,6 +23,7 @@ from canthus.media.preparation import Preparation
 from canthus.progress import Progress, Workflow
 from canthus.workflows.search import Candidate, SearchResult, SearchSettings, search_together
 from canthus_app.widgets.frame_dialog import holds_several
+from canthus_app.widgets.pictures import read_image
 from canthus_app.widgets.saving import png_bytes
 
 PASTED = "Pasted picture"
@@ -128,7 +129,7 @@ def list_candidates(
             CandidateRow(
                 each,
                 gallery.subject(each.subject_id),
-                QImage.fromData(gallery.thumbnail(each.photo_id)),
+                read_image(gallery.thumbnail(each.photo_id)),
             )
             for each in result.candidates
         ]

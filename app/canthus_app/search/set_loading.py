@@ -19,6 +19,7 @@ from canthus.media.photo import Photo, photo_paths, read_photo
 from canthus.progress import Progress, Workflow, finish
 from canthus.workflows.locate import most_alike
 from canthus_app.search.loading import LoadedPhoto, find_faces, kept_probe
+from canthus_app.widgets.pictures import read_image
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +31,7 @@ class SetImage:
     @classmethod
     def of(cls, loaded: LoadedPhoto, marking: Marking) -> "SetImage":
         thumbnail = make_thumbnail(loaded.photo.pixels, marking.face)
-        return cls(loaded, marking, QImage.fromData(thumbnail))
+        return cls(loaded, marking, read_image(thumbnail))
 
     @property
     def pair(self) -> Pair:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QPainter
 
 from canthus.arrays import Integers
 from canthus.triaging.people import Person
@@ -18,6 +18,7 @@ from canthus_app.triage.overview import TriageOverview
 from canthus_app.triage.state import TriageState
 from canthus_app.widgets.card_grid import CardGrid
 from canthus_app.widgets.cards import Card, CardListing, CardModel, Index
+from canthus_app.widgets.pictures import read_image
 
 SIDE = 96
 _Select = QItemSelectionModel.SelectionFlag
@@ -133,7 +134,7 @@ def _card(
         verdict = lead.subject if named(overview, person) else "Name hidden"
         badges = ("Candidate",)
     detail = f"{wording.appearances(person)}\n{verdict}"
-    return Card(person, person.label, detail, (QImage.fromData(person.thumbnail),), badges)
+    return Card(person, person.label, detail, (read_image(person.thumbnail),), badges)
 
 
 def _runs(rows: Sequence[int]) -> Iterator[tuple[int, int]]:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QModelIndex
-from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from canthus.arrays import Integers
@@ -16,6 +15,7 @@ from canthus_app.triage.state import TriageState
 from canthus_app.widgets.cards import Card, CardListing, CardModel
 from canthus_app.widgets.controls import Segments, action, button, column, row
 from canthus_app.widgets.empty import EmptyState
+from canthus_app.widgets.pictures import read_image
 from canthus_app.widgets.row_table import CardList
 from canthus_app.widgets.text import counted
 from canthus_app.wording import span
@@ -110,7 +110,7 @@ class PersonLists(QWidget):
 def _tracks(triage: Triage, person: Person) -> CardListing:
     def card(place: int) -> Card:
         track = person.tracks[place]
-        source, picture = triage.sources[track.source], QImage.fromData(track.views[0].thumbnail)
+        source, picture = triage.sources[track.source], read_image(track.views[0].thumbnail)
         if times := span(track.start, track.end):
             return Card(track, times, source.name, (picture,))
         return Card(track, source.name, source.file.parent.name, (picture,))
@@ -127,7 +127,7 @@ def _company(triage: Triage, person: Person) -> CardListing:
                 each.person,
                 each.person.label,
                 f"Together {counted(each.together, 'time')}{wording.lasting(each.seconds)}",
-                (QImage.fromData(each.person.thumbnail),),
+                (read_image(each.person.thumbnail),),
             )
             for each in (found[place] for place in rows)
         ]

@@ -24,6 +24,7 @@ from canthus_app.triage.thumbnails import thumbnail
 from canthus_app.widgets.controls import button, column, holder, row, tool_button
 from canthus_app.widgets.empty import EmptyState
 from canthus_app.widgets.panel import Panel
+from canthus_app.widgets.pictures import read_image
 from canthus_app.widgets.progress import JobProgress
 from canthus_app.widgets.text import ElidedLabel, Label, plain_tip
 from canthus_app.wording import signed
@@ -176,7 +177,7 @@ class PersonPanel(Panel):
 def _reference(gallery: Gallery, photo_id: str) -> tuple[str, QImage]:
     """A null image if the open gallery does not have that photo."""
     with suppress(InputError):
-        return photo_id, QImage.fromData(gallery.thumbnail(photo_id))
+        return photo_id, read_image(gallery.thumbnail(photo_id))
     return photo_id, QImage()
 
 

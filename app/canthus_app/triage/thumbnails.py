@@ -4,7 +4,9 @@ from functools import lru_cache
 
 from PySide6.QtGui import QImage
 
+from canthus_app.widgets.pictures import read_image
+
 
 @lru_cache(maxsize=256)
 def thumbnail(jpeg: bytes) -> QImage:
-    return QImage.fromData(jpeg)
+    return read_image(jpeg)

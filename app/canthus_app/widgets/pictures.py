@@ -1,7 +1,10 @@
 """Between the engine's pixels and Qt's images."""
 
+import io
+
 import cv2
 import numpy as np
+from PIL import Image
 from PySide6.QtCore import QPointF, QRect, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 
@@ -17,6 +20,23 @@ def to_image(pixels: Pixels) -> QImage:
     height, width = rows.shape[:2]
     borrowed = QImage(rows.data, width, height, 3 * width, QImage.Format.Format_RGB888)
     return borrowed.convertToFormat(QImage.Format.Format_RGB32)
+
+
+def read_image(data: bytes) -> QImage:
+    """A stored JPEG or PNG, or a null image if it is absent or damaged. Any thread may read one.
+
+    Qt's own readers connect signals while they hold Python's lock, which can hang the window.
+    """
+    try:
+        with Image.open(io.BytesIO(data), formats=("JPEG", "PNG")) as image:
+            rows = image.convert("RGBA").tobytes()
+    except (OSError, SyntaxError, Image.DecompressionBombError):
+        return QImage()
+    borrowed = QImage(rows, image.width, image.height, QImage.Format.Format_RGBA8888)
+    clear = image.has_transparency_data
+    return borrowed.convertToFormat(
+        QImage.Format.Format_ARGB32 if clear else QImage.Format.Format_RGB32
+    )
 
 
 def shade(shares: Floats) -> Pixels:
